@@ -1,0 +1,1 @@
+//! Compiles the Rust blocks of the README and the manual as tests.

@@ -1,0 +1,134 @@
+use core::fmt;
+
+/// How many active leaves a fault names before it only counts them.
+const NAMED_LEAVES: usize = 8;
+
+/// Something that went wrong at run time, as the `fault` hook of a machine gets it.
+///
+/// Its `Display` text names the machine, the active states and the setting to change. A machine
+/// without the hook panics with that text.
+#[derive(Clone)]
+pub struct Fault<Event = ()> {
+    kind: FaultKind,
+    event: Option<Event>,
+    machine: &'static str,
+    leaves: [&'static str; NAMED_LEAVES],
+    leaf_count: usize,
+}
+
+/// The cause of a [`Fault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// More events were raised at once than `queue` has room for.
+    RaisedQueueFull {
+        /// The machine's `queue` setting.
+        capacity: usize,
+    },
+    /// More events were deferred than `queue` has room for.
+    KeptQueueFull {
+        /// The machine's `queue` setting.
+        capacity: usize,
+    },
+    /// A `push` found no room.
+    StackFull {
+        /// The state, or the machine, that has the `stack`.
+        owner: &'static str,
+        /// Its `stack` setting.
+        capacity: usize,
+    },
+    /// `always` rules or raised events kept the machine from coming to rest.
+    Unsettled {
+        /// The machine's `settle` setting.
+        steps: u32,
+    },
+    /// `tick` got a `dt` that is negative or not finite.
+    InvalidDt,
+}
+
+impl<Event> Fault<Event> {
+    pub(crate) fn new(
+        kind: FaultKind,
+        event: Option<Event>,
+        machine: &'static str,
+        active: impl Iterator<Item = &'static str>,
+    ) -> Self {
+        let mut fault = Self { kind, event, machine, leaves: [""; NAMED_LEAVES], leaf_count: 0 };
+        for leaf in active {
+            if let Some(slot) = fault.leaves.get_mut(fault.leaf_count) {
+                *slot = leaf;
+            }
+            fault.leaf_count += 1;
+        }
+        fault
+    }
+
+    /// What went wrong.
+    pub fn kind(&self) -> FaultKind {
+        self.kind
+    }
+
+    /// The first event that did not fit, if a queue was full.
+    pub fn event(&self) -> Option<&Event> {
+        self.event.as_ref()
+    }
+
+    /// Takes the first event that did not fit, if a queue was full.
+    pub fn into_event(self) -> Option<Event> {
+        self.event
+    }
+
+    fn named_leaves(&self) -> &[&'static str] {
+        &self.leaves[..self.leaf_count.min(NAMED_LEAVES)]
+    }
+}
+
+impl<Event> fmt::Display for Fault<Event> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "machine `{}`", self.machine)?;
+        for (index, leaf) in self.named_leaves().iter().enumerate() {
+            write!(f, "{} `{leaf}`", if index == 0 { " in" } else { "," })?;
+        }
+        if self.leaf_count > NAMED_LEAVES {
+            write!(f, " and {} more", self.leaf_count - NAMED_LEAVES)?;
+        }
+        write!(f, ": {}", self.kind)
+    }
+}
+
+impl fmt::Display for FaultKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::RaisedQueueFull { capacity } => write!(
+                f,
+                "the queue of raised events is full; raise fewer at once, or increase `queue {capacity};`"
+            ),
+            Self::KeptQueueFull { capacity } => write!(
+                f,
+                "the queue of deferred events is full; defer fewer, or increase `queue {capacity};`"
+            ),
+            Self::StackFull { owner, capacity } => write!(
+                f,
+                "the stack of `{owner}` is full; `pop` first, or increase `stack {capacity};`"
+            ),
+            Self::Unsettled { steps } => write!(
+                f,
+                "no rest after {steps} steps; break the loop of `always` rules or raised events, or increase `settle {steps};`"
+            ),
+            Self::InvalidDt => f.write_str("`tick` needs a `dt` that is finite and not negative"),
+        }
+    }
+}
+
+/// Leaves the event out, so that events need not be `Debug`.
+impl<Event> fmt::Debug for Fault<Event> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fault")
+            .field("kind", &self.kind)
+            .field("machine", &self.machine)
+            .field("leaves", &self.named_leaves())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<Event> core::error::Error for Fault<Event> {}

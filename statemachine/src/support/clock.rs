@@ -1,0 +1,101 @@
+//! The time that a state has been active, and the progress of its `after` rules.
+
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use crate::Time;
+
+/// Time accumulated from ticks.
+#[derive(Clone, Copy)]
+pub struct Clock<T: Time>(T::Sum);
+
+impl<T: Time> Clock<T> {
+    pub const ZERO: Self = Self(T::NOTHING);
+
+    #[inline]
+    pub fn advance(&mut self, dt: T) {
+        self.0 = dt.add_to(self.0);
+    }
+
+    #[inline]
+    pub fn time(self) -> T {
+        T::from_sum(self.0)
+    }
+
+    #[inline]
+    pub fn has_reached(self, delay: T) -> bool {
+        delay.is_reached_by(self.0)
+    }
+
+    /// The overshoot: how far the clock has run beyond `delay`.
+    #[inline]
+    #[must_use]
+    pub fn beyond(self, delay: T) -> Self {
+        Self(delay.take_from(self.0))
+    }
+
+    /// Takes one `period` off the clock, if it holds that much.
+    #[inline]
+    pub fn spend(&mut self, period: T) -> bool {
+        let due = self.has_reached(period);
+        if due {
+            *self = self.beyond(period);
+        }
+        due
+    }
+}
+
+/// Whether time can advance by `dt`.
+#[inline]
+pub fn is_step<T: Time>(dt: T) -> bool {
+    dt.is_step()
+}
+
+/// How far an `after` rule has come since its state was entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Timer {
+    Waiting,
+    /// Its time had come at an earlier tick, and it did not match.
+    HeldBack,
+    Fired,
+}
+
+impl Timer {
+    /// If the rule is due, the time at which the states that it enters start their clocks.
+    ///
+    /// A rule that is due counts as held back until it is marked as fired.
+    #[inline]
+    pub fn poll<T: Time>(&mut self, clock: Clock<T>, delay: T) -> Option<Clock<T>> {
+        if !clock.has_reached(delay) {
+            *self = Self::Waiting;
+            return None;
+        }
+        let was_held_back = core::mem::replace(self, Self::HeldBack) == Self::HeldBack;
+        Some(if was_held_back { Clock::ZERO } else { clock.beyond(delay) })
+    }
+
+    #[inline]
+    pub fn has_fired(self) -> bool {
+        self == Self::Fired
+    }
+}
+
+impl<T: Time> fmt::Debug for Clock<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<T: Time> PartialEq for Clock<T> {
+    fn eq(&self, other: &Self) -> bool {
+        T::key(self.0) == T::key(other.0)
+    }
+}
+
+impl<T: Time> Eq for Clock<T> {}
+
+impl<T: Time> Hash for Clock<T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        T::key(self.0).hash(hasher);
+    }
+}

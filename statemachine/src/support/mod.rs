@@ -1,0 +1,64 @@
+//! What generated code needs and users do not. None of it is public API: the runtime pins the exact
+//! version of the macro crate, so the two change together.
+
+#![allow(missing_docs, clippy::must_use_candidate, clippy::new_without_default)]
+
+mod clock;
+mod mount;
+mod pending;
+mod ring;
+mod selection;
+mod stack;
+mod trouble;
+
+pub use clock::{Clock, Timer, is_step};
+pub use mount::{Lend, Lender, Link, Mounted, SameTime};
+pub use pending::{Finished, Raised};
+pub use ring::Ring;
+pub use selection::{Claim, Domains, Offer, Route, merge};
+pub use stack::Stack;
+pub use trouble::{Trouble, fault, panic_with};
+
+use crate::{History, Time};
+
+/// Stands where generated code knows which state is active and the type system does not.
+///
+/// # Panics
+/// Always. Only a machine that is used after a panic in one of its transitions gets here.
+#[cold]
+#[inline(never)]
+pub fn broken() -> ! {
+    panic!("a state machine was used after a panic interrupted one of its transitions")
+}
+
+/// Unwraps what an earlier phase of the same step has set.
+#[inline]
+pub fn given<T>(value: Option<T>) -> T {
+    value.unwrap_or_else(|| broken())
+}
+
+/// Stands for a value that a definition with a compile error lacks.
+pub fn missing<T>() -> T {
+    broken()
+}
+
+/// The leaves that a machine has put in `slots`.
+#[inline]
+pub fn leaves<S, const N: usize>(slots: [Option<S>; N]) -> impl Iterator<Item = S> {
+    slots.into_iter().flatten()
+}
+
+/// The entry at `index` of a ring, newest first.
+#[inline]
+pub fn history_entry<S: Copy, T: Time, const N: usize>(
+    history: &History<S, T, N>,
+    index: usize,
+) -> Option<(S, T)> {
+    history.entry(index + 1)
+}
+
+/// Yields `entry(0)`, `entry(1)` and so on up to the first gap, which hides the size of a ring.
+#[inline]
+pub fn entries<T>(entry: impl Fn(usize) -> Option<T>) -> impl Iterator<Item = T> {
+    (0..).map_while(entry)
+}

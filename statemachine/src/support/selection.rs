@@ -1,0 +1,76 @@
+//! The bookkeeping of choosing rules.
+
+use crate::Outcome;
+
+/// A state's answer to an event.
+pub enum Offer<Event> {
+    /// A rule that acts alone has run, and used the event up.
+    Taken(Outcome),
+    /// Nothing has run yet, and the event goes on to the next region.
+    Passed(Event, Claim),
+}
+
+/// The interest that states have shown in an event that is still being passed around.
+#[derive(Clone, Copy)]
+pub enum Claim {
+    None,
+    Deferred,
+    /// A rule is noted for a step that several regions may share.
+    Chosen,
+}
+
+impl Claim {
+    /// The stronger claim.
+    #[inline]
+    #[must_use]
+    pub fn or(self, other: Self) -> Self {
+        if self as u8 >= other as u8 { self } else { other }
+    }
+}
+
+/// The weightier outcome.
+#[inline]
+pub fn merge(first: Outcome, second: Outcome) -> Outcome {
+    if first as u8 >= second as u8 { first } else { second }
+}
+
+/// The domains of the transitions that one step has kept so far.
+///
+/// States are numbered in written order, so a domain is a range. Rules are chosen in that order
+/// too, which leaves only the end of the latest range to compare with.
+pub struct Domains {
+    end: u16,
+}
+
+impl Domains {
+    #[inline]
+    pub const fn new() -> Self {
+        Self { end: 0 }
+    }
+
+    /// Reserves the states `start..end`, unless an earlier transition has any of them.
+    #[inline]
+    pub fn reserve(&mut self, start: u16, end: u16) -> bool {
+        let is_free = start >= self.end;
+        if is_free {
+            self.end = end;
+        }
+        is_free
+    }
+}
+
+/// What one selection has found out about a conduit, so that its guards run once.
+#[derive(Clone, Copy)]
+pub enum Route<End> {
+    Untried,
+    Closed,
+    /// The branch that it takes, and where that leads in the end.
+    Open(usize, End),
+}
+
+impl<End: Copy> Route<End> {
+    #[inline]
+    pub fn end(self) -> Option<End> {
+        if let Self::Open(_, end) = self { Some(end) } else { None }
+    }
+}

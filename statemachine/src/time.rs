@@ -1,0 +1,106 @@
+//! The five time types, and how a clock counts in each.
+
+use core::fmt::Debug;
+use core::time::Duration;
+
+/// A type that a machine can count time in: `f32` or `f64` seconds, [`Duration`], or `u32` or
+/// `u64` in a unit of your choice.
+pub trait Time: Copy + PartialOrd + Default + Debug + Send + Sync + 'static + Counting {}
+
+/// The arithmetic of clocks. It cannot be named outside this crate, which seals [`Time`].
+pub trait Counting: Sized {
+    /// What a clock accumulates in.
+    type Sum: Copy + Debug + Send + Sync;
+    const NOTHING: Self::Sum;
+
+    /// Whether this is a `dt` that time can advance by.
+    fn is_step(&self) -> bool;
+    fn add_to(self, sum: Self::Sum) -> Self::Sum;
+    fn is_reached_by(&self, sum: Self::Sum) -> bool;
+    /// How far `sum` is beyond this time, or nothing.
+    fn take_from(self, sum: Self::Sum) -> Self::Sum;
+    fn from_sum(sum: Self::Sum) -> Self;
+    /// A lossless key, which gives floats `Eq` and `Hash`.
+    fn key(sum: Self::Sum) -> u128;
+}
+
+macro_rules! float_time {
+    ($float:ty, slack: $slack:expr) => {
+        impl Time for $float {}
+
+        impl Counting for $float {
+            type Sum = f64;
+            const NOTHING: f64 = 0.0;
+
+            #[inline]
+            fn is_step(&self) -> bool {
+                (0.0..=<$float>::MAX).contains(self)
+            }
+            #[inline]
+            fn add_to(self, sum: f64) -> f64 {
+                sum + f64::from(self)
+            }
+            // The slack absorbs the rounding of `dt`: fifty times `0.02_f32` is just under one.
+            #[inline]
+            fn is_reached_by(&self, sum: f64) -> bool {
+                sum >= f64::from(*self) * (1.0 - $slack)
+            }
+            #[inline]
+            fn take_from(self, sum: f64) -> f64 {
+                let rest = sum - f64::from(self.max(0.0));
+                if rest > 0.0 { rest } else { 0.0 }
+            }
+            #[inline]
+            #[allow(clippy::cast_possible_truncation)]
+            fn from_sum(sum: f64) -> Self {
+                sum as $float
+            }
+            #[inline]
+            fn key(sum: f64) -> u128 {
+                sum.to_bits().into()
+            }
+        }
+    };
+}
+
+macro_rules! exact_time {
+    ($exact:ty, zero: $zero:expr, key: $key:expr) => {
+        impl Time for $exact {}
+
+        impl Counting for $exact {
+            type Sum = Self;
+            const NOTHING: Self = $zero;
+
+            #[inline]
+            fn is_step(&self) -> bool {
+                true
+            }
+            #[inline]
+            fn add_to(self, sum: Self) -> Self {
+                sum.saturating_add(self)
+            }
+            #[inline]
+            fn is_reached_by(&self, sum: Self) -> bool {
+                sum >= *self
+            }
+            #[inline]
+            fn take_from(self, sum: Self) -> Self {
+                sum.saturating_sub(self)
+            }
+            #[inline]
+            fn from_sum(sum: Self) -> Self {
+                sum
+            }
+            #[inline]
+            fn key(sum: Self) -> u128 {
+                $key(sum)
+            }
+        }
+    };
+}
+
+float_time!(f32, slack: 1.0 / 4_194_304.0); // 2^-22
+float_time!(f64, slack: 1.0 / 1_099_511_627_776.0); // 2^-40
+exact_time!(u32, zero: 0, key: u128::from);
+exact_time!(u64, zero: 0, key: u128::from);
+exact_time!(Duration, zero: Duration::ZERO, key: |sum: Duration| sum.as_nanos());
