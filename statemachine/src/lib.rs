@@ -10,6 +10,7 @@ mod fault;
 mod history;
 mod machine;
 mod outcome;
+pub mod ticking;
 mod time;
 
 #[doc(hidden)]
