@@ -1,1 +1,57 @@
-//! The compiler behind `statemachine::state_machine!`.
+//! The compiler behind `statemachine::state_machine!`. Use it through that crate.
+//!
+//! A definition passes through five stages, each in a folder of its own: `parse`, `resolve`, `check`,
+//! `plan` and `emit`. The first three collect errors and carry on, so that a definition with mistakes
+//! still expands to a machine that the code around it can use.
+
+mod check;
+mod emit;
+mod errors;
+mod parse;
+mod plan;
+mod resolve;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+
+use errors::Errors;
+use parse::Configuration;
+
+/// Takes `$crate [verdicts on cfg predicates] { definition }`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let input: Vec<TokenTree> = TokenStream::from(input).into_iter().collect();
+    let [runtime, TokenTree::Group(verdicts), TokenTree::Group(definition)] = input.as_slice()
+    else {
+        return quote!(::core::compile_error!("call `statemachine::state_machine!` instead");)
+            .into();
+    };
+    let verdicts =
+        tokens::read(verdicts.stream()).iter().map(|verdict| verdict.is_word("true")).collect();
+    let (code, errors) = compile(runtime, verdicts, &definition.stream());
+    let errors = errors.to_compile_errors();
+    quote!(#errors #code).into()
+}
+
+fn compile(runtime: &TokenTree, verdicts: Vec<bool>, input: &TokenStream) -> (TokenStream, Errors) {
+    let mut errors = Errors::default();
+    let mut configuration = Configuration::new(verdicts);
+    let definition = parse::parse(input.clone(), &mut configuration, &mut errors);
+    if let Some(question) = configuration.ask_rustc(runtime, input) {
+        return (question, Errors::default());
+    }
+    let code = match definition {
+        Ok(definition) if !definition.attributes.is_disabled => {
+            let graph = resolve::resolve(definition, &mut errors);
+            let checked = check::check(graph, &mut errors);
+            let plan = plan::plan(&checked);
+            emit::emit(&plan, runtime, !errors.is_empty())
+        }
+        _ => TokenStream::new(),
+    };
+    (code, errors)
+}

@@ -22,3 +22,11 @@ pub use history::History;
 pub use machine::{Inspect, Machine, Receive, Start, State, StateData};
 pub use outcome::Outcome;
 pub use time::Time;
+
+/// Defines a state machine.
+#[macro_export]
+macro_rules! state_machine {
+    ($($definition:tt)*) => {
+        $crate::__private::expand! { $crate [] { $($definition)* } }
+    };
+}

@@ -63,9 +63,7 @@ pub trait Machine<Cx: ?Sized = ()>: Inspect + Sized {
     /// Runs the `suspend` hooks of a mounted machine.
     #[doc(hidden)]
     #[inline]
-    fn __suspend(&mut self, _cx: &mut Cx) -> Outcome {
-        Outcome::Handled
-    }
+    fn __suspend(&mut self, _cx: &mut Cx) {}
 
     /// Runs the `resume` hooks of a mounted machine.
     #[doc(hidden)]

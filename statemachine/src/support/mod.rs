@@ -13,10 +13,11 @@ mod trouble;
 
 pub use clock::{Clock, Timer, is_step};
 pub use mount::{Lend, Lender, Link, Mounted, SameTime};
-pub use pending::{Finished, Raised};
+pub use pending::{Finished, Raised, keep};
 pub use ring::Ring;
-pub use selection::{Claim, Domains, Offer, Route, merge};
+pub use selection::{Claim, Domains, Offer, Route, SharedEvent, merge, share};
 pub use stack::Stack;
+pub use statemachine_macros::expand;
 pub use trouble::{Trouble, fault, panic_with};
 
 use crate::{History, Time};
@@ -46,6 +47,17 @@ pub fn missing<T>() -> T {
 #[inline]
 pub fn leaves<S, const N: usize>(slots: [Option<S>; N]) -> impl Iterator<Item = S> {
     slots.into_iter().flatten()
+}
+
+#[inline]
+pub fn any_leaf<S, const N: usize>(slots: [Option<S>; N], test: impl FnMut(S) -> bool) -> bool {
+    leaves(slots).any(test)
+}
+
+/// Runs a piece of the user's code, so that `return` leaves only that piece.
+#[inline]
+pub fn run<T>(code: impl FnOnce() -> T) -> T {
+    code()
 }
 
 /// The entry at `index` of a ring, newest first.

@@ -1,7 +1,6 @@
 //! A machine that runs inside a state of another.
 
 use core::any::Any;
-use core::marker::PhantomData;
 
 use super::Clock;
 use crate::{Inspect, Machine, Outcome, Receive, Start};
@@ -52,7 +51,7 @@ pub struct Lender<'a, Cx: ?Sized>(pub &'a mut Cx);
 impl<'a, Cx: ?Sized> Lender<'a, &mut Cx> {
     #[inline]
     pub fn lend(self) -> Link<'a, Cx> {
-        Link(&mut **self.0, PhantomData)
+        Link(&mut **self.0)
     }
 }
 
@@ -63,7 +62,7 @@ pub trait Lend<'a, Cx: ?Sized> {
 impl<'a, Cx: ?Sized> Lend<'a, Cx> for Lender<'a, Cx> {
     #[inline]
     fn lend(self) -> Link<'a, Cx> {
-        Link(self.0, PhantomData)
+        Link(self.0)
     }
 }
 
@@ -78,9 +77,14 @@ pub trait SameTime<Outer> {}
 impl<T> SameTime<T> for T {}
 
 /// The context of a mounted machine, for the length of one call to it.
-pub struct Link<'a, Cx: ?Sized>(&'a mut Cx, PhantomData<()>);
+pub struct Link<'a, Cx: ?Sized>(&'a mut Cx);
 
-impl<Cx: ?Sized> Link<'_, Cx> {
+impl<'a, Cx: ?Sized> Link<'a, Cx> {
+    #[inline]
+    pub fn new(cx: &'a mut Cx) -> Self {
+        Self(cx)
+    }
+
     #[inline]
     pub fn start<M: Start<Args, Cx>, Args>(
         self,
@@ -108,8 +112,8 @@ impl<Cx: ?Sized> Link<'_, Cx> {
     }
 
     #[inline]
-    pub fn suspend<M: Machine<Cx>>(self, mounted: &mut Mounted<M>) -> Outcome {
-        mounted.get_mut().__suspend(self.0)
+    pub fn suspend<M: Machine<Cx>>(self, mounted: &mut Mounted<M>) {
+        mounted.get_mut().__suspend(self.0);
     }
 
     #[inline]

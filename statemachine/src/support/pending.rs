@@ -1,7 +1,7 @@
 //! What waits for its turn while a machine settles. It lives on the stack of one call.
 
 use super::{Ring, Trouble};
-use crate::FaultKind;
+use crate::{FaultKind, Outcome};
 
 /// The events that `raise!` has queued.
 pub struct Raised<Event, const N: usize> {
@@ -37,6 +37,7 @@ impl<Event, const N: usize> Raised<Event, N> {
 pub struct Finished<State, const N: usize> {
     queue: Ring<Done<State>, N>,
     events_taken: usize,
+    step: usize,
 }
 
 struct Done<State> {
@@ -49,22 +50,32 @@ struct Done<State> {
 impl<State: Copy + PartialEq, const N: usize> Finished<State, N> {
     #[inline]
     pub const fn new() -> Self {
-        Self { queue: Ring::new(), events_taken: 0 }
+        Self { queue: Ring::new(), events_taken: 0, step: 0 }
     }
 
-    /// Queues `state` behind the `waiting` raised events, unless an earlier step has queued it.
-    ///
-    /// A step sets all its states before it runs any `enter` hook, so a `parallel` looks finished
-    /// as soon as the first of its `final` states is entered. Each later one therefore moves it to
-    /// the back, which leaves it where the last one puts it.
-    pub fn push(&mut self, state: State, waiting: usize, step: usize) {
-        let pending = self.queue.iter().enumerate().find(|(_, done)| done.state == state);
-        match pending.map(|(index, done)| (index, done.step)) {
-            Some((_, queued_at)) if queued_at != step => return,
-            Some((index, _)) => drop(self.queue.remove(index)),
-            None => {}
+    #[inline]
+    pub fn next_step(&mut self) {
+        self.step += 1;
+    }
+
+    /// Queues `state` behind the `waiting` raised events, unless it is pending already.
+    #[inline]
+    pub fn push(&mut self, state: State, waiting: usize) {
+        if self.queue.iter().all(|done| done.state != state) {
+            self.queue.push(Done { state, turn: self.events_taken + waiting, step: self.step });
         }
-        self.queue.push(Done { state, turn: self.events_taken + waiting, step });
+    }
+
+    /// A step sets all its states before it runs any `enter` hook, so a parallel looks finished as
+    /// soon as the first of its `final` states is entered. Each later one therefore moves it to the
+    /// back, which leaves it where the last one puts it.
+    pub fn push_parallel(&mut self, state: State, waiting: usize) {
+        let early =
+            self.queue.iter().position(|done| done.state == state && done.step == self.step);
+        if let Some(index) = early {
+            self.queue.remove(index);
+        }
+        self.push(state, waiting);
     }
 
     /// The oldest `done`, if it comes before the next raised event. Otherwise that event counts as taken.
@@ -76,4 +87,20 @@ impl<State: Copy + PartialEq, const N: usize> Finished<State, N> {
         self.events_taken += usize::from(waiting > 0);
         None
     }
+}
+
+/// Keeps a deferred event: at the back, or at `index` if it came from there.
+#[inline]
+pub fn keep<Event, const N: usize>(
+    kept: &mut Ring<Event, N>,
+    event: Event,
+    index: Option<usize>,
+    trouble: &mut Trouble<Event>,
+) -> Outcome {
+    if let Some(index) = index {
+        kept.put_back(index, event);
+    } else if let Some(event) = kept.push(event) {
+        trouble.report(FaultKind::KeptQueueFull { capacity: N }, Some(event));
+    }
+    Outcome::Deferred
 }

@@ -20,12 +20,40 @@ pub enum Claim {
 }
 
 impl Claim {
+    #[inline]
+    pub fn is_some(self) -> bool {
+        !matches!(self, Self::None)
+    }
+
     /// The stronger claim.
     #[inline]
     #[must_use]
     pub fn or(self, other: Self) -> Self {
         if self as u8 >= other as u8 { self } else { other }
     }
+}
+
+/// An event that rules in several regions can each have.
+#[diagnostic::on_unimplemented(
+    message = "rules in two regions use the payload of one event, so `{Self}` must be `Clone`",
+    label = "a rule in a later region needs the event too",
+    note = "add `#[derive(Clone)]` to the events, or use the payload in one region only"
+)]
+pub trait SharedEvent: Sized {
+    fn share(&self) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Event: Clone> SharedEvent for Event {
+    #[inline]
+    fn share(&self) -> Self {
+        self.clone()
+    }
+}
+
+#[inline]
+pub fn share<Event: SharedEvent>(event: Option<&Event>) -> Event {
+    super::given(event).share()
 }
 
 /// The weightier outcome.

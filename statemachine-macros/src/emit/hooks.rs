@@ -1,0 +1,253 @@
+//! What runs when a state is entered, exited, suspended or resumed, and in which order.
+
+use proc_macro2::TokenStream;
+
+use super::Emitter;
+use super::routines::{Function, Routine};
+use crate::plan::layout::Slot;
+use crate::plan::moves::{Exit, Move};
+use crate::resolve::code::Query;
+use crate::resolve::graph::{HookKind, ROOT, StateId, StateKind};
+use crate::resolve::statechart::{Entry, Inside};
+
+/// A run of more statements than this gets a routine, which the transitions that need it share.
+const LONGEST_INLINE_RUN: usize = 2;
+
+/// For one kind of hook, the statements of each state.
+pub struct Duties {
+    own: Vec<Vec<TokenStream>>,
+    any_below: Vec<bool>,
+}
+
+impl Emitter<'_> {
+    pub(super) fn collect_duties(&self, kind: HookKind) -> Duties {
+        let own: Vec<_> =
+            self.graph.state_ids().map(|state| self.own_duties(kind, state)).collect();
+        let mut any_below = vec![false; own.len()];
+        for state in self.graph.state_ids().rev() {
+            if let Some(parent) = self.graph[state].parent {
+                any_below[parent.0] |= any_below[state.0] || !own[state.0].is_empty();
+            }
+        }
+        // Suspended states exit through the walk below their owner, so there must be one to call.
+        let mut duties = Duties { own, any_below };
+        for state in self
+            .graph
+            .state_ids()
+            .filter(|&state| kind == HookKind::Exit && self.graph[state].stack.is_some())
+        {
+            if duties.any_below[state.0] {
+                duties.own[state.0].insert(0, self.run(Routine::Unwind(state)));
+            }
+        }
+        duties
+    }
+
+    fn own_duties(&self, kind: HookKind, id: StateId) -> Vec<TokenStream> {
+        let state = &self.graph[id];
+        let hooks = state.hooks.iter().enumerate().filter(|(_, hook)| hook.kinds.contains(&kind));
+        let mut duties: Vec<TokenStream> =
+            hooks.map(|(index, _)| self.run(Routine::Hook(id, index))).collect();
+        let mounted = state.mount.as_ref().map(|_| self.mounted_duty(kind, id));
+        match kind {
+            HookKind::Enter | HookKind::Resume => duties.extend(mounted),
+            HookKind::Suspend => drop(duties.splice(..0, mounted)),
+            HookKind::Exit => {
+                let mut before = [self.record_duty(id), mounted, self.final_update(id)];
+                // A mounted machine stops first, as a child would, unless `update` needs it.
+                if state.updates.iter().any(|update| update.body.uses.mount.is_some()) {
+                    before.swap(1, 2);
+                }
+                duties.splice(..0, before.into_iter().flatten());
+            }
+        }
+        let finished =
+            state.parent.filter(|_| kind == HookKind::Enter && state.kind == StateKind::Final);
+        duties.extend(finished.and_then(|parent| self.announcement(parent)));
+        duties
+    }
+
+    fn final_update(&self, state: StateId) -> Option<TokenStream> {
+        self.graph[state].always_update?;
+        let updates = (0..self.graph[state].updates.len())
+            .map(|index| self.run_update(state, index, &code!(call.dt)));
+        let borrow = self.borrow_slots(false, state, &[Slot::Updated]);
+        Some(code!({ #borrow if !*updated { #(#updates)* } }))
+    }
+
+    pub(super) fn duties(&self, kind: HookKind, state: StateId) -> &[TokenStream] {
+        &self.duties[&kind].own[state.0]
+    }
+
+    pub(super) fn has_duties(&self, kind: HookKind) -> bool {
+        self.duties[&kind].any_below[ROOT.0] || !self.duties(kind, ROOT).is_empty()
+    }
+
+    pub(super) fn hook(&self, state: StateId, index: usize) -> Function {
+        self.callback(&self.graph[state].hooks[index].body, None)
+    }
+
+    /// Runs the duties of whatever is active below `state`.
+    pub(super) fn below(&self, kind: HookKind, state: StateId) -> Option<TokenStream> {
+        self.duties[&kind].any_below[state.0].then(|| self.run(Routine::Walk(kind, state)))
+    }
+
+    /// Runs the duties of `state` and of what is active below it.
+    pub(super) fn visit(&self, kind: HookKind, state: StateId) -> Option<TokenStream> {
+        let (own, below) = (self.duties(kind, state), self.below(kind, state));
+        (below.is_some() || !own.is_empty()).then(|| match kind {
+            HookKind::Enter | HookKind::Resume => code!(#(#own)* #below),
+            HookKind::Exit | HookKind::Suspend => code!(#below #(#own)*),
+        })
+    }
+
+    pub(super) fn walk(&self, kind: HookKind, state: StateId) -> Function {
+        if !self.graph.is_parallel(state) {
+            let body = self.match_child(state, &code!({}), |child| {
+                self.visit(kind, child).map(|visit| code!({ #visit }))
+            });
+            return self.method(&code!(), body);
+        }
+        let mut regions: Vec<TokenStream> = self.graph[state]
+            .children
+            .iter()
+            .filter_map(|&region| self.visit(kind, region))
+            .collect();
+        if matches!(kind, HookKind::Exit | HookKind::Suspend) {
+            regions.reverse();
+        }
+        self.method(&code!(), code!(#(#regions)*))
+    }
+
+    /// The duties of `inner` and of its ancestors below `outer`, in the order of `kind`.
+    fn path_duties(&self, kind: HookKind, inner: StateId, outer: StateId) -> Vec<TokenStream> {
+        let mut path: Vec<StateId> = self.graph.path_up(inner, outer).collect();
+        if kind == HookKind::Enter {
+            path.reverse();
+        }
+        path.into_iter().flat_map(|state| self.duties(kind, state)).cloned().collect()
+    }
+
+    pub(super) fn path(&self, kind: HookKind, inner: StateId, outer: StateId) -> Function {
+        self.method(&code!(), self.path_duties(kind, inner, outer).into_iter().collect())
+    }
+
+    fn run_path(&self, kind: HookKind, inner: StateId, outer: StateId) -> Vec<TokenStream> {
+        let length: usize =
+            self.graph.path_up(inner, outer).map(|state| self.duties(kind, state).len()).sum();
+        match kind {
+            HookKind::Enter if length > LONGEST_INLINE_RUN => {
+                vec![self.run(Routine::EnterPath { outer, inner })]
+            }
+            HookKind::Exit if length > LONGEST_INLINE_RUN => {
+                vec![self.run(Routine::ExitPath { inner, outer })]
+            }
+            _ => self.path_duties(kind, inner, outer),
+        }
+    }
+
+    /// The exits of a move, or the suspensions of a push.
+    pub(super) fn exits(&self, option: &Move) -> TokenStream {
+        let kind = if option.is_push() { HookKind::Suspend } else { HookKind::Exit };
+        let mut statements = Vec::new();
+        for &exit in &option.exits {
+            match exit {
+                Exit::Below(state) => statements.extend(self.below(kind, state)),
+                Exit::Upward(state) => {
+                    statements.extend_from_slice(self.duties(kind, state));
+                    statements.extend(self.run_path(
+                        kind,
+                        self.graph[state].parent.unwrap_or(ROOT),
+                        option.domain,
+                    ));
+                }
+            }
+        }
+        statements.into_iter().collect()
+    }
+
+    /// The entries below `state`, which is already entered.
+    pub(super) fn entries(&self, state: StateId, inside: &Inside) -> Vec<TokenStream> {
+        if !self.duties[&HookKind::Enter].any_below[state.0] {
+            return Vec::new();
+        }
+        match inside {
+            Inside::History { .. } => Vec::from_iter(self.below(HookKind::Enter, state)),
+            Inside::Children(entries) => {
+                entries.iter().flat_map(|entry| self.entry_chain(state, entry)).collect()
+            }
+            Inside::Initial => {
+                let statements = self.initial_entries(state);
+                if statements.len() > LONGEST_INLINE_RUN {
+                    vec![self.run(Routine::EnterInitial(state))]
+                } else {
+                    statements
+                }
+            }
+        }
+    }
+
+    fn entry_chain(&self, outer: StateId, mut entry: &Entry) -> Vec<TokenStream> {
+        while let Inside::Children(children) = &entry.inside {
+            let [only] = children.as_slice() else { break };
+            entry = only;
+        }
+        let mut statements =
+            self.run_path(HookKind::Enter, self.graph[entry.state].parent.unwrap_or(ROOT), outer);
+        statements.extend_from_slice(self.duties(HookKind::Enter, entry.state));
+        statements.extend(self.entries(entry.state, &entry.inside));
+        statements
+    }
+
+    fn initial_entries(&self, state: StateId) -> Vec<TokenStream> {
+        self.entries(state, &self.initial_inside(state))
+    }
+
+    pub(super) fn enter_initial(&self, state: StateId) -> Function {
+        self.method(&code!(), self.initial_entries(state).into_iter().collect())
+    }
+
+    /// Gives each suspended frame the ordinary exit, newest first, and leaves all where they were:
+    /// the action still has to see the data of the states that were active.
+    pub(super) fn unwind(&self, owner: StateId) -> Function {
+        let (borrow, exit) = (self.borrow_stack(owner), self.below(HookKind::Exit, owner));
+        let count = self.ask_slot(owner, Slot::Stack, &code!(len()));
+        let swap = code!(#borrow stack.swap(frame, active););
+        self.method(
+            &code!(),
+            code! {
+                let mut frame = #count;
+                while frame > 0 {
+                    frame -= 1;
+                    #swap
+                    #exit
+                    #swap
+                }
+            },
+        )
+    }
+
+    /// Queues the `done` of a state that has just finished, if any rule can learn of it.
+    pub(super) fn announcement(&self, state: StateId) -> Option<TokenStream> {
+        self.needs.is_watched(self.graph, state).then(|| self.run(Routine::Announce(state)))
+    }
+
+    pub(super) fn announce(&self, state: StateId) -> Function {
+        let value = self.state_value(state);
+        let waiting = self.raised_count();
+        let own = self.needs.awaited.contains(&state).then(|| {
+            if self.graph.is_parallel(state) {
+                code!(call.done.push_parallel(#value, #waiting);)
+            } else {
+                code!(call.done.push(#value, #waiting);)
+            }
+        });
+        let parallel = self.graph[state].parent.filter(|&parent| self.graph.is_parallel(parent));
+        let outer = parallel.and_then(|parallel| {
+            let (announcement, is_done) =
+                (self.announcement(parallel)?, self.ask(Query::IsDone(parallel)));
+            Some(code!(if #is_done { #announcement }))
+        });
+        self.method(&code!(), code!(#own #outer))
+    }
+}

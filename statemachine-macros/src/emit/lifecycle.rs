@@ -1,0 +1,148 @@
+//! Building a machine, entering its first states, and exiting them all.
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::Emitter;
+use super::build::Site;
+use super::names::ident;
+use super::routines::{Function, Routine};
+use crate::plan::layout::{ROOT_CELL, Slot};
+use crate::resolve::graph::{FieldId, HookKind, ROOT};
+use crate::resolve::key;
+use crate::resolve::statechart::Inside;
+use crate::tokens;
+
+impl Emitter<'_> {
+    fn argument_name(&self, field: FieldId) -> Ident {
+        let name = key(&self.graph[field].name);
+        let is_ours = ["cx", "call", "core", "data", "records", "head_start", "outcome"]
+            .contains(&name.as_str());
+        if is_ours { ident(&format!("{name}_{}", field.index)) } else { self.field_name(field) }
+    }
+
+    /// The names and types of the machine's own `data` without a default.
+    pub(super) fn start_arguments(&self) -> (Vec<Ident>, Vec<TokenStream>) {
+        let fields =
+            self.graph[ROOT].fields.iter().enumerate().filter(|(_, field)| field.default.is_none());
+        fields
+            .map(|(index, field)| {
+                (self.argument_name(FieldId { state: ROOT, index }), tokens::stream(&field.ty))
+            })
+            .unzip()
+    }
+
+    /// The fields of the core, other than its data and its states, as they are at the start.
+    fn fresh_fields(&self, site: &Site) -> (Vec<Ident>, Vec<TokenStream>) {
+        let support = &self.names.support;
+        let slots = self.layout.slots(ROOT).iter().filter(|&&slot| slot != Slot::Data);
+        let slots =
+            slots.map(|&slot| (self.names.slot(slot), self.fresh_slot(ROOT, slot, &[], site)));
+        let records = self.names.hidden("Records");
+        let records = self.has_records().then(|| (ident("records"), code!(#records::NONE)));
+        slots
+            .chain(records)
+            .chain(self.needs.defers.then(|| (ident("kept"), code!(#support::Ring::new()))))
+            .unzip()
+    }
+
+    pub(super) fn new_core(&self) -> Function {
+        let (support, time, records) =
+            (&self.names.support, &self.names.time, self.names.hidden("Records"));
+        let site = &Site { records: code!(#records::NONE), ..self.builder_site() };
+        let data = self.layout.has(ROOT, Slot::Data).then(|| {
+            self.data_value(ROOT, |field| {
+                let name = self.argument_name(field);
+                self.graph[field].default.is_none().then(|| code!(#name))
+            })
+        });
+        let (data, active) = (data.into_iter(), self.cell_value(ROOT, &Inside::Initial, site));
+        let (fields, values) = self.fresh_fields(site);
+        let phantom = (!self.plan.generics.phantom.is_empty())
+            .then(|| code!(phantom: ::core::marker::PhantomData,));
+        let body = code!(Self { #(data: #data,)* active: #active, #(#fields: #values,)* #phantom });
+
+        let (names, types) = self.start_arguments();
+        let head_start = self.names.has_clocks.then(|| code!(head_start: #support::Clock<#time>,));
+        let (context, call) = (self.context_parameter(), self.call_parameter());
+        Function::generic(code!(#(#names: #types,)* #head_start #context #call), body)
+            .returning(&code!(Self))
+    }
+
+    /// Statements that leave a started core in `core`, and in `outcome` whether it faulted.
+    pub(super) fn start(&self, has_head_start: bool) -> TokenStream {
+        let (core, call, shared) = (&self.names.core, self.new_call(), self.shared_arguments());
+        let (arguments, new, begin) =
+            (self.start_arguments().0, self.name_of(Routine::New), self.name_of(Routine::Begin));
+        let head_start =
+            self.names.has_clocks.then(|| self.site(has_head_start, false).head_start).into_iter();
+        let pass_on =
+            (has_head_start && self.needs.has_mounts).then(|| code!(call.head_start = head_start;));
+        let generics = self.arguments(&self.plan.generics.machine);
+        code! {
+            #call
+            let mut core = <#core #generics>::#new(#(#arguments,)* #(#head_start,)* #shared);
+            #pass_on
+            let outcome = core.#begin(#shared);
+        }
+    }
+
+    pub(super) fn begin(&self) -> Function {
+        let (support, outcome) = (&self.names.support, &self.names.outcome);
+        let (ready, own, entries) = (
+            self.ready_to_enter(),
+            self.duties(HookKind::Enter, ROOT),
+            self.entries(ROOT, &Inside::Initial),
+        );
+        let reset = self.needs.has_mounts.then(|| code!(call.head_start = #support::Clock::ZERO;));
+        let result = self.concluded(&code!(self), &code!(#outcome::Handled), false);
+        self.method(&code!(), code!(#ready #(#own)* #(#entries)* #reset #result)).returning(outcome)
+    }
+
+    pub(super) fn end(&self) -> Function {
+        let (note, exits) = (self.note(), self.visit(HookKind::Exit, ROOT));
+        self.method(&code!(), code!(#note #exits))
+    }
+
+    pub(super) fn restart(&self) -> Function {
+        let site = &self.site(false, false);
+        let (call, end, vacate, begin) = (
+            self.new_call(),
+            self.run(Routine::End),
+            self.vacate_cell(ROOT_CELL),
+            self.run(Routine::Begin),
+        );
+        let defaults =
+            self.graph[ROOT].fields.iter().enumerate().filter(|(_, field)| field.default.is_some());
+        let defaults = defaults.map(|(index, _)| {
+            let field = FieldId { state: ROOT, index };
+            let (name, value) = (self.field_name(field), self.default_value(field));
+            code!(self.data.#name = #value;)
+        });
+        let ((fields, values), active) =
+            (self.fresh_fields(site), self.cell_value(ROOT, &Inside::Initial, site));
+        let context = self.context_parameter();
+        // What the `exit` hooks raise is dropped with the first call.
+        let body = code! {
+            #call #end #vacate
+            #(self.#fields = #values;)*
+            #call
+            #(#defaults)*
+            self.active = #active;
+            #begin
+        };
+        Function::generic(code!(&mut self, #context), body)
+    }
+
+    /// What the machine does when the state that it is mounted in is suspended or resumed.
+    pub(super) fn interrupt(&self, kind: HookKind) -> Function {
+        let (outcome, context) = (&self.names.outcome, self.context_parameter());
+        let (call, note, hooks) = (self.new_call(), self.note(), self.visit(kind, ROOT));
+        let function = |result| {
+            Function::generic(code!(&mut self, #context), code!(#call #note #hooks #result))
+        };
+        if kind == HookKind::Suspend {
+            return function(code!());
+        }
+        function(self.concluded(&code!(self), &code!(#outcome::Handled), false)).returning(outcome)
+    }
+}

@@ -1,0 +1,120 @@
+//! Stage 5: a [`Plan`] to tokens. It cannot fail.
+//!
+//! The public type wraps a private core, whose small methods are called routines here. A routine is
+//! written only once something has asked to call it, and the user's code is written exactly once.
+
+/// Like `quote!`, but the locals that it writes can neither see nor shadow the user's.
+macro_rules! code {
+    ($($tokens:tt)*) => { quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*) };
+}
+
+mod access;
+mod api;
+mod build;
+mod call;
+mod conduits;
+mod delegates;
+mod generics;
+mod history;
+mod hooks;
+mod inspect;
+mod lifecycle;
+mod mounts;
+mod names;
+mod public_types;
+mod routines;
+mod select;
+mod step;
+mod storage;
+mod tick;
+mod traits;
+mod transition;
+mod user_code;
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+
+use proc_macro2::{TokenStream, TokenTree};
+
+use names::Names;
+use routines::Requests;
+
+use crate::plan::Plan;
+use crate::plan::layout::Layout;
+use crate::plan::needs::Needs;
+use crate::plan::sharing::{self, Family};
+use crate::resolve::graph::{Graph, HookKind, RuleId, StateId};
+
+struct Emitter<'a> {
+    plan: &'a Plan<'a>,
+    graph: &'a Graph,
+    layout: &'a Layout,
+    needs: &'a Needs,
+    names: Names,
+    requests: RefCell<Requests>,
+    /// The rules that a state has of each family.
+    rules: HashMap<(Family, StateId), Vec<RuleId>>,
+    /// The states that have rules of a family somewhere inside them.
+    has_rules_inside: HashSet<(Family, StateId)>,
+    duties: HashMap<HookKind, hooks::Duties>,
+}
+
+/// With `has_errors`, parts of the user's code are missing, so what is left may look unused.
+pub fn emit(plan: &Plan, runtime: &TokenTree, has_errors: bool) -> TokenStream {
+    let emitter = Emitter::new(plan, runtime);
+    let mut items = emitter.public_types();
+    items.extend(emitter.api());
+    items.extend(emitter.trait_impls());
+    emitter.request_unreached_code();
+    let routines = emitter.routines();
+    items.extend(emitter.storage_types());
+    items.extend(emitter.call_type());
+    items.extend(emitter.selection_types());
+    items.extend(emitter.conduit_types());
+    items.push(routines);
+    let quiet = has_errors.then(|| code!(#[allow(unused, nonstandard_style)]));
+    code!(#(#quiet #items)*)
+}
+
+impl<'a> Emitter<'a> {
+    fn new(plan: &'a Plan<'a>, runtime: &TokenTree) -> Self {
+        let graph = plan.graph;
+        let mut emitter = Self {
+            plan,
+            graph,
+            layout: &plan.layout,
+            needs: &plan.needs,
+            names: Names::new(plan, runtime),
+            requests: RefCell::default(),
+            rules: HashMap::new(),
+            has_rules_inside: HashSet::new(),
+            duties: HashMap::new(),
+        };
+        for id in graph.rule_ids() {
+            let Some(family) = sharing::family(&graph[id]) else { continue };
+            emitter.rules.entry((family, graph[id].state)).or_default().push(id);
+            for outer in graph.lineage(graph[id].state).skip(1) {
+                if !emitter.has_rules_inside.insert((family, outer)) {
+                    break;
+                }
+            }
+        }
+        emitter.duties =
+            HookKind::ALL.into_iter().map(|kind| (kind, emitter.collect_duties(kind))).collect();
+        emitter
+    }
+
+    fn rules_of(&self, family: Family, state: StateId) -> &[RuleId] {
+        self.rules.get(&(family, state)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether `state`, or one inside it, has a rule of `family`.
+    fn answers(&self, family: Family, state: StateId) -> bool {
+        self.rules.contains_key(&(family, state))
+            || self.has_rules_inside.contains(&(family, state))
+    }
+
+    fn is_shared(&self, rule: RuleId) -> bool {
+        self.plan.sharing[rule.0].is_shared
+    }
+}

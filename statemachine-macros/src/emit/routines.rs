@@ -1,0 +1,382 @@
+//! The methods of the core: asking for one, and writing all that were asked for.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::Emitter;
+use super::generics::Declared;
+use super::names::{ident, unique};
+use crate::plan::layout::CellId;
+use crate::plan::sharing::Family;
+use crate::resolve::code::Query;
+use crate::resolve::graph::{Attributes, ConduitId, FieldId, HookKind, ROOT, StateId, Target};
+use crate::resolve::key;
+use crate::tokens;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Routine {
+    New,
+    Begin,
+    End,
+    Restart,
+    Interrupt(HookKind),
+    Dispatch(Family),
+    SharedStep(Family),
+    Conclude,
+    Settle,
+    Fault,
+    FaultHook,
+    NoteStates,
+    Leaf,
+    Leaves,
+    /// Finds the innermost state of a lane that has rules of the family.
+    Lane(Family, StateId),
+    Offer(Family, StateId),
+    CheckBindings(usize, StateId),
+    Tick(StateId),
+    Update(StateId, usize),
+    Hook(StateId, usize),
+    /// Visits the active states below one.
+    Walk(HookKind, StateId),
+    EnterInitial(StateId),
+    EnterPath {
+        outer: StateId,
+        inner: StateId,
+    },
+    ExitPath {
+        inner: StateId,
+        outer: StateId,
+    },
+    Unwind(StateId),
+    Announce(StateId),
+    StartMounted(StateId),
+    WatchMounted(StateId),
+    Default(FieldId),
+    Initial(StateId),
+    Record(StateId),
+    Restore {
+        state: StateId,
+        is_deep: bool,
+    },
+    Remember(StateId),
+    Revert(StateId),
+    Route(ConduitId),
+    RouteActions(ConduitId),
+    /// A field of the target of a conduit's branch, by its number.
+    BranchValue(ConduitId, usize, usize),
+    Query(Query),
+    Cell {
+        cell: CellId,
+        is_mut: bool,
+    },
+}
+
+#[derive(Default)]
+pub struct Requests {
+    names: BTreeMap<Routine, Ident>,
+    unwritten: Vec<Routine>,
+}
+
+/// A routine, less its name.
+pub struct Function {
+    /// With a comma after each.
+    pub parameters: TokenStream,
+    pub output: Option<TokenStream>,
+    pub body: TokenStream,
+    /// It takes the context, and so the generic parameters that go with it.
+    pub is_generic: bool,
+    pub is_cold: bool,
+}
+
+impl Function {
+    pub fn plain(parameters: TokenStream, body: TokenStream) -> Self {
+        Self { parameters, output: None, body, is_generic: false, is_cold: false }
+    }
+
+    pub fn generic(parameters: TokenStream, body: TokenStream) -> Self {
+        Self { is_generic: true, ..Self::plain(parameters, body) }
+    }
+
+    pub fn returning(self, output: &TokenStream) -> Self {
+        Self { output: Some(output.clone()), ..self }
+    }
+}
+
+impl Emitter<'_> {
+    pub(super) fn name_of(&self, routine: Routine) -> Ident {
+        let Requests { names, unwritten } = &mut *self.requests.borrow_mut();
+        let name = names.entry(routine).or_insert_with(|| {
+            unwritten.push(routine);
+            ident(&unique(self.describe(routine), &mut self.names.routines.borrow_mut()))
+        });
+        name.clone()
+    }
+
+    /// A method that takes `parameters`, and then the context and the call.
+    pub(super) fn method(&self, parameters: &TokenStream, body: TokenStream) -> Function {
+        let (context, call) = (self.context_parameter(), self.call_parameter());
+        Function::generic(code!(&mut self, #parameters #context #call), body)
+    }
+
+    /// Calls such a method.
+    pub(super) fn invoke(&self, routine: Routine, arguments: &TokenStream) -> TokenStream {
+        let (name, shared) = (self.name_of(routine), self.shared_arguments());
+        code!(self.#name(#arguments #shared))
+    }
+
+    /// Calls such a method as a statement, with no arguments of its own.
+    pub(super) fn run(&self, routine: Routine) -> TokenStream {
+        let call = self.invoke(routine, &code!());
+        code!(#call;)
+    }
+
+    pub(super) fn context_parameter(&self) -> Option<TokenStream> {
+        self.context_type().map(|ty| code!(cx: &mut #ty,))
+    }
+
+    pub(super) fn context_argument(&self) -> Option<TokenStream> {
+        self.graph.context.as_ref().map(|_| code!(cx,))
+    }
+
+    pub(super) fn shared_arguments(&self) -> TokenStream {
+        match (self.graph.context.is_some(), self.has_call()) {
+            (true, true) => code!(cx, call),
+            (true, false) => code!(cx),
+            (false, true) => code!(call),
+            (false, false) => code!(),
+        }
+    }
+
+    /// rustc has to check the user's code even where nothing runs it.
+    pub(super) fn request_unreached_code(&self) {
+        for state in self.graph.state_ids() {
+            let defaults = self.graph[state]
+                .fields
+                .iter()
+                .enumerate()
+                .filter(|(_, field)| field.default.is_some());
+            for (index, _) in defaults {
+                self.name_of(Routine::Default(FieldId { state, index }));
+            }
+            if !crate::resolve::graph::values_in(&self.graph[state].initial).is_empty() {
+                self.name_of(Routine::Initial(state));
+            }
+        }
+        for (conduit, index) in self.graph.conduits.iter().zip(0..) {
+            let id = ConduitId(index);
+            self.name_of(Routine::Route(id));
+            if self.needs.conduits_act {
+                self.name_of(Routine::RouteActions(id));
+            }
+            for (index, branch) in conduit.branches.iter().enumerate() {
+                for value in branch.target.iter().flat_map(Target::values) {
+                    self.name_of(Routine::BranchValue(id, index, value.number));
+                }
+            }
+        }
+        if self.graph.fault.is_some() {
+            self.name_of(Routine::Fault);
+        }
+    }
+
+    pub(super) fn routines(&self) -> TokenStream {
+        let mut written = Vec::new();
+        let on_method = self.declare_on_method();
+        let next = || self.requests.borrow_mut().unwritten.pop();
+        while let Some(routine) = next() {
+            written.push(((self.subject(routine), routine), self.write(routine, &on_method)));
+        }
+        written.sort_by_key(|(order, _)| *order);
+        let functions = written.into_iter().map(|(_, function)| function);
+        let Declared { parameters, bounds } = self.declare(&self.plan.generics.machine);
+        let (core, arguments) = (&self.names.core, self.arguments(&self.plan.generics.machine));
+        let lints = lint_attributes(&self.graph[ROOT].attributes);
+        code!(#lints impl #parameters #core #arguments #bounds { #(#functions)* })
+    }
+
+    fn write(&self, routine: Routine, on_method: &Declared) -> TokenStream {
+        let Function { parameters, output, body, is_generic, is_cold } = self.function(routine);
+        let name = self.name_of(routine);
+        let (generics, bounds) =
+            is_generic.then_some((&on_method.parameters, &on_method.bounds)).unzip();
+        let lints = self.inherited_lints(self.subject(routine), false);
+        let hint = if is_cold { code!(#[cold]) } else { code!(#[inline]) };
+        let output = output.into_iter();
+        code!(#lints #hint fn #name #generics(#parameters) #(-> #output)* #bounds { #body })
+    }
+
+    /// The lint attributes of `state` and of the states around it, outermost first.
+    pub(super) fn inherited_lints(&self, state: StateId, with_machine: bool) -> TokenStream {
+        let around = self.graph.lineage(state).filter(|&outer| with_machine || outer != ROOT);
+        let around: Vec<&Attributes> = around
+            .map(|outer| &self.graph[outer].attributes)
+            .filter(|own| !own.lints.is_empty())
+            .collect();
+        around.into_iter().rev().map(lint_attributes).collect()
+    }
+
+    fn function(&self, routine: Routine) -> Function {
+        match routine {
+            Routine::New => self.new_core(),
+            Routine::Begin => self.begin(),
+            Routine::End => self.end(),
+            Routine::Restart => self.restart(),
+            Routine::Interrupt(kind) => self.interrupt(kind),
+            Routine::FaultHook => self.fault_hook(),
+            Routine::Leaf => self.leaf(),
+            Routine::Dispatch(Family::Delegate(delegate)) => self.dispatch_delegate(delegate),
+            Routine::Dispatch(family) => self.dispatch(family),
+            Routine::SharedStep(family) => self.shared_step(family),
+            Routine::Conclude => self.conclude(),
+            Routine::Settle => self.settle(),
+            Routine::Fault => self.fault(),
+            Routine::NoteStates => self.note_states(),
+            Routine::Leaves => self.leaves(),
+            Routine::Lane(family, lane) => self.lane(family, lane),
+            Routine::Offer(Family::Multicast(delegate), state) => {
+                self.run_bindings(delegate, state)
+            }
+            Routine::Offer(family, state) => self.offer(family, state),
+            Routine::CheckBindings(delegate, state) => self.check_bindings(delegate, state),
+            Routine::Tick(state) => self.tick_state(state),
+            Routine::Update(state, index) => self.update(state, index),
+            Routine::Hook(state, index) => self.hook(state, index),
+            Routine::Walk(kind, state) => self.walk(kind, state),
+            Routine::EnterInitial(state) => self.enter_initial(state),
+            Routine::EnterPath { outer, inner } => self.path(HookKind::Enter, inner, outer),
+            Routine::ExitPath { inner, outer } => self.path(HookKind::Exit, inner, outer),
+            Routine::Unwind(state) => self.unwind(state),
+            Routine::Announce(state) => self.announce(state),
+            Routine::StartMounted(state) => self.start_mounted(state),
+            Routine::WatchMounted(state) => self.watch_mounted(state),
+            Routine::Default(field) => self.default(field),
+            Routine::Initial(state) => self.initial(state),
+            Routine::Record(state) => self.record(state),
+            Routine::Restore { state, is_deep } => self.restore(state, is_deep),
+            Routine::Remember(state) => self.remember(state),
+            Routine::Revert(state) => self.revert(state),
+            Routine::Route(conduit) => self.route(conduit),
+            Routine::RouteActions(conduit) => self.route_actions(conduit),
+            Routine::BranchValue(conduit, branch, number) => {
+                self.branch_value(conduit, branch, number)
+            }
+            Routine::Query(query) => self.query(query),
+            Routine::Cell { cell, is_mut } => self.cell_accessor(cell, is_mut),
+        }
+    }
+
+    /// The state that a routine is about, so that the routines of one state stand together.
+    fn subject(&self, routine: Routine) -> StateId {
+        match routine {
+            Routine::Lane(_, state)
+            | Routine::Offer(_, state)
+            | Routine::CheckBindings(_, state)
+            | Routine::Tick(state)
+            | Routine::Update(state, _)
+            | Routine::Hook(state, _)
+            | Routine::Walk(_, state)
+            | Routine::EnterInitial(state)
+            | Routine::EnterPath { inner: state, .. }
+            | Routine::ExitPath { inner: state, .. }
+            | Routine::Unwind(state)
+            | Routine::Announce(state)
+            | Routine::StartMounted(state)
+            | Routine::WatchMounted(state)
+            | Routine::Default(FieldId { state, .. })
+            | Routine::Initial(state)
+            | Routine::Record(state)
+            | Routine::Restore { state, .. }
+            | Routine::Remember(state)
+            | Routine::Revert(state)
+            | Routine::Query(Query::IsIn(state) | Query::IsDone(state) | Query::TimeIn(state)) => {
+                state
+            }
+            Routine::Cell { cell, .. } => {
+                self.layout.cells[cell.0].region.unwrap_or(self.layout.cells[cell.0].holder)
+            }
+            _ => ROOT,
+        }
+    }
+
+    fn describe(&self, routine: Routine) -> String {
+        let state = self.names.snake(self.subject(routine));
+        let topic = |family| match family {
+            Family::Priority => "priority".to_owned(),
+            Family::Event => "event".to_owned(),
+            Family::Done => "done".to_owned(),
+            Family::Always => "always".to_owned(),
+            Family::Delegate(delegate) | Family::Multicast(delegate) => {
+                key(&self.graph.delegates[delegate].name)
+            }
+        };
+        match routine {
+            Routine::New => "new".to_owned(),
+            Routine::Begin => "begin".to_owned(),
+            Routine::End => "end".to_owned(),
+            Routine::Restart => "restart".to_owned(),
+            Routine::Interrupt(kind) => kind.name().to_owned(),
+            Routine::FaultHook => "on_fault".to_owned(),
+            Routine::Leaf => "leaf".to_owned(),
+            Routine::Conclude => "conclude".to_owned(),
+            Routine::Settle => "settle".to_owned(),
+            Routine::Fault => "fault".to_owned(),
+            Routine::NoteStates => "note_states".to_owned(),
+            Routine::Leaves => "leaves".to_owned(),
+            Routine::Dispatch(family) => format!("dispatch_{}", topic(family)),
+            Routine::SharedStep(family) => format!("take_{}_step", topic(family)),
+            Routine::Lane(family, _) => format!("offer_{}_in_{state}", topic(family)),
+            Routine::Offer(family @ Family::Multicast(_), _) => {
+                format!("{state}_binds_{}", topic(family))
+            }
+            Routine::Offer(family, _) => format!("{state}_on_{}", topic(family)),
+            Routine::CheckBindings(delegate, _) => {
+                format!("{state}_checks_{}", topic(Family::Delegate(delegate)))
+            }
+            Routine::Tick(_) => format!("tick_{state}"),
+            Routine::Update(..) => format!("update_{state}"),
+            Routine::Hook(id, index) => {
+                let kinds: Vec<&str> =
+                    self.graph[id].hooks[index].kinds.iter().map(|kind| kind.name()).collect();
+                format!("{}_{state}", kinds.join("_or_"))
+            }
+            Routine::Walk(kind, _) => format!("{}_below_{state}", kind.name()),
+            Routine::EnterInitial(_) => format!("enter_initial_of_{state}"),
+            Routine::EnterPath { outer, .. } => {
+                format!("enter_from_{}_to_{state}", self.names.snake(outer))
+            }
+            Routine::ExitPath { outer, .. } => {
+                format!("exit_from_{state}_to_{}", self.names.snake(outer))
+            }
+            Routine::Unwind(_) => format!("unwind_{state}"),
+            Routine::Announce(_) => format!("announce_{state}_done"),
+            Routine::StartMounted(_) => format!("start_mounted_in_{state}"),
+            Routine::WatchMounted(_) => format!("watch_mounted_in_{state}"),
+            Routine::Default(field) => format!("default_{state}_{}", key(&self.graph[field].name)),
+            Routine::Initial(_) => format!("initial_of_{state}"),
+            Routine::Record(_) => format!("record_history_of_{state}"),
+            Routine::Restore { is_deep, .. } => {
+                format!("{}history_of_{state}", if is_deep { "deep_" } else { "" })
+            }
+            Routine::Remember(_) => format!("remember_in_{state}"),
+            Routine::Revert(_) => format!("revert_in_{state}"),
+            Routine::Route(conduit) => format!("route_{}", self.names.conduit(conduit)),
+            Routine::RouteActions(conduit) => format!("act_in_{}", self.names.conduit(conduit)),
+            Routine::BranchValue(conduit, _, number) => {
+                format!("{}_value_{number}", self.names.conduit(conduit))
+            }
+            Routine::Query(query) => self.query_name(query).to_string(),
+            Routine::Cell { cell, is_mut } => {
+                let place =
+                    if self.layout.cells[cell.0].region.is_some() { "region" } else { "inside" };
+                format!("{place}_{state}{}", if is_mut { "_mut" } else { "" })
+            }
+        }
+    }
+}
+
+/// The user's `#[allow]` and its kin, which belong wherever the item's code goes.
+pub fn lint_attributes(attributes: &Attributes) -> TokenStream {
+    let lints = attributes.lints.iter().map(|lint| tokens::stream(lint));
+    code!(#(#[#lints])*)
+}

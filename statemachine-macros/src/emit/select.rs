@@ -1,0 +1,431 @@
+//! Selection: a `match` on the active state, and then one on the event.
+//!
+//! Each state with rules has a function that tries them in written order and otherwise passes the
+//! trigger on to the state around it.
+
+use proc_macro2::TokenStream;
+use quote::quote_spanned;
+
+use super::Emitter;
+use super::names::at;
+use super::routines::{Function, Routine, lint_attributes};
+use crate::plan::moves::is_decided_late;
+use crate::plan::sharing::Family;
+use crate::resolve::graph::{
+    Alternative, Effect, ROOT, RuleId, Shape, StateId, StateKind, Trigger,
+};
+use crate::tokens::{self, Token};
+
+impl Emitter<'_> {
+    /// Whether the functions of `family` answer with an `Offer`, which hands the trigger back,
+    /// rather than with a plain `Outcome`.
+    pub(super) fn is_threaded(&self, family: Family) -> bool {
+        family == Family::Priority
+            || (family == Family::Event && self.needs.defers)
+            || self.needs.shared.contains(&family)
+            || self.needs.in_regions.contains(&family)
+    }
+
+    /// The parameters that say what happened, and the arguments that pass them on.
+    pub(super) fn trigger(&self, family: Family) -> (TokenStream, TokenStream) {
+        match family {
+            Family::Priority | Family::Event => {
+                let (ty, mutable) =
+                    (self.event_type(), self.needs.borrows_event_mutably.then(|| code!(mut)));
+                (code!(#mutable event: #ty,), code!(event,))
+            }
+            Family::Done => {
+                let ty = &self.names.state;
+                (code!(done: #ty,), code!(done,))
+            }
+            Family::Always => (code!(), code!()),
+            Family::Delegate(delegate) | Family::Multicast(delegate) => {
+                self.delegate_arguments(delegate)
+            }
+        }
+    }
+
+    /// The trigger, and the notes that one selection keeps.
+    pub(super) fn selection(&self, family: Family) -> (TokenStream, TokenStream) {
+        let (mut parameters, mut arguments) = self.trigger(family);
+        for (is_used, name, ty) in [
+            (&self.needs.shared, code!(step), "Step"),
+            (&self.needs.routed, code!(routes), "Routes"),
+        ] {
+            if is_used.contains(&family) {
+                let ty = self.names.hidden(ty);
+                parameters.extend(code!(#name: &mut #ty,));
+                arguments.extend(code!(#name,));
+            }
+        }
+        (parameters, arguments)
+    }
+
+    /// Sets up those notes for `families`.
+    pub(super) fn selection_notes(&self, families: &[Family]) -> TokenStream {
+        let (step, routes) = (self.names.hidden("Step"), self.names.hidden("Routes"));
+        let step = families
+            .iter()
+            .any(|family| self.needs.shared.contains(family))
+            .then(|| code!(let step = &mut #step::new();));
+        let routes = families
+            .iter()
+            .any(|family| self.needs.routed.contains(family))
+            .then(|| code!(let routes = &mut #routes::new();));
+        code!(#step #routes)
+    }
+
+    pub(super) fn select(&self, routine: Routine, family: Family) -> TokenStream {
+        self.invoke(routine, &self.selection(family).1)
+    }
+
+    fn selector(&self, family: Family, body: TokenStream) -> Function {
+        let (support, outcome) = (&self.names.support, &self.names.outcome);
+        let handed_back = if carries_event(family) { self.event_type() } else { code!(()) };
+        let output = if self.is_threaded(family) {
+            code!(#support::Offer<#handed_back>)
+        } else {
+            outcome.clone()
+        };
+        self.method(&self.selection(family).0, body).returning(&output)
+    }
+
+    fn answered(&self, family: Family, outcome: &TokenStream) -> TokenStream {
+        let support = &self.names.support;
+        if self.is_threaded(family) {
+            code!(#support::Offer::Taken(#outcome))
+        } else {
+            outcome.clone()
+        }
+    }
+
+    fn passed(&self, family: Family, claim: &TokenStream) -> TokenStream {
+        let (support, event) = (&self.names.support, handed_back(family));
+        code!(#support::Offer::Passed(#event, #claim))
+    }
+
+    fn declined(&self, family: Family) -> TokenStream {
+        let (support, outcome) = (&self.names.support, &self.names.outcome);
+        if self.is_threaded(family) {
+            self.passed(family, &code!(#support::Claim::None))
+        } else {
+            code!(#outcome::Ignored)
+        }
+    }
+
+    /// Selects and takes the rules for one event, `done` or round of `always`.
+    pub(super) fn dispatch(&self, family: Family) -> Function {
+        let (support, option, outcome) =
+            (&self.names.support, &self.names.option, &self.names.outcome);
+        let is_event = family == Family::Event;
+        let notes =
+            self.selection_notes(&[family, if is_event { Family::Priority } else { family }]);
+        let priority = (is_event && self.answers(Family::Priority, ROOT)).then(|| {
+            let offer = self.select(Routine::Offer(Family::Priority, ROOT), Family::Priority);
+            code!(let event = match #offer {
+                #support::Offer::Taken(outcome) => return outcome,
+                #support::Offer::Passed(event, _) => event,
+            };)
+        });
+        let kept_at = (is_event && self.needs.defers).then(|| code!(kept_at: #option<usize>,));
+        let mut body = self.offer_in_lane(family, ROOT);
+        if self.is_threaded(family) {
+            let event = handed_back(family);
+            let step = self
+                .needs
+                .shared
+                .contains(&family)
+                .then(|| self.select(Routine::SharedStep(family), family))
+                .into_iter();
+            let keep = kept_at
+                .as_ref()
+                .map(|_| code!(#support::keep(&mut self.kept, event, kept_at, &mut call.trouble)))
+                .into_iter();
+            body = code!(match #body {
+                #support::Offer::Taken(outcome) => outcome,
+                #(#support::Offer::Passed(#event, #support::Claim::Chosen) => #step,)*
+                #(#support::Offer::Passed(event, #support::Claim::Deferred) => #keep,)*
+                #support::Offer::Passed(..) => #outcome::Ignored,
+            });
+        }
+        let trigger = self.trigger(family).0;
+        self.method(&code!(#trigger #kept_at), code!(#notes #priority #body)).returning(outcome)
+    }
+
+    /// The state that gets the trigger next, from `state` outward, without leaving the lane.
+    fn responder(&self, family: Family, state: StateId, starts_at_tip: bool) -> Option<StateId> {
+        let lane = self.graph.lane(state);
+        if starts_at_tip && self.graph.is_parallel(state) && self.answers(family, state) {
+            return Some(state);
+        }
+        let mut in_lane = self
+            .graph
+            .lineage(state)
+            .take_while(|&outer| outer >= lane)
+            .skip(usize::from(!starts_at_tip));
+        in_lane.find(|&outer| !self.rules_of(family, outer).is_empty())
+    }
+
+    fn offer_to(&self, family: Family, responder: Option<StateId>) -> TokenStream {
+        responder.map_or_else(
+            || self.declined(family),
+            |state| self.select(Routine::Offer(family, state), family),
+        )
+    }
+
+    /// The tips of `lane`, in runs that have the same responder.
+    fn responders(&self, family: Family, lane: StateId) -> Vec<(Vec<StateId>, Option<StateId>)> {
+        let mut runs: Vec<(Vec<StateId>, Option<StateId>)> = Vec::new();
+        for tip in self.graph.tips(lane) {
+            let has_finished =
+                self.graph[tip].kind == StateKind::Final && self.graph[tip].parent == Some(ROOT);
+            let responder = self.responder(family, tip, true).filter(|_| !has_finished);
+            match runs.last_mut() {
+                Some((tips, last)) if *last == responder => tips.push(tip),
+                _ => runs.push((vec![tip], responder)),
+            }
+        }
+        runs
+    }
+
+    pub(super) fn offer_in_lane(&self, family: Family, lane: StateId) -> TokenStream {
+        match self.responders(family, lane).as_slice() {
+            [(_, only)] => self.offer_to(family, *only),
+            _ => self.select(Routine::Lane(family, lane), family),
+        }
+    }
+
+    pub(super) fn lane(&self, family: Family, lane: StateId) -> Function {
+        let (cell, mut runs) = (self.layout.cell_of(lane), self.responders(family, lane));
+        let count = runs.len();
+        runs.retain(|(_, responder)| responder.is_some());
+        let otherwise = (runs.len() < count || self.layout.cells[cell.0].can_be_vacant)
+            .then(|| self.declined(family))
+            .into_iter();
+        let arms = runs.into_iter().map(|(tips, responder)| {
+            let (patterns, offer) = (
+                tips.into_iter().map(|tip| self.pattern(cell, tip, &[])),
+                self.offer_to(family, responder),
+            );
+            code!(#(#patterns)|* => #offer,)
+        });
+        let subject = self.cell_ref(cell);
+        self.selector(family, code!(match #subject { #(#arms)* #(_ => #otherwise,)* }))
+    }
+
+    pub(super) fn offer(&self, family: Family, state: StateId) -> Function {
+        if family == Family::Priority {
+            return self.selector(
+                family,
+                self.try_rules(family, state, &self.offer_priority_below(state)),
+            );
+        }
+        let own = self.try_rules(
+            family,
+            state,
+            &self.offer_to(family, self.responder(family, state, false)),
+        );
+        if !(self.graph.is_parallel(state) && self.has_rules_inside.contains(&(family, state))) {
+            return self.selector(family, own);
+        }
+        let passed = self.passed(family, &code!(claim));
+        let regions =
+            self.offer_to_regions(family, state, |region| self.offer_in_lane(family, region));
+        self.selector(family, code!(#regions if claim.is_some() { return #passed; } #own))
+    }
+
+    /// Passes the trigger through the regions in turn, and leaves their strongest `claim` in a local.
+    fn offer_to_regions(
+        &self,
+        family: Family,
+        parallel: StateId,
+        offer: impl Fn(StateId) -> TokenStream,
+    ) -> TokenStream {
+        let (support, event) = (&self.names.support, handed_back(family));
+        let mutable =
+            (carries_event(family) && self.needs.borrows_event_mutably).then(|| code!(mut));
+        let regions =
+            self.graph[parallel].children.iter().filter(|&&region| self.answers(family, region));
+        let offers = regions.map(|&region| offer(region));
+        code! {
+            let claim = #support::Claim::None;
+            #(let (#mutable #event, claim) = match #offers {
+                #support::Offer::Passed(#event, other) => (#event, claim.or(other)),
+                taken => return taken,
+            };)*
+        }
+    }
+
+    fn offer_priority_below(&self, state: StateId) -> TokenStream {
+        let (family, declined) = (Family::Priority, self.declined(Family::Priority));
+        let offer = |child| self.select(Routine::Offer(family, child), family);
+        match self.graph[state].kind {
+            _ if !self.has_rules_inside.contains(&(family, state)) => declined,
+            StateKind::Parallel => {
+                let (regions, passed) = (
+                    self.offer_to_regions(family, state, offer),
+                    self.passed(family, &code!(claim)),
+                );
+                code!({ #regions #passed })
+            }
+            _ => self.match_child(state, &declined, |child| {
+                self.answers(family, child).then(|| offer(child))
+            }),
+        }
+    }
+
+    fn try_rules(&self, family: Family, state: StateId, otherwise: &TokenStream) -> TokenStream {
+        let rules = self.rules_of(family, state);
+        if rules.is_empty() {
+            return otherwise.clone();
+        }
+        let arms = rules.iter().map(|&rule| self.arm(family, rule));
+        let rest = if carries_event(family) { code!(event) } else { code!(_) };
+        let (chosen, subject) = (self.chosen_local(rules), self.subject_of(family));
+        let body = code!(match #subject { #(#arms)* #rest => #otherwise, });
+        if !rules.iter().any(|&rule| self.breaks_out(family, rule)) {
+            return code!(#chosen #body);
+        }
+        let passed = self.passed(family, &code!(claim));
+        code!(#chosen let claim = 'rules: { return #body; }; #passed)
+    }
+
+    /// The local in which a rule that is decided late notes its move.
+    pub(super) fn chosen_local(&self, rules: &[RuleId]) -> Option<TokenStream> {
+        let ty = self.names.hidden("Choice");
+        rules
+            .iter()
+            .any(|&rule| is_decided_late(&self.graph[rule]))
+            .then(|| code!(let mut chosen = #ty::None;))
+    }
+
+    pub(super) fn subject_of(&self, family: Family) -> TokenStream {
+        match family {
+            Family::Priority | Family::Event => code!(event),
+            Family::Done => code!(done),
+            Family::Always => code!(()),
+            Family::Delegate(delegate) | Family::Multicast(delegate) => {
+                self.delegate_subject(delegate)
+            }
+        }
+    }
+
+    fn is_only_noted(&self, rule: RuleId) -> bool {
+        self.is_shared(rule) || matches!(self.graph[rule].effect, Effect::Defer)
+    }
+
+    /// An arm with bindings would take the event apart. So a rule that has to hand the event back
+    /// leaves from inside its guard, where the bindings have their types but nothing has moved yet.
+    fn breaks_out(&self, family: Family, rule: RuleId) -> bool {
+        carries_event(family) && self.is_only_noted(rule) && !self.graph[rule].bindings.is_empty()
+    }
+
+    fn arm(&self, family: Family, id: RuleId) -> TokenStream {
+        let (rule, support, outcome) = (&self.graph[id], &self.names.support, &self.names.outcome);
+        let lints = lint_attributes(&rule.attributes);
+        let mut conditions = Vec::from_iter(self.count_attempt(id));
+        conditions.extend(self.is_not_skipped(id, rule.target()));
+        conditions.extend(self.admission(id));
+        let condition = (!conditions.is_empty()).then(|| code!(#(#conditions)&&*)).into_iter();
+        let pattern = self.trigger_pattern(id, self.is_only_noted(id));
+
+        if !self.is_only_noted(id) {
+            let faulted = self.answered(family, &code!(#outcome::Faulted));
+            let budget = (family == Family::Always)
+                .then(|| code!(if call.is_exhausted() { return #faulted; }));
+            let (step, result) = (
+                self.perform(id, &code!(return #faulted;), &code!()),
+                self.answered(family, &self.outcome_of(id)),
+            );
+            return code!(#lints #pattern #(if #condition)* => { #budget #step #result });
+        }
+        let (note, claim) = match rule.effect {
+            Effect::Defer => (code!(), code!(#support::Claim::Deferred)),
+            _ => (self.choose(id), code!(#support::Claim::Chosen)),
+        };
+        if self.breaks_out(family, id) {
+            code!(#lints #pattern if { if #(#condition &&)* true { #note break 'rules #claim; } false } => #support::broken(),)
+        } else {
+            let passed = self.passed(family, &claim);
+            code!(#lints #pattern #(if #condition)* => { #note #passed })
+        }
+    }
+
+    pub(super) fn outcome_of(&self, rule: RuleId) -> TokenStream {
+        let outcome = &self.names.outcome;
+        match self.graph[rule].effect {
+            Effect::Forward(_) => code!(forwarded),
+            Effect::Go { .. } => code!(#outcome::Transitioned),
+            Effect::Stay | Effect::Defer | Effect::Broken => code!(#outcome::Handled),
+        }
+    }
+
+    /// With `is_probe`, the pattern only decides, and another copy binds for the action.
+    pub(super) fn trigger_pattern(&self, id: RuleId, is_probe: bool) -> TokenStream {
+        let written = |pattern: &[Token]| {
+            if is_probe { without_mut(pattern) } else { tokens::stream(pattern) }
+        };
+        match &self.graph[id].trigger {
+            Trigger::Event { alternatives, .. } => {
+                let alternatives =
+                    alternatives.iter().map(|alternative| self.alternative(alternative, &written));
+                code!(#(#alternatives)|*)
+            }
+            Trigger::Done(state, _) if *state != ROOT => self.state_value(*state),
+            Trigger::Bind { patterns, span, .. } => {
+                let patterns = patterns.iter().map(|pattern| written(pattern));
+                quote_spanned!(at(*span)=> (#(#patterns,)*))
+            }
+            Trigger::WhenLet { pattern, .. } => written(pattern),
+            _ => code!(_),
+        }
+    }
+
+    fn alternative(
+        &self,
+        alternative: &Alternative,
+        written: &impl Fn(&[Token]) -> TokenStream,
+    ) -> TokenStream {
+        let shape = match &alternative.shape {
+            Shape::Any(span) => quote_spanned!(at(*span)=> _),
+            Shape::Value(value) => written(value),
+            Shape::Variant { name, payload } => {
+                let path = self.variant_path(name);
+                match payload {
+                    Some(payload) => {
+                        let payload =
+                            tokens::regroup(payload, written(&tokens::read(payload.stream())));
+                        code!(#path #payload)
+                    }
+                    None if self.graph.has_primitive_events() => path,
+                    None => quote_spanned!(at(name.span())=> #path { .. }),
+                }
+            }
+        };
+        let binding = written(&alternative.binding);
+        code!(#binding #shape)
+    }
+}
+
+fn carries_event(family: Family) -> bool {
+    matches!(family, Family::Priority | Family::Event)
+}
+
+fn handed_back(family: Family) -> TokenStream {
+    if carries_event(family) { code!(event) } else { code!(()) }
+}
+
+/// `pattern` with `mut name` as `name`, where nothing will change the binding.
+fn without_mut(pattern: &[Token]) -> TokenStream {
+    let binds_mutably = |index: usize| {
+        pattern[index].is_word("mut")
+            && !(index > 0
+                && (pattern[index - 1].is_word("ref") || pattern[index - 1].is_punct('&')))
+    };
+    let kept = pattern.iter().enumerate().filter(|&(index, _)| !binds_mutably(index));
+    kept.map(|(_, token)| match token.group() {
+        Some(group) => tokens::regroup(group, without_mut(&tokens::read(group.stream()))),
+        None => token.tree.clone(),
+    })
+    .collect()
+}

@@ -1,0 +1,294 @@
+//! The output of parsing: a definition as it is written, with no name looked up.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Group, Ident, Span, TokenStream};
+
+use crate::tokens::Token;
+
+/// A run of the user's own Rust: an expression, a block, a type or a pattern.
+pub type Rust = Vec<Token>;
+
+pub struct Definition {
+    pub attributes: Attributes,
+    pub visibility: TokenStream,
+    pub name: Ident,
+    pub generics: Generics,
+    pub context: Option<Parameter>,
+    pub settings: Settings,
+    pub clauses: Vec<Clause>,
+    pub gaps: Gaps,
+}
+
+/// What the parser left out, so that later stages do not report its absence as a new mistake.
+#[derive(Default)]
+pub struct Gaps {
+    /// Every word of the clauses that were skipped after a syntax error.
+    pub skipped: HashSet<String>,
+    /// The words among them that may have declared a field.
+    pub fields: HashSet<String>,
+    /// The names of the items that `#[cfg]` turned off.
+    pub disabled: HashSet<String>,
+}
+
+#[derive(Clone, Default)]
+pub struct Attributes {
+    /// The inside of each `#[doc = …]`.
+    pub docs: Vec<TokenStream>,
+    /// The paths in `#[derive(…)]`.
+    pub derives: Vec<Rust>,
+    /// The checks of this macro that `#[allow(…)]` turns off.
+    pub allowed: Vec<Lint>,
+    /// The inside of each `#[allow]`, `#[warn]`, `#[deny]` and `#[forbid]` that is meant for rustc.
+    pub lints: Vec<Rust>,
+    pub forget: Option<Span>,
+    /// The inside of every other attribute.
+    pub others: Vec<Rust>,
+    /// A `#[cfg]` is false.
+    pub is_disabled: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lint {
+    UnreachableState,
+    ShadowedRule,
+    UnhandledEvent,
+    UnboundDelegate,
+}
+
+impl Lint {
+    pub const ALL: [Self; 4] =
+        [Self::UnreachableState, Self::ShadowedRule, Self::UnhandledEvent, Self::UnboundDelegate];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::UnreachableState => "unreachable_state",
+            Self::ShadowedRule => "shadowed_rule",
+            Self::UnhandledEvent => "unhandled_event",
+            Self::UnboundDelegate => "unbound_delegate",
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Generics {
+    pub parameters: Vec<GenericParameter>,
+    /// One `Subject: Bound` for each bound, whether written inline or after `where`.
+    pub predicates: Vec<Rust>,
+}
+
+pub struct GenericParameter {
+    /// `T`, or `'a` with its quote.
+    pub name: String,
+    /// As it is passed: `T`, `'a` or `N`.
+    pub argument: TokenStream,
+    /// As it is declared, without bounds: `T`, `'a` or `const N: usize`.
+    pub declaration: TokenStream,
+    pub default: Option<Rust>,
+    pub kind: GenericKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum GenericKind {
+    Lifetime,
+    Type,
+    Const,
+}
+
+pub struct Parameter {
+    pub name: Ident,
+    pub ty: Rust,
+}
+
+#[derive(Default)]
+pub struct Settings {
+    pub events: Option<Events>,
+    pub delegates: Vec<Delegate>,
+    pub time: Option<TimeType>,
+    pub queue: Option<Number>,
+    pub settle: Option<Number>,
+    pub fault: Option<Callback>,
+}
+
+pub enum Events {
+    Declared { attributes: Attributes, variants: Vec<Variant> },
+    External(Rust),
+}
+
+pub struct Variant {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub payload: Option<Group>,
+    pub discriminant: Option<Rust>,
+}
+
+pub struct Delegate {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TimeType {
+    F32,
+    F64,
+    Duration,
+    U32,
+    U64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Number {
+    pub value: u32,
+    /// The keyword before the number.
+    pub span: Span,
+}
+
+/// `update(dt) { … }` or `fault(f) { … }`.
+pub struct Callback {
+    pub parameter: Ident,
+    pub body: Rust,
+}
+
+pub enum Clause {
+    State(State),
+    Conduit(Conduit),
+    Initial(Span, Vec<Goal>),
+    Data(Data),
+    Hook(Vec<HookKind>, Rust),
+    Update(Callback),
+    AlwaysUpdate(Span),
+    Remember(Number),
+    Stack(Number),
+    Rule(Box<Rule>),
+    /// Stands for a clause that could not be read.
+    Skipped,
+}
+
+pub struct State {
+    pub attributes: Attributes,
+    pub keyword: StateKeyword,
+    pub name: Ident,
+    pub mount: Option<Mount>,
+    pub clauses: Vec<Clause>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum StateKeyword {
+    State,
+    Parallel,
+    Final,
+}
+
+pub struct Mount {
+    pub name: Option<Ident>,
+    pub ty: Rust,
+    pub arguments: Vec<Rust>,
+    pub with: Option<Rust>,
+}
+
+pub struct Conduit {
+    pub attributes: Attributes,
+    pub name: Ident,
+    pub condition: Option<Rust>,
+    pub branches: Vec<Branch>,
+}
+
+pub struct Branch {
+    pub span: Span,
+    pub guard: Option<Rust>,
+    pub target: Target,
+    pub action: Option<Rust>,
+}
+
+pub struct Data {
+    pub attributes: Attributes,
+    pub visibility: TokenStream,
+    pub name: Ident,
+    pub ty: Rust,
+    pub default: Option<Rust>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum HookKind {
+    Enter,
+    Exit,
+    Suspend,
+    Resume,
+}
+
+impl HookKind {
+    pub const ALL: [Self; 4] = [Self::Enter, Self::Exit, Self::Suspend, Self::Resume];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Enter => "enter",
+            Self::Exit => "exit",
+            Self::Suspend => "suspend",
+            Self::Resume => "resume",
+        }
+    }
+}
+
+pub struct Rule {
+    pub attributes: Attributes,
+    /// The rule's first keyword.
+    pub span: Span,
+    pub trigger: Trigger,
+    pub guard: Option<Rust>,
+    pub effect: Effect,
+    pub action: Option<Rust>,
+}
+
+pub enum Trigger {
+    Event { alternatives: Vec<Alternative>, is_priority: bool },
+    Done { span: Span, state: Option<Ident> },
+    Bind { delegate: Ident, patterns: Vec<Rust> },
+    Always,
+    When(Rust),
+    WhenLet { pattern: Rust, value: Rust },
+    After(Rust),
+    Every(Rust),
+}
+
+/// One side of a top-level `|` in an event pattern.
+pub struct Alternative {
+    /// `name @`, if the whole event is bound.
+    pub binding: Rust,
+    pub shape: Shape,
+}
+
+pub enum Shape {
+    Any(Span),
+    Variant {
+        name: Ident,
+        payload: Option<Group>,
+    },
+    /// A literal or a range, for events such as `char`.
+    Value(Rust),
+}
+
+pub enum Effect {
+    Stay,
+    Go { reenter: Option<Span>, target: Target },
+    Defer,
+    Forward(Option<Rust>),
+}
+
+pub enum Target {
+    /// States, or a conduit: only its declaration tells.
+    Goals(Vec<Goal>),
+    Push(Span, Vec<Goal>),
+    Pop(Span, Option<Vec<Goal>>),
+    /// `last` has no `steps`.
+    Revert {
+        span: Span,
+        steps: Option<Rust>,
+        fallback: Option<Vec<Goal>>,
+    },
+}
+
+pub enum Goal {
+    State { name: Ident, fields: Vec<(Ident, Rust)> },
+    History { name: Ident, is_deep: bool, fallback: Option<Vec<Goal>> },
+}

@@ -1,0 +1,132 @@
+//! What follows `=>` and `initial`.
+
+use proc_macro2::{Delimiter, Ident};
+
+use super::syntax::{Goal, Rust, Target};
+use super::{MAX_DEPTH, Parsed, Parser};
+use crate::tokens::{self, Cursor, Token};
+
+impl Parser<'_> {
+    pub(super) fn target(&mut self, input: &mut Cursor) -> Parsed<Target> {
+        let span = input.span();
+        Ok(if input.eat_word("push").is_some() {
+            Target::Push(span, self.goals(input)?)
+        } else if input.eat_word("pop").is_some() {
+            Target::Pop(span, self.fallback(input, 0)?)
+        } else if input.eat_word("last").is_some() {
+            Target::Revert { span, steps: None, fallback: self.fallback(input, 0)? }
+        } else if input.eat_word("revert").is_some() {
+            let group =
+                self.group(input, Delimiter::Parenthesis, "a number of steps, as in `revert(2)`")?;
+            let inside = &mut Cursor::inside(&group);
+            let steps = Some(self.expression(inside, "a number of steps")?);
+            if !inside.is_done() {
+                return Err(self.expected(inside, "`)`"));
+            }
+            Target::Revert { span, steps, fallback: self.fallback(input, 0)? }
+        } else {
+            Target::Goals(self.goals(input)?)
+        })
+    }
+
+    pub(super) fn goals(&mut self, input: &mut Cursor) -> Parsed<Vec<Goal>> {
+        self.nested_goals(input, 0)
+    }
+
+    /// `depth` counts the `else`s around these goals.
+    fn nested_goals(&mut self, input: &mut Cursor, depth: usize) -> Parsed<Vec<Goal>> {
+        let Some(group) = input.eat_group(Delimiter::Parenthesis) else {
+            return Ok(vec![self.goal(input, depth)?]);
+        };
+        let inside = &mut Cursor::inside(&group);
+        if inside.is_done() {
+            return Err(self.expected(inside, "a state"));
+        }
+        self.separated(inside, |parser, input| parser.goal(input, depth))
+    }
+
+    fn fallback(&mut self, input: &mut Cursor, depth: usize) -> Parsed<Option<Vec<Goal>>> {
+        // In a conduit, `else =>` starts the next branch.
+        if input.word() != Some("else") || tokens::starts_with(&input.rest()[1..], "=>") {
+            return Ok(None);
+        }
+        if depth > MAX_DEPTH {
+            return Err(self.errors.report(
+                input.span(),
+                format!("a target has at most {MAX_DEPTH} `else`s in a row; remove the rest"),
+            ));
+        }
+        input.take(1);
+        self.nested_goals(input, depth + 1).map(Some)
+    }
+
+    fn goal(&mut self, input: &mut Cursor, depth: usize) -> Parsed<Goal> {
+        let is_deep = input.eat_word("deep").is_some();
+        if input.eat_word("history").is_some() {
+            let name = self.unqualified_name(input, "a state")?;
+            return Ok(Goal::History { name, is_deep, fallback: self.fallback(input, depth)? });
+        }
+        if is_deep {
+            return Err(self.expected(input, "`history` after `deep`"));
+        }
+        if let Some(word @ ("push" | "pop" | "last" | "revert")) = input.word() {
+            let message = format!("`{word}` is a whole target of a rule; name a state here");
+            return Err(self.errors.report(input.span(), message));
+        }
+        let name = self.unqualified_name(input, "a state")?;
+        if input.at_group(Delimiter::Parenthesis) {
+            return Err(self.errors.report(
+                input.span(),
+                format!("a target's fields have names; write `{name} {{ field: value }}`"),
+            ));
+        }
+        let is_block = input.peek().and_then(Token::group).is_some_and(|group| {
+            tokens::read(group.stream()).iter().any(|token| token.is_punct(';'))
+        });
+        let fields = match if is_block { None } else { input.eat_group(Delimiter::Brace) } {
+            Some(group) => self.separated(&mut Cursor::inside(&group), Self::field)?,
+            None => Vec::new(),
+        };
+        Ok(Goal::State { name, fields })
+    }
+
+    fn field(&mut self, input: &mut Cursor) -> Parsed<(Ident, Rust)> {
+        if input.at("..") {
+            return Err(self.errors.report(
+                input.span(),
+                "fields that are left out take their defaults; remove `..`",
+            ));
+        }
+        let start = input.position();
+        let name = self.name(input, "the name of a field")?;
+        let shorthand = input.since(start).to_vec();
+        if input.at("=") {
+            self.errors
+                .report(input.span(), format!("expected `:`, found `=`; write `{name}: value`"));
+        }
+        let has_value = input.eat(":") || input.eat("=");
+        Ok((name, if has_value { self.expression(input, "a value")? } else { shorthand }))
+    }
+
+    /// A name, with an answer to `Event::Jump` and `Alive.Air`.
+    pub(super) fn unqualified_name(&mut self, input: &mut Cursor, what: &str) -> Parsed<Ident> {
+        let span = input.span();
+        let mut is_qualified = false;
+        while input.word().is_some() {
+            let rest = &input.rest()[1..];
+            let Some(separator) =
+                ["::", "."].into_iter().find(|separator| tokens::starts_with(rest, separator))
+            else {
+                break;
+            };
+            input.take(1 + separator.len());
+            is_qualified = true;
+        }
+        let name = self.name(input, what)?;
+        if is_qualified {
+            self.errors
+                .report(span, format!("{what} is named without a path; write just `{name}`"));
+        }
+        Ok(name)
+    }
+}

@@ -1,0 +1,113 @@
+//! Which of the machine's generic parameters each generated type takes. Methods take the rest.
+
+use std::collections::BTreeSet;
+
+use super::layout::Layout;
+use super::needs::Needs;
+use crate::resolve::graph::{Events, GenericKind, Graph, ROOT};
+use crate::tokens::{self, Token, starts_with};
+
+/// Indices into the machine's generic parameters.
+pub type Parameters = BTreeSet<usize>;
+
+pub struct GenericsSplit {
+    pub machine: Parameters,
+    /// Those of the machine that none of its fields mention.
+    pub phantom: Parameters,
+    pub events: Parameters,
+    /// For each state.
+    pub data: Vec<Parameters>,
+    /// For each cell.
+    pub cells: Vec<Parameters>,
+    /// For each predicate, the parameters that a type must have to carry it.
+    pub predicates: Vec<Parameters>,
+}
+
+impl GenericsSplit {
+    pub fn new(graph: &Graph, layout: &Layout, needs: &Needs) -> Self {
+        let parameters = &graph.generics.parameters;
+        let events = match &graph.events {
+            Some(Events::External(ty)) => mentioned(graph, ty),
+            Some(Events::Declared { variants, .. }) => {
+                let payloads = variants.iter().filter_map(|variant| variant.payload.as_ref());
+                payloads
+                    .flat_map(|payload| mentioned(graph, &tokens::read(payload.stream())))
+                    .collect()
+            }
+            None => Parameters::new(),
+        };
+        let (mut data, mut cells) = (Vec::new(), vec![Parameters::new(); layout.cells.len()]);
+        let mut stored = if needs.defers { events.clone() } else { Parameters::new() };
+        for id in graph.state_ids() {
+            let mut own: Parameters =
+                graph[id].fields.iter().flat_map(|field| mentioned(graph, &field.ty)).collect();
+            data.push(own.clone());
+            own.extend(graph[id].mount.iter().flat_map(|mount| mentioned(graph, &mount.ty)));
+            if !own.is_empty() {
+                graph
+                    .path_up(id, ROOT)
+                    .for_each(|state| cells[layout.cell_of(state).0].extend(&own));
+                stored.extend(own);
+            }
+        }
+        let inferable = inferable_from_context(graph);
+        let is_phantom = |index: &usize| {
+            parameters[*index].kind != GenericKind::Lifetime
+                && !stored.contains(index)
+                && (events.contains(index) || !inferable.contains(index))
+        };
+        let phantom: Parameters = (0..parameters.len()).filter(is_phantom).collect();
+        let predicates =
+            graph.generics.predicates.iter().map(|predicate| mentioned(graph, predicate)).collect();
+        Self { machine: &stored | &phantom, phantom, events, data, cells, predicates }
+    }
+}
+
+fn mentioned(graph: &Graph, rust: &[Token]) -> Parameters {
+    mentioned_where(graph, rust, |_, _| true)
+}
+
+fn mentioned_where(
+    graph: &Graph,
+    rust: &[Token],
+    counts: impl Fn(&[Token], usize) -> bool,
+) -> Parameters {
+    let (parameters, mut found) = (&graph.generics.parameters, Parameters::new());
+    if parameters.is_empty() {
+        return found;
+    }
+    tokens::walk(rust, &mut |level, index| {
+        let Some(word) = level[index].word() else { return };
+        if index >= 2 && starts_with(&level[index - 2..], "::") || !counts(level, index) {
+            return;
+        }
+        let quote = if index > 0 && level[index - 1].is_punct('\'') { "'" } else { "" };
+        found.extend(
+            parameters
+                .iter()
+                .position(|parameter| parameter.name.strip_prefix(quote) == Some(word)),
+        );
+    });
+    found
+}
+
+/// The parameters that a caller's context settles: `C` in `Frame<C>`, and `T` in `C: Source<Item = T>`.
+fn inferable_from_context(graph: &Graph) -> Parameters {
+    let Some(context) = &graph.context else { return Parameters::new() };
+    let is_whole = |level: &[Token], index: usize| {
+        !starts_with(&level[index + 1..], "::")
+            && !level.get(index + 1).is_some_and(|next| next.is_word("as"))
+    };
+    let mut inferable = mentioned_where(graph, &context.ty, is_whole);
+    for predicate in &graph.generics.predicates {
+        let subject = mentioned(graph, &predicate[..1]);
+        if !subject.is_empty() && subject.is_subset(&inferable) {
+            inferable.extend(mentioned_where(graph, predicate, |level, index| {
+                let is_output = index >= 2
+                    && (level[index - 1].is_punct('=') || starts_with(&level[index - 2..], "->"));
+                is_output && is_whole(level, index)
+            }));
+        }
+    }
+    inferable
+}

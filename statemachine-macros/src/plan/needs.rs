@@ -1,0 +1,126 @@
+//! Which machinery a machine uses. What is not listed here is not emitted.
+
+use std::collections::BTreeSet;
+
+use super::moves::Move;
+use super::sharing::{Family, Sharing, family};
+use crate::resolve::code::Query;
+use crate::resolve::graph::BindingMode;
+use crate::resolve::graph::{Effect, Graph, ROOT, RuleId, StateId, Target, Trigger};
+
+#[allow(clippy::struct_excessive_bools)]
+pub struct Needs {
+    pub raises: bool,
+    pub defers: bool,
+    pub has_always: bool,
+    pub has_mounts: bool,
+    pub has_stacks: bool,
+    /// The states whose `done` a rule listens to.
+    pub awaited: BTreeSet<StateId>,
+    /// The states whose clock `time_in!` reads.
+    pub timed: BTreeSet<StateId>,
+    /// The queries that hooks and actions answer from a note taken before the step, because
+    /// `take!` or the unwinding of a stack disturbs the states while they run.
+    pub noted: BTreeSet<Query>,
+    /// Something that runs on exit wants the `dt` of the current tick.
+    pub keeps_dt: bool,
+    /// A rule that a tick runs can exit a parallel whose other regions are still to be visited.
+    pub tick_escapes: bool,
+    /// Two transitions that are selected together can overlap.
+    pub has_conflicts: bool,
+    pub awaits_parallel: bool,
+    /// The families that have a rule which may share its step.
+    pub shared: BTreeSet<Family>,
+    /// Those that have a rule inside a region.
+    pub in_regions: BTreeSet<Family>,
+    /// Those that have a rule which targets a conduit.
+    pub routed: BTreeSet<Family>,
+    pub conduits_act: bool,
+    /// A branch of a conduit is a `pop` without `else`.
+    pub conduits_pop: bool,
+    /// A pattern has `ref mut`.
+    pub borrows_event_mutably: bool,
+}
+
+impl Needs {
+    pub fn new(graph: &Graph, moves: &[Vec<Move>], sharing: &[Sharing]) -> Self {
+        let code = graph.code();
+        let has_stacks = graph.states.iter().any(|state| state.stack.is_some());
+        let has_mounts = graph.states.iter().any(|state| state.mount.is_some());
+        let is_disturbed = has_stacks || code.iter().any(|code| !code.uses.takes.is_empty());
+        let (mut timed, mut noted) = (BTreeSet::new(), BTreeSet::new());
+        for code in &code {
+            for &(query, _) in &code.uses.queries {
+                match query {
+                    Query::TimeIn(state) => drop(timed.insert(state)),
+                    _ if is_disturbed && !code.role.is_read_only() => drop(noted.insert(query)),
+                    _ => {}
+                }
+            }
+        }
+        let awaited = graph.rules.iter().filter_map(|rule| match rule.trigger {
+            Trigger::Done(state, _) if state != ROOT => Some(state),
+            _ => None,
+        });
+        let awaited: BTreeSet<StateId> = awaited.collect();
+        let families = |has: &dyn Fn(RuleId) -> bool| {
+            graph.rule_ids().filter(|&id| has(id)).filter_map(|id| family(&graph[id])).collect()
+        };
+        let branches = || graph.conduits.iter().flat_map(|conduit| &conduit.branches);
+        let escapes = || {
+            moves.iter().flatten().filter(|option| {
+                graph.encloses(option.domain, graph.lane(graph[option.rule].state))
+            })
+        };
+        Self {
+            raises: code.iter().any(|code| code.uses.raises),
+            defers: graph
+                .rules
+                .iter()
+                .any(|rule| matches!(rule.effect, Effect::Defer) && family(rule).is_some()),
+            has_always: graph.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Always)),
+            has_mounts,
+            has_stacks,
+            awaits_parallel: awaited.iter().any(|&state| graph.is_parallel(state)),
+            awaited,
+            shared: families(&|id| sharing[id.0].is_shared),
+            in_regions: families(&|id| graph.lane(graph[id].state) != ROOT),
+            routed: families(&|id| matches!(graph[id].target(), Some(Target::Conduit(..)))),
+            conduits_act: branches().any(|branch| branch.action.is_some()),
+            conduits_pop: branches()
+                .any(|branch| matches!(branch.target, Some(Target::Pop(_, None)))),
+            borrows_event_mutably: graph
+                .rules
+                .iter()
+                .flat_map(|rule| &rule.bindings)
+                .any(|binding| binding.mode == BindingMode::RefMut),
+            timed,
+            noted,
+            keeps_dt: has_mounts || graph.states.iter().any(|state| state.always_update.is_some()),
+            tick_escapes: escapes().any(|option| family(&graph[option.rule]).is_none()),
+            has_conflicts: escapes().any(|option| sharing[option.rule.0].is_shared),
+        }
+    }
+
+    /// Whether there are steps to count while the machine settles.
+    pub fn has_steps(&self) -> bool {
+        self.raises || self.has_always || !self.awaited.is_empty()
+    }
+
+    pub fn settles(&self) -> bool {
+        self.has_steps() || self.defers
+    }
+
+    /// Whether a fault can come up in the middle of a call.
+    pub fn can_fault(&self) -> bool {
+        self.settles() || self.has_stacks || self.has_mounts
+    }
+
+    /// Whether a rule can learn that `state` has finished, if only through a parallel around it.
+    pub fn is_watched(&self, graph: &Graph, state: StateId) -> bool {
+        self.awaited.contains(&state)
+            || graph[state]
+                .parent
+                .is_some_and(|parent| graph.is_parallel(parent) && self.is_watched(graph, parent))
+    }
+}

@@ -1,0 +1,221 @@
+//! A piece of the user's Rust, with its intrinsics found and the names that it mentions.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
+
+use super::Resolver;
+use super::graph::{Binding, FieldId, StateId};
+use crate::parse::extent::is_member;
+use crate::tokens::{self, Kind, Token, starts_with};
+
+pub struct Code {
+    pub pieces: Vec<Piece>,
+    pub span: Span,
+    pub role: Role,
+    pub uses: Uses,
+}
+
+pub enum Piece {
+    Token(TokenTree),
+    /// A group that has an intrinsic somewhere inside.
+    Group(Group, Vec<Piece>),
+    /// Without a `variant`, `rest` is a whole expression.
+    Raise {
+        span: Span,
+        variant: Option<Ident>,
+        rest: Vec<Piece>,
+    },
+    Query(Query, Span),
+    Take(FieldId, Span),
+    /// `800ms` or `0.8s`.
+    Nanoseconds(u128, Span),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Query {
+    IsIn(StateId),
+    IsDone(StateId),
+    TimeIn(StateId),
+}
+
+#[derive(Default)]
+#[allow(clippy::struct_excessive_bools)]
+pub struct Uses {
+    /// Every word that may be a variable. It errs on the side of too many.
+    pub words: HashSet<String>,
+    pub context: bool,
+    pub fields: Vec<FieldId>,
+    /// The state whose mounted machine it names.
+    pub mount: Option<StateId>,
+    pub queries: Vec<(Query, Span)>,
+    pub takes: Vec<(FieldId, Span)>,
+    pub raises: bool,
+    /// It has `return`, `?`, or a macro that could hide either.
+    pub may_return: bool,
+    /// It has a call, which might never come back.
+    pub may_diverge: bool,
+    /// A word that looks like a use of a variable may be something else.
+    pub may_mislead: bool,
+    /// It has an error, and is not emitted.
+    pub is_broken: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Guard,
+    /// The `d` of `after` and `every`: a guard that may have `800ms` in it.
+    Delay,
+    Hook,
+    Fault,
+    /// An action or a target's field.
+    Action,
+    /// A default, a field of `initial` or a `with`: it runs while the states are being replaced.
+    Setup,
+}
+
+impl Role {
+    pub fn is_read_only(self) -> bool {
+        matches!(self, Self::Guard | Self::Delay)
+    }
+}
+
+/// What a piece of code can see.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub role: Role,
+    /// The state whose data and clocks it sees, along with those of its ancestors.
+    pub state: Option<StateId>,
+    pub sees_mount: bool,
+    pub bindings: &'a [Binding],
+}
+
+impl Scope<'_> {
+    pub fn detached(role: Role) -> Self {
+        Self { role, state: None, sees_mount: false, bindings: &[] }
+    }
+
+    pub fn within(state: StateId, role: Role) -> Self {
+        Self { state: Some(state), ..Self::detached(role) }
+    }
+
+    pub fn with_role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+}
+
+impl Code {
+    pub fn mentions(&self, name: &Ident) -> bool {
+        self.uses.words.contains(&super::key(name))
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn code(&mut self, rust: &[Token], scope: Scope) -> Code {
+        let mut uses = Uses::default();
+        let pieces = self.pieces(rust, scope, &mut uses);
+        let span = rust.first().map_or_else(Span::call_site, Token::span);
+        let mut code = Code { pieces, span, role: scope.role, uses };
+
+        let sees = |code: &Code, name: &Ident| {
+            code.mentions(name) && scope.bindings.iter().all(|binding| binding.name != *name)
+        };
+        code.uses.context =
+            self.graph.context.as_ref().is_some_and(|context| sees(&code, &context.name));
+        if let Some(state) = scope.state {
+            let mut fields: Vec<FieldId> =
+                code.uses.words.iter().filter_map(|word| self.visible_field(state, word)).collect();
+            fields.retain(|&field| sees(&code, &self.graph[field].name));
+            fields.sort_unstable();
+            code.uses.fields = fields;
+            let mount = self.graph[state].mount.as_ref().and_then(|mount| mount.name.as_ref());
+            code.uses.mount =
+                mount.filter(|name| scope.sees_mount && sees(&code, name)).map(|_| state);
+        }
+        // A name from a clause that could not be read may be a field that is now missing.
+        code.uses.is_broken |= code.uses.words.iter().any(|word| self.lost_fields.contains(word));
+        code
+    }
+
+    pub(super) fn pieces(&mut self, level: &[Token], scope: Scope, uses: &mut Uses) -> Vec<Piece> {
+        let (mut pieces, mut index) = (Vec::with_capacity(level.len()), 0);
+        while let Some(token) = level.get(index) {
+            if let Some(piece) = self.intrinsic(level, index, scope, uses) {
+                pieces.push(piece);
+                index += 3;
+                continue;
+            }
+            let rewritten = match &token.tree {
+                TokenTree::Group(group) => {
+                    uses.may_diverge |= group.delimiter() == Delimiter::Parenthesis;
+                    let inner = self.pieces(&tokens::read(group.stream()), scope, uses);
+                    let is_plain = inner.iter().all(|piece| matches!(piece, Piece::Token(_)));
+                    (!is_plain).then(|| Piece::Group(group.clone(), inner))
+                }
+                TokenTree::Literal(literal) => {
+                    let text = literal.to_string();
+                    uses.words.extend(format_arguments(&text));
+                    uses.may_mislead |= text.contains('{');
+                    if scope.role == Role::Delay {
+                        self.duration(&text, token.span(), uses)
+                    } else {
+                        None
+                    }
+                }
+                TokenTree::Ident(_) | TokenTree::Punct(_) => {
+                    self.note_word(level, index, uses);
+                    None
+                }
+            };
+            pieces.push(rewritten.unwrap_or_else(|| Piece::Token(token.tree.clone())));
+            index += 1;
+        }
+        pieces
+    }
+
+    fn note_word(&mut self, level: &[Token], index: usize, uses: &mut Uses) {
+        let after = &level[index + 1..];
+        let Kind::Word(word) = &level[index].kind else {
+            uses.may_return |= level[index].is_punct('?');
+            uses.may_mislead |= ['|', '#'].into_iter().any(|punct| level[index].is_punct(punct));
+            return;
+        };
+        let is_macro = matches!(after, [bang, arguments, ..] if bang.is_punct('!') && arguments.group().is_some());
+        uses.may_return |= is_macro || word == "return";
+        uses.may_diverge |= word == "loop";
+        let is_label = starts_with(after, ":") && !starts_with(after, "::");
+        uses.may_mislead |=
+            is_macro || is_label || matches!(word.as_str(), "let" | "for" | "match" | "fn");
+        let in_path =
+            starts_with(after, "::") || (index >= 2 && starts_with(&level[index - 2..], "::"));
+        if in_path || is_member(level, index) {
+            return;
+        }
+        if word == "self" && !uses.words.contains("fn") && !uses.is_broken {
+            let context = self
+                .graph
+                .context
+                .as_ref()
+                .map(|context| format!(", and the context as `{}`", context.name));
+            self.errors.report(
+                level[index].span(),
+                format!(
+                    "there is no `self` in a machine; use a `data` field by its name{}",
+                    context.unwrap_or_default()
+                ),
+            );
+            uses.is_broken = true;
+        }
+        uses.words.insert(word.trim_start_matches("r#").to_owned());
+    }
+}
+
+/// The names that a literal would capture as a format string: `{name}`, `{name:?}` and `{:width$}`.
+fn format_arguments(literal: &str) -> impl Iterator<Item = String> {
+    let placeholders = literal.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
+    placeholders.flat_map(|(inside, _)| {
+        inside
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .map(|word| word.trim_start_matches(|letter: char| letter.is_ascii_digit()).to_owned())
+    })
+}

@@ -1,0 +1,339 @@
+//! The output of resolving: a tree of states, with every name replaced by an index.
+
+use std::collections::HashSet;
+use std::ops::{Index, IndexMut};
+
+use proc_macro2::{Ident, Span, TokenStream};
+
+use super::code::Code;
+pub use crate::parse::syntax::{
+    Alternative, Attributes, Delegate, GenericKind, Generics, HookKind, Lint, Parameter, Rust,
+    Shape, TimeType, Variant,
+};
+
+pub struct Graph {
+    pub visibility: TokenStream,
+    pub generics: Generics,
+    pub context: Option<Parameter>,
+    pub events: Option<Events>,
+    pub delegates: Vec<Delegate>,
+    pub time: TimeType,
+    pub queue: u32,
+    pub settle: u32,
+    pub fault: Option<Callback>,
+    /// In written order. The first is the machine itself, with its name and attributes.
+    pub states: Vec<State>,
+    pub rules: Vec<Rule>,
+    pub conduits: Vec<Conduit>,
+    pub doubts: Doubts,
+}
+
+/// What a mistake that is already reported may have been meant to use.
+#[derive(Default)]
+pub struct Doubts {
+    pub names: HashSet<String>,
+    /// The checks for which there is no telling which name was meant.
+    pub unsure: Vec<Lint>,
+}
+
+pub enum Events {
+    Declared { attributes: Attributes, variants: Vec<Variant> },
+    External(Rust),
+}
+
+macro_rules! ids {
+    ($($id:ident => $list:ident: $item:ty),*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $id(pub usize);
+
+        impl Index<$id> for Graph {
+            type Output = $item;
+            fn index(&self, id: $id) -> &$item {
+                &self.$list[id.0]
+            }
+        }
+
+        impl IndexMut<$id> for Graph {
+            fn index_mut(&mut self, id: $id) -> &mut $item {
+                &mut self.$list[id.0]
+            }
+        }
+    )*};
+}
+
+ids!(StateId => states: State, RuleId => rules: Rule, ConduitId => conduits: Conduit);
+
+pub const ROOT: StateId = StateId(0);
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FieldId {
+    pub state: StateId,
+    pub index: usize,
+}
+
+impl Index<FieldId> for Graph {
+    type Output = Field;
+    fn index(&self, id: FieldId) -> &Field {
+        &self[id.state].fields[id.index]
+    }
+}
+
+pub struct State {
+    pub name: Ident,
+    pub attributes: Attributes,
+    pub kind: StateKind,
+    pub parent: Option<StateId>,
+    pub children: Vec<StateId>,
+    /// The index after its last descendant.
+    pub end: usize,
+    pub depth: usize,
+    /// Only a compound state has one.
+    pub initial: Vec<Goal>,
+    pub fields: Vec<Field>,
+    pub hooks: Vec<Hook>,
+    pub updates: Vec<Callback>,
+    /// In written order.
+    pub rules: Vec<RuleId>,
+    /// What a tick runs, in written order.
+    pub tick: Vec<TickClause>,
+    pub always_update: Option<Span>,
+    pub remember: Option<u32>,
+    pub stack: Option<u32>,
+    pub mount: Option<Mount>,
+    /// One of its clauses could not be read, so it may have more than is known.
+    pub is_incomplete: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum StateKind {
+    Leaf,
+    Final,
+    Compound,
+    Parallel,
+}
+
+pub struct Field {
+    pub attributes: Attributes,
+    pub visibility: TokenStream,
+    pub name: Ident,
+    pub ty: Rust,
+    pub default: Option<Code>,
+}
+
+pub struct Hook {
+    pub kinds: Vec<HookKind>,
+    pub body: Code,
+}
+
+pub struct Callback {
+    pub parameter: Ident,
+    pub body: Code,
+}
+
+#[derive(Clone, Copy)]
+pub enum TickClause {
+    Update(usize),
+    Rule(RuleId),
+}
+
+pub struct Mount {
+    pub name: Option<Ident>,
+    pub ty: Rust,
+    pub arguments: Vec<Code>,
+    pub with: Option<Code>,
+}
+
+pub struct Rule {
+    pub state: StateId,
+    pub span: Span,
+    pub attributes: Attributes,
+    pub trigger: Trigger,
+    /// The names that the trigger's patterns bind.
+    pub bindings: Vec<Binding>,
+    pub guard: Option<Code>,
+    pub effect: Effect,
+    pub action: Option<Code>,
+}
+
+pub struct Binding {
+    pub name: Ident,
+    pub mode: BindingMode,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum BindingMode {
+    Plain,
+    Mut,
+    RefMut,
+}
+
+pub enum Trigger {
+    Event {
+        alternatives: Vec<Alternative>,
+        is_priority: bool,
+    },
+    Done(StateId, Span),
+    Bind {
+        delegate: usize,
+        span: Span,
+        patterns: Vec<Rust>,
+    },
+    Always,
+    When(Code),
+    WhenLet {
+        pattern: Rust,
+        value: Code,
+    },
+    After(Code),
+    Every(Code),
+    /// It has an error. The rule is not emitted, but its target still counts as reachable.
+    Broken,
+}
+
+pub enum Effect {
+    Stay,
+    Go {
+        reenter: Option<Span>,
+        target: Target,
+    },
+    Defer,
+    Forward(Option<Code>),
+    /// The target has an error. The guard and the action are still emitted, for rustc to check.
+    Broken,
+}
+
+pub enum Target {
+    Goals(Vec<Goal>),
+    Conduit(ConduitId, Span),
+    Push(Span, Vec<Goal>),
+    Pop(Span, Option<Vec<Goal>>),
+    Revert { span: Span, steps: Option<Code>, fallback: Option<Vec<Goal>> },
+}
+
+/// One state that a target names.
+pub struct Goal {
+    pub state: StateId,
+    pub span: Span,
+    pub kind: GoalKind,
+}
+
+pub enum GoalKind {
+    Enter(Vec<FieldValue>),
+    History { is_deep: bool, fallback: Option<Vec<Goal>> },
+}
+
+pub struct FieldValue {
+    pub field: FieldId,
+    pub value: Code,
+    /// Tells apart the values of one definition.
+    pub number: usize,
+}
+
+pub struct Conduit {
+    pub name: Ident,
+    pub attributes: Attributes,
+    pub condition: Option<Code>,
+    pub branches: Vec<Branch>,
+}
+
+pub struct Branch {
+    pub span: Span,
+    pub guard: Option<Code>,
+    /// `None` after an error.
+    pub target: Option<Target>,
+    pub action: Option<Code>,
+}
+
+impl Graph {
+    /// Whether events are plain values such as `u8`, which have no variants to name.
+    pub fn has_primitive_events(&self) -> bool {
+        matches!(&self.events, Some(Events::External(ty)) if super::patterns::variant_path(ty).is_none())
+    }
+}
+
+impl Rule {
+    pub fn target(&self) -> Option<&Target> {
+        if let Effect::Go { target, .. } = &self.effect { Some(target) } else { None }
+    }
+
+    pub fn reenter(&self) -> Option<Span> {
+        if let Effect::Go { reenter, .. } = self.effect { reenter } else { None }
+    }
+
+    /// The code that runs between the exits and the entries.
+    pub fn acting_code(&self) -> impl Iterator<Item = &Code> {
+        let forwarded =
+            if let Effect::Forward(event) = &self.effect { event.as_ref() } else { None };
+        let values = self.target().map(Target::values).unwrap_or_default();
+        self.action.iter().chain(forwarded).chain(values.into_iter().map(|value| &value.value))
+    }
+
+    /// The code that decides whether the rule is taken.
+    pub fn deciding_code(&self) -> impl Iterator<Item = &Code> {
+        let trigger = match &self.trigger {
+            Trigger::When(code)
+            | Trigger::WhenLet { value: code, .. }
+            | Trigger::After(code)
+            | Trigger::Every(code) => Some(code),
+            _ => None,
+        };
+        trigger.into_iter().chain(&self.guard).chain(self.target().and_then(Target::steps))
+    }
+}
+
+impl Target {
+    /// The states that it names, if only after `else`.
+    pub fn goals(&self) -> &[Goal] {
+        match self {
+            Self::Goals(goals) | Self::Push(_, goals) => goals,
+            Self::Pop(_, fallback) | Self::Revert { fallback, .. } => {
+                fallback.as_deref().unwrap_or_default()
+            }
+            Self::Conduit(..) => &[],
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Goals(goals) => goals[0].span,
+            Self::Conduit(_, span)
+            | Self::Push(span, _)
+            | Self::Pop(span, _)
+            | Self::Revert { span, .. } => *span,
+        }
+    }
+
+    pub fn steps(&self) -> Option<&Code> {
+        if let Self::Revert { steps, .. } = self { steps.as_ref() } else { None }
+    }
+
+    pub fn values(&self) -> Vec<&FieldValue> {
+        values_in(self.goals())
+    }
+}
+
+/// `goals` and those after their `else`s, in written order.
+pub fn all_goals(goals: &[Goal]) -> Vec<&Goal> {
+    let mut all = Vec::new();
+    for goal in goals {
+        all.push(goal);
+        if let GoalKind::History { fallback: Some(fallback), .. } = &goal.kind {
+            all.extend(all_goals(fallback));
+        }
+    }
+    all
+}
+
+pub fn values_in(goals: &[Goal]) -> Vec<&FieldValue> {
+    all_goals(goals).into_iter().flat_map(Goal::values).collect()
+}
+
+impl Goal {
+    pub fn values(&self) -> &[FieldValue] {
+        if let GoalKind::Enter(values) = &self.kind { values } else { &[] }
+    }
+
+    pub fn is_history(&self) -> bool {
+        matches!(self.kind, GoalKind::History { .. })
+    }
+}

@@ -1,0 +1,136 @@
+//! Looks names up, and says what an unknown one may have been meant as.
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, Span};
+
+use super::graph::{FieldId, Lint, StateId};
+use super::{Resolver, key};
+use crate::errors::closest;
+
+/// How many comparisons of names one definition may spend on suggestions, so that thousands of
+/// unknown names cannot take quadratic time.
+pub const SUGGESTION_BUDGET: usize = 100_000;
+
+impl Resolver<'_> {
+    pub(super) fn state(&mut self, name: &Ident) -> Option<StateId> {
+        let word = key(name);
+        if self.ambiguous.contains(&word) {
+            return None;
+        }
+        if let Some(&state) = self.state_ids.get(&word) {
+            return Some(state);
+        }
+        if self.conduit_ids.contains_key(&word) {
+            self.errors.report(
+                name.span(),
+                format!("`{name}` is a conduit, which is never active; name a state here"),
+            );
+            self.graph.doubts.unsure.push(Lint::UnreachableState);
+        } else {
+            let meant = suggest(&word, &self.state_ids, &mut self.suggestion_budget)
+                .or_else(|| suggest(&word, &self.conduit_ids, &mut self.suggestion_budget));
+            self.report_unknown(
+                "state",
+                name,
+                meant,
+                &format!("declare it with `state {name};`"),
+                Lint::UnreachableState,
+            );
+        }
+        None
+    }
+
+    /// The index of a variant of the declared `events`.
+    pub(super) fn event(&mut self, name: &Ident) -> Option<usize> {
+        let word = key(name);
+        if let Some(&index) = self.event_ids.get(&word) {
+            return Some(index);
+        }
+        if self.delegate_ids.contains_key(&word) {
+            self.errors.report(name.span(), format!("`{name}` is a delegate, not an event; it is called as a method, and `bind {name}(…)` answers it"));
+            self.graph.doubts.names.insert(word);
+        } else if self.graph.events.is_none() {
+            self.report_no_events(name.span(), &word);
+        } else {
+            let meant = suggest(&word, &self.event_ids, &mut self.suggestion_budget);
+            let advice = if word.starts_with(char::is_lowercase) {
+                format!("write `{name} @ _` to bind any event")
+            } else {
+                "add it to `events { … }`".to_owned()
+            };
+            self.report_unknown("event", name, meant, &advice, Lint::UnhandledEvent);
+        }
+        None
+    }
+
+    pub(super) fn report_no_events(&mut self, span: Span, name: &str) {
+        // The first report covers every rule, and so does a broken `events` clause.
+        if self.gaps.skipped.insert("events".to_owned()) && !self.gaps.skipped.contains(name) {
+            self.errors.report(
+                span,
+                format!("this machine has no events; declare them with `events {{ {name} }}`"),
+            );
+        }
+    }
+
+    pub(super) fn delegate(&mut self, name: &Ident) -> Option<usize> {
+        let word = key(name);
+        if let Some(&index) = self.delegate_ids.get(&word) {
+            return Some(index);
+        }
+        if self.event_ids.contains_key(&word) {
+            self.errors.report(
+                name.span(),
+                format!("`{name}` is an event, not a delegate; write `on {name}`"),
+            );
+            self.graph.doubts.names.insert(word);
+        } else {
+            let meant = suggest(&word, &self.delegate_ids, &mut self.suggestion_budget);
+            let advice = format!("declare it with `delegates {{ {name}(…); }}`");
+            self.report_unknown("delegate", name, meant, &advice, Lint::UnboundDelegate);
+        }
+        None
+    }
+
+    fn report_unknown(
+        &mut self,
+        what: &str,
+        name: &Ident,
+        meant: Option<String>,
+        advice: &str,
+        lint: Lint,
+    ) {
+        let word = key(name);
+        let message = match &meant {
+            _ if self.gaps.disabled.contains(&word) => {
+                format!(
+                    "{what} `{name}` is turned off by `#[cfg]` in this build; put the same `#[cfg]` on what names it"
+                )
+            }
+            Some(meant) => format!("no {what} `{name}`; did you mean `{meant}`?"),
+            None => format!("no {what} `{name}`; {advice}"),
+        };
+        if !self.gaps.skipped.contains(&word) {
+            self.errors.report(name.span(), message);
+        }
+        match meant {
+            Some(meant) => drop(self.graph.doubts.names.insert(meant)),
+            None => self.graph.doubts.unsure.push(lint),
+        }
+    }
+
+    pub(super) fn visible_field(&self, state: StateId, name: &str) -> Option<FieldId> {
+        let fields = self.field_ids.get(name)?;
+        self.graph
+            .lineage(state)
+            .find_map(|state| fields.get(&state).map(|&index| FieldId { state, index }))
+    }
+}
+
+fn suggest<T>(word: &str, known: &HashMap<String, T>, budget: &mut usize) -> Option<String> {
+    *budget = budget.checked_sub(known.len())?;
+    let mut names: Vec<&str> = known.keys().map(String::as_str).collect();
+    names.sort_unstable();
+    closest(word, names).map(str::to_owned)
+}

@@ -1,0 +1,312 @@
+//! Rules, conduit branches and their targets.
+
+use proc_macro2::Ident;
+
+use super::code::{Role, Scope};
+use super::graph::{
+    Alternative, Binding, Branch, Effect, Events, FieldId, FieldValue, Goal, GoalKind, Lint, Rule,
+    RuleId, Rust, Shape, StateId, Target, TickClause, Trigger,
+};
+use super::patterns::{check_payload, collect_bindings};
+use super::{Resolver, key};
+use crate::errors::{closest, list};
+use crate::parse::syntax;
+use crate::tokens;
+
+impl Resolver<'_> {
+    pub(super) fn rule(&mut self, state: StateId, rule: syntax::Rule) {
+        let bindings = bindings(&rule.trigger);
+        let guard_scope =
+            Scope { role: Role::Guard, state: Some(state), sees_mount: true, bindings: &bindings };
+        let keeps_state = !matches!(rule.effect, syntax::Effect::Go { ref target, .. } if !matches!(target, syntax::Target::Push(..)));
+        let action_scope = Scope { role: Role::Action, sees_mount: keeps_state, ..guard_scope };
+
+        let trigger = self
+            .trigger(state, rule.trigger, Scope { bindings: &[], ..guard_scope })
+            .unwrap_or(Trigger::Broken);
+        let guard = rule.guard.map(|guard| self.code(&guard, guard_scope));
+        let effect = match rule.effect {
+            syntax::Effect::Stay => Effect::Stay,
+            syntax::Effect::Defer => Effect::Defer,
+            syntax::Effect::Forward(event) => Effect::Forward(
+                event.map(|event| self.code(&event, action_scope.with_role(Role::Hook))),
+            ),
+            syntax::Effect::Go { reenter, target } => self
+                .target(target, action_scope)
+                .map_or(Effect::Broken, |target| Effect::Go { reenter, target }),
+        };
+        let action = rule.action.map(|action| self.code(&action, action_scope));
+
+        let id = RuleId(self.graph.rules.len());
+        self.graph[state].rules.push(id);
+        if matches!(
+            trigger,
+            Trigger::When(_) | Trigger::WhenLet { .. } | Trigger::After(_) | Trigger::Every(_)
+        ) {
+            self.graph[state].tick.push(TickClause::Rule(id));
+        }
+        let (span, attributes) = (rule.span, rule.attributes);
+        self.graph.rules.push(Rule {
+            state,
+            span,
+            attributes,
+            trigger,
+            bindings,
+            guard,
+            effect,
+            action,
+        });
+    }
+
+    pub(super) fn branch(&mut self, branch: syntax::Branch) -> Branch {
+        Branch {
+            span: branch.span,
+            guard: branch.guard.map(|guard| self.code(&guard, Scope::detached(Role::Guard))),
+            target: self.target(branch.target, Scope::detached(Role::Action)),
+            action: branch.action.map(|action| self.code(&action, Scope::detached(Role::Action))),
+        }
+    }
+
+    fn trigger(
+        &mut self,
+        state: StateId,
+        trigger: syntax::Trigger,
+        scope: Scope,
+    ) -> Option<Trigger> {
+        Some(match trigger {
+            syntax::Trigger::Event { alternatives, is_priority } => {
+                let unsound = alternatives
+                    .iter()
+                    .filter(|alternative| self.alternative(alternative).is_none())
+                    .count();
+                if unsound > 0 {
+                    self.graph
+                        .doubts
+                        .names
+                        .extend(alternatives.iter().filter_map(Alternative::variant).map(key));
+                    return None;
+                }
+                Trigger::Event { alternatives, is_priority }
+            }
+            syntax::Trigger::Done { span, state: None } => Trigger::Done(state, span),
+            syntax::Trigger::Done { state: Some(name), .. } => {
+                Trigger::Done(self.state(&name)?, name.span())
+            }
+            syntax::Trigger::Bind { delegate, patterns } => self.bind(&delegate, patterns)?,
+            syntax::Trigger::Always => Trigger::Always,
+            syntax::Trigger::When(condition) => Trigger::When(self.code(&condition, scope)),
+            syntax::Trigger::WhenLet { pattern, value } => {
+                let value = self.code(&value, scope);
+                (!value.uses.is_broken).then_some(Trigger::WhenLet { pattern, value })?
+            }
+            syntax::Trigger::After(delay) => {
+                Trigger::After(self.code(&delay, scope.with_role(Role::Delay)))
+            }
+            syntax::Trigger::Every(period) => {
+                Trigger::Every(self.code(&period, scope.with_role(Role::Delay)))
+            }
+        })
+    }
+
+    fn alternative(&mut self, alternative: &Alternative) -> Option<()> {
+        match (&alternative.shape, &self.graph.events) {
+            (_, Some(Events::External(_))) | (Shape::Any(_), Some(_)) => Some(()),
+            (Shape::Any(span), None) => {
+                self.report_no_events(*span, "…");
+                None
+            }
+            (Shape::Value(value), _) => {
+                self.errors.report(value[0].span(), "expected the name of an event; a bare value needs a setting such as `events = char;`");
+                self.graph.doubts.unsure.push(Lint::UnhandledEvent);
+                None
+            }
+            (Shape::Variant { name, payload }, _) => {
+                let index = self.event(name)?;
+                match (payload, &self.graph.events) {
+                    (Some(payload), Some(Events::Declared { variants, .. })) => {
+                        check_payload(name, payload, &variants[index], self.errors).ok()
+                    }
+                    _ => Some(()),
+                }
+            }
+        }
+    }
+
+    fn bind(&mut self, name: &Ident, mut patterns: Vec<Rust>) -> Option<Trigger> {
+        let delegate = self.delegate(name)?;
+        let parameters = &self.graph.delegates[delegate].parameters;
+        let rest = patterns
+            .iter()
+            .position(|pattern| pattern.len() == 2 && tokens::starts_with(pattern, ".."));
+        if let Some(rest) = rest {
+            let skipped = (parameters.len() + 1).saturating_sub(patterns.len());
+            patterns.splice(rest..=rest, vec![tokens::read(quote::quote!(_)); skipped]);
+        }
+        if patterns.len() == parameters.len() {
+            return Some(Trigger::Bind { delegate, span: name.span(), patterns });
+        }
+        let usage: Vec<String> =
+            parameters.iter().map(|parameter| parameter.name.to_string()).collect();
+        let (count, plural) = (usage.len(), if usage.len() == 1 { "" } else { "s" });
+        self.errors.report(
+            name.span(),
+            format!(
+                "delegate `{name}` has {count} argument{plural}, not {}; write `bind {name}({})`",
+                patterns.len(),
+                usage.join(", ")
+            ),
+        );
+        self.graph.doubts.names.insert(key(name));
+        None
+    }
+
+    fn target(&mut self, target: syntax::Target, scope: Scope) -> Option<Target> {
+        Some(match target {
+            syntax::Target::Goals(goals) => match self.conduit(&goals) {
+                Some(conduit) => conduit,
+                None => Target::Goals(self.goals(goals, scope)?),
+            },
+            syntax::Target::Push(span, goals) => Target::Push(span, self.goals(goals, scope)?),
+            syntax::Target::Pop(span, fallback) => {
+                Target::Pop(span, self.fallback(fallback, scope).ok()?)
+            }
+            syntax::Target::Revert { span, steps, fallback } => Target::Revert {
+                span,
+                steps: steps.map(|steps| {
+                    self.code(&steps, Scope { role: Role::Guard, sees_mount: true, ..scope })
+                }),
+                fallback: self.fallback(fallback, scope).ok()?,
+            },
+        })
+    }
+
+    fn conduit(&mut self, goals: &[syntax::Goal]) -> Option<Target> {
+        let [syntax::Goal::State { name, fields }] = goals else { return None };
+        let &conduit =
+            self.conduit_ids.get(&key(name)).filter(|_| !self.ambiguous.contains(&key(name)))?;
+        if let Some((field, _)) = fields.first() {
+            self.errors.report(
+                field.span(),
+                format!("conduit `{name}` has no fields; give them to the targets of its branches"),
+            );
+        }
+        Some(Target::Conduit(conduit, name.span()))
+    }
+
+    fn fallback(
+        &mut self,
+        goals: Option<Vec<syntax::Goal>>,
+        scope: Scope,
+    ) -> Result<Option<Vec<Goal>>, ()> {
+        goals.map(|goals| self.goals(goals, scope).ok_or(())).transpose()
+    }
+
+    pub(super) fn goals(&mut self, goals: Vec<syntax::Goal>, scope: Scope) -> Option<Vec<Goal>> {
+        let mut names = Vec::new();
+        let goals: Vec<Option<Goal>> =
+            goals.into_iter().map(|goal| self.goal(goal, scope, &mut names)).collect();
+        let goals: Option<Vec<Goal>> = goals.into_iter().collect();
+        if goals.is_none() {
+            self.graph.doubts.names.extend(names);
+        }
+        goals
+    }
+
+    fn goal(&mut self, goal: syntax::Goal, scope: Scope, names: &mut Vec<String>) -> Option<Goal> {
+        let (syntax::Goal::State { name, .. } | syntax::Goal::History { name, .. }) = &goal;
+        names.push(key(name));
+        let (state, span) = (self.state(name), name.span());
+        let kind = match goal {
+            syntax::Goal::State { fields, .. } => {
+                GoalKind::Enter(self.field_values(state?, fields, scope)?)
+            }
+            syntax::Goal::History { is_deep, fallback, .. } => {
+                GoalKind::History { is_deep, fallback: self.fallback(fallback, scope).ok()? }
+            }
+        };
+        Some(Goal { state: state?, span, kind })
+    }
+
+    fn field_values(
+        &mut self,
+        state: StateId,
+        written: Vec<(Ident, Rust)>,
+        scope: Scope,
+    ) -> Option<Vec<FieldValue>> {
+        let (mut values, mut is_sound): (Vec<FieldValue>, _) = (Vec::new(), true);
+        for (name, value) in written {
+            match self.own_field(state, &name) {
+                None => is_sound = false,
+                Some(field) if values.iter().any(|value| value.field == field) => {
+                    self.errors
+                        .report(name.span(), format!("field `{name}` is given twice; keep one"));
+                }
+                Some(field) => {
+                    self.value_count += 1;
+                    values.push(FieldValue {
+                        field,
+                        value: self.code(&value, scope),
+                        number: self.value_count,
+                    });
+                }
+            }
+        }
+        is_sound.then_some(values)
+    }
+
+    fn own_field(&mut self, state: StateId, name: &Ident) -> Option<FieldId> {
+        let (word, own) = (key(name), &self.graph[state].name);
+        let fields: Vec<String> = match self.visible_field(state, &word) {
+            Some(field) if field.state == state => return Some(field),
+            _ if self.lost_fields.contains(&word) => return None,
+            _ => self.graph[state].fields.iter().map(|field| key(&field.name)).collect(),
+        };
+        let advice = match (
+            self.visible_field(state, &word),
+            closest(&word, fields.iter().map(String::as_str)),
+        ) {
+            (Some(field), _) if field.state != super::graph::ROOT => {
+                let owner = &self.graph[field.state].name;
+                format!("it belongs to `{owner}`, so write `({owner} {{ {name}: … }}, {own})`")
+            }
+            (_, Some(meant)) => format!("did you mean `{meant}`?"),
+            _ if fields.is_empty() => format!("declare it in `{own}` with `data {name}: Type;`"),
+            _ => format!("it has {}", list(&fields)),
+        };
+        self.errors.report(name.span(), format!("state `{own}` has no field `{name}`; {advice}"));
+        None
+    }
+}
+
+fn bindings(trigger: &syntax::Trigger) -> Vec<Binding> {
+    let mut bindings = Vec::new();
+    match trigger {
+        syntax::Trigger::Event { alternatives, .. } => {
+            for alternative in alternatives {
+                collect_bindings(&alternative.binding, &mut bindings);
+                collect_bindings(&alternative.inner_pattern(), &mut bindings);
+            }
+        }
+        syntax::Trigger::Bind { patterns, .. } => {
+            patterns.iter().for_each(|pattern| collect_bindings(pattern, &mut bindings))
+        }
+        syntax::Trigger::WhenLet { pattern, .. } => collect_bindings(pattern, &mut bindings),
+        _ => {}
+    }
+    bindings
+}
+
+impl Alternative {
+    pub fn variant(&self) -> Option<&Ident> {
+        if let Shape::Variant { name, .. } = &self.shape { Some(name) } else { None }
+    }
+
+    /// The pattern of the payload, or of the whole value.
+    pub fn inner_pattern(&self) -> Rust {
+        match &self.shape {
+            Shape::Variant { payload: Some(payload), .. } => tokens::read(payload.stream()),
+            Shape::Value(value) => value.clone(),
+            Shape::Variant { payload: None, .. } | Shape::Any(_) => Vec::new(),
+        }
+    }
+}

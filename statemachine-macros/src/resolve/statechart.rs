@@ -1,0 +1,264 @@
+//! The questions of statechart theory that both the checks and the plan ask of a graph.
+
+use std::collections::HashSet;
+
+use super::code::Code;
+use super::graph::{
+    ConduitId, FieldValue, Goal, GoalKind, Graph, ROOT, Rule, RuleId, StateId, StateKind, Target,
+    Trigger, values_in,
+};
+
+/// One place where a rule can end up. A rule that targets a conduit has several.
+#[derive(Clone, Copy)]
+pub struct Way<'g> {
+    /// Never a conduit.
+    pub target: &'g Target,
+    /// The conduit's branch that names the target.
+    pub branch: Option<(ConduitId, usize)>,
+}
+
+/// How the children of a state come to be active.
+pub enum Inside<'g> {
+    /// By `initial`, or each region by its own; nothing in a leaf.
+    Initial,
+    /// One child, or the regions of a `parallel`.
+    Children(Vec<Entry<'g>>),
+    History {
+        is_deep: bool,
+        fallback: Box<Inside<'g>>,
+    },
+}
+
+pub struct Entry<'g> {
+    pub state: StateId,
+    /// The goal that names this very state, if there is one.
+    pub goal: Option<&'g Goal>,
+    pub inside: Inside<'g>,
+}
+
+impl<'g> Entry<'g> {
+    pub fn values(&self) -> &'g [FieldValue] {
+        self.goal.map_or(&[], Goal::values)
+    }
+}
+
+impl Graph {
+    pub fn state_ids(&self) -> impl DoubleEndedIterator<Item = StateId> + use<> {
+        (0..self.states.len()).map(StateId)
+    }
+
+    pub fn rule_ids(&self) -> impl Iterator<Item = RuleId> + use<> {
+        (0..self.rules.len()).map(RuleId)
+    }
+
+    pub fn descendants(&self, state: StateId) -> impl Iterator<Item = StateId> + use<> {
+        (state.0 + 1..self[state].end).map(StateId)
+    }
+
+    /// `state`, then its ancestors out to the machine.
+    pub fn lineage(&self, state: StateId) -> impl Iterator<Item = StateId> {
+        std::iter::successors(Some(state), |&state| self[state].parent)
+    }
+
+    /// The lineage of `state`, stopping short of `outer`.
+    pub fn path_up(&self, state: StateId, outer: StateId) -> impl Iterator<Item = StateId> {
+        self.lineage(state).take_while(move |&state| state != outer)
+    }
+
+    /// Whether `inner` is `outer` or lies inside it.
+    pub fn covers(&self, outer: StateId, inner: StateId) -> bool {
+        (outer.0..self[outer].end).contains(&inner.0)
+    }
+
+    pub fn encloses(&self, outer: StateId, inner: StateId) -> bool {
+        outer != inner && self.covers(outer, inner)
+    }
+
+    /// Whether `goal` lies below `outer`. The history of a state counts as its child.
+    pub fn holds(&self, outer: StateId, goal: &Goal) -> bool {
+        self.covers(outer, goal.state) && (goal.state != outer || goal.is_history())
+    }
+
+    pub fn common_ancestor(&self, first: StateId, second: StateId) -> StateId {
+        self.lineage(first).find(|&outer| self.covers(outer, second)).unwrap_or(ROOT)
+    }
+
+    pub fn is_parallel(&self, state: StateId) -> bool {
+        self[state].kind == StateKind::Parallel
+    }
+
+    pub fn is_region(&self, state: StateId) -> bool {
+        self[state].parent.is_some_and(|parent| self.is_parallel(parent))
+    }
+
+    /// The nearest region that covers `state`, or the machine. One rule at most is taken in each.
+    pub fn lane(&self, state: StateId) -> StateId {
+        self.lineage(state).find(|&state| self.is_region(state)).unwrap_or(ROOT)
+    }
+
+    /// The leaves and parallels that are reached from `state` through compound states alone.
+    pub fn tips(&self, state: StateId) -> Vec<StateId> {
+        let (mut tips, mut index) = (Vec::new(), state.0);
+        while index < self[state].end {
+            if self.states[index].kind == StateKind::Compound {
+                index += 1;
+            } else {
+                tips.push(StateId(index));
+                index = self.states[index].end;
+            }
+        }
+        tips
+    }
+
+    pub fn finals(&self, state: StateId) -> impl Iterator<Item = StateId> {
+        self[state].children.iter().copied().filter(|&child| self[child].kind == StateKind::Final)
+    }
+
+    pub fn can_finish(&self, state: StateId) -> bool {
+        if self.is_parallel(state) {
+            self[state].children.iter().all(|&region| self.can_finish(region))
+        } else {
+            self[state].mount.is_some() || self.finals(state).next().is_some()
+        }
+    }
+
+    /// The tips that the ring of `owner` can hold.
+    pub fn remembered_tips(&self, owner: StateId) -> Vec<StateId> {
+        let children =
+            self[owner].children.iter().filter(|&&child| self[child].attributes.forget.is_none());
+        children.flat_map(|&child| self.tips(child)).collect()
+    }
+
+    pub fn ways<'g>(&'g self, rule: &'g Rule) -> Vec<Way<'g>> {
+        match rule.target() {
+            None => Vec::new(),
+            Some(&Target::Conduit(conduit, _)) => self.ways_out_of(conduit),
+            Some(target) => vec![Way { target, branch: None }],
+        }
+    }
+
+    pub fn ways_out_of(&self, first: ConduitId) -> Vec<Way<'_>> {
+        let (mut ways, mut seen, mut waiting) = (Vec::new(), HashSet::from([first]), vec![first]);
+        while let Some(conduit) = waiting.pop() {
+            for (index, branch) in self[conduit].branches.iter().enumerate() {
+                match &branch.target {
+                    Some(Target::Conduit(next, _)) => {
+                        waiting.extend(seen.insert(*next).then_some(*next))
+                    }
+                    Some(target) => ways.push(Way { target, branch: Some((conduit, index)) }),
+                    None => {}
+                }
+            }
+        }
+        ways.sort_by_key(|way| way.branch);
+        ways
+    }
+
+    /// The state below which a transition exits and enters. `None` if a stack or a ring is missing.
+    pub fn domain(&self, rule: &Rule, target: &Target) -> Option<StateId> {
+        let mut lineage = self.lineage(rule.state);
+        match target {
+            Target::Push(..) | Target::Pop(..) => {
+                lineage.find(|&state| self[state].stack.is_some())
+            }
+            Target::Revert { .. } => lineage.find(|&state| self[state].remember.is_some()),
+            Target::Conduit(..) => None,
+            Target::Goals(goals) => lineage.find(|&state| {
+                let may_be_domain = if state == rule.state {
+                    rule.reenter().is_none() || state == ROOT
+                } else {
+                    self[state].kind == StateKind::Compound
+                };
+                may_be_domain && goals.iter().all(|goal| self.holds(state, goal))
+            }),
+        }
+    }
+
+    /// The states that keep an `always` or `when` rule from firing while they are all active.
+    pub fn skipped_while(&self, rule: &Rule, target: &Target) -> Option<Vec<StateId>> {
+        let is_polled =
+            matches!(rule.trigger, Trigger::Always | Trigger::When(_) | Trigger::WhenLet { .. });
+        let (Target::Goals(goals) | Target::Push(_, goals)) = target else { return None };
+        let aims_inside = goals.iter().all(|goal| self.encloses(rule.state, goal.state));
+        (is_polled && aims_inside && rule.reenter().is_none())
+            .then(|| goals.iter().map(|goal| goal.state).collect())
+    }
+
+    /// What gets entered below `state` on the way to `goals`.
+    pub fn inside<'g>(&'g self, state: StateId, goals: &'g [Goal]) -> Inside<'g> {
+        let mut goals: Vec<&Goal> = goals.iter().collect();
+        goals.sort_by_key(|goal| goal.state);
+        self.inside_sorted(state, &goals)
+    }
+
+    fn inside_sorted<'g>(&'g self, state: StateId, goals: &[&'g Goal]) -> Inside<'g> {
+        let (own, mut below) = goals.split_at(goals.partition_point(|goal| goal.state <= state));
+        for goal in own {
+            if let GoalKind::History { is_deep, fallback } = &goal.kind {
+                let fallback =
+                    Box::new(self.inside(state, fallback.as_deref().unwrap_or_default()));
+                return Inside::History { is_deep: *is_deep, fallback };
+            }
+        }
+        let Some(first) = below.first() else { return Inside::Initial };
+        let entered = if self.is_parallel(state) {
+            self[state].children.clone()
+        } else {
+            Vec::from_iter(self.path_up(first.state, state).last())
+        };
+        let entries = entered.into_iter().map(|child| {
+            let (within, after) =
+                below.split_at(below.partition_point(|goal| goal.state.0 < self[child].end));
+            below = after;
+            let goal =
+                within.iter().copied().find(|goal| goal.state == child && !goal.is_history());
+            Entry { state: child, goal, inside: self.inside_sorted(child, within) }
+        });
+        Inside::Children(entries.collect())
+    }
+
+    /// Like [`Self::inside`], but a `parallel` that stays active keeps the regions without a goal.
+    pub fn inside_domain<'g>(&'g self, domain: StateId, goals: &'g [Goal]) -> Inside<'g> {
+        let mut inside = self.inside(domain, goals);
+        if let Inside::Children(entries) = &mut inside {
+            entries
+                .retain(|entry| entry.goal.is_some() || !matches!(entry.inside, Inside::Initial));
+        }
+        inside
+    }
+
+    /// Every target in a rule or a conduit.
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        let branches = self.conduits.iter().flat_map(|conduit| &conduit.branches);
+        self.rules
+            .iter()
+            .filter_map(Rule::target)
+            .chain(branches.filter_map(|branch| branch.target.as_ref()))
+    }
+
+    /// Every piece of the user's code.
+    pub fn code(&self) -> Vec<&Code> {
+        let mut all: Vec<&Code> = self.fault.iter().map(|fault| &fault.body).collect();
+        for state in &self.states {
+            all.extend(state.fields.iter().filter_map(|field| field.default.as_ref()));
+            all.extend(values_in(&state.initial).into_iter().map(|value| &value.value));
+            all.extend(state.hooks.iter().map(|hook| &hook.body));
+            all.extend(state.updates.iter().map(|update| &update.body));
+            all.extend(
+                state.mount.iter().flat_map(|mount| mount.arguments.iter().chain(&mount.with)),
+            );
+        }
+        for rule in &self.rules {
+            all.extend(rule.deciding_code().chain(rule.acting_code()));
+        }
+        for conduit in &self.conduits {
+            all.extend(&conduit.condition);
+            for branch in &conduit.branches {
+                all.extend(branch.guard.iter().chain(&branch.action));
+                all.extend(branch.target.iter().filter_map(Target::steps));
+                all.extend(branch.target.iter().flat_map(Target::values).map(|value| &value.value));
+            }
+        }
+        all
+    }
+}

@@ -1,0 +1,235 @@
+//! A cursor over token trees.
+//!
+//! The macro never builds a syntax tree of the user's Rust: it only finds where each piece ends.
+//! That passes half-typed code through, and keeps syn's `full` parser out of users' builds.
+
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+
+/// A token tree, with what the parser asks of it worked out once.
+#[derive(Clone)]
+pub struct Token {
+    pub tree: TokenTree,
+    pub kind: Kind,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Kind {
+    Word(String),
+    Punct(char, Spacing),
+    Literal,
+    Group(Delimiter),
+}
+
+impl Token {
+    fn new(tree: TokenTree) -> Self {
+        let kind = match &tree {
+            TokenTree::Ident(ident) => Kind::Word(ident.to_string()),
+            TokenTree::Punct(punct) => Kind::Punct(punct.as_char(), punct.spacing()),
+            TokenTree::Literal(_) => Kind::Literal,
+            TokenTree::Group(group) => Kind::Group(group.delimiter()),
+        };
+        Self { tree, kind }
+    }
+
+    pub fn span(&self) -> Span {
+        self.tree.span()
+    }
+
+    pub fn word(&self) -> Option<&str> {
+        if let Kind::Word(word) = &self.kind { Some(word) } else { None }
+    }
+
+    pub fn ident(&self) -> Option<&Ident> {
+        if let TokenTree::Ident(ident) = &self.tree { Some(ident) } else { None }
+    }
+
+    pub fn group(&self) -> Option<&Group> {
+        if let TokenTree::Group(group) = &self.tree { Some(group) } else { None }
+    }
+
+    pub fn is_word(&self, word: &str) -> bool {
+        self.word() == Some(word)
+    }
+
+    pub fn is_punct(&self, punct: char) -> bool {
+        matches!(self.kind, Kind::Punct(own, _) if own == punct)
+    }
+
+    pub fn is_group(&self, delimiter: Delimiter) -> bool {
+        self.kind == Kind::Group(delimiter)
+    }
+}
+
+/// The top level of `stream`. A `macro_rules!` fragment that is a single token loses its wrapping.
+pub fn read(stream: TokenStream) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    for tree in stream {
+        match &tree {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                let inner = read(group.stream());
+                if inner.len() <= 1 || inner[0].is_word("pub") {
+                    tokens.extend(inner);
+                } else {
+                    tokens.push(Token::new(tree));
+                }
+            }
+            _ => tokens.push(Token::new(tree)),
+        }
+    }
+    tokens
+}
+
+pub fn stream(tokens: &[Token]) -> TokenStream {
+    tokens.iter().map(|token| token.tree.clone()).collect()
+}
+
+/// A group like `original`, around other tokens.
+pub fn regroup(original: &Group, stream: TokenStream) -> TokenTree {
+    let mut group = Group::new(original.delimiter(), stream);
+    group.set_span(original.span());
+    group.into()
+}
+
+/// Whether `tokens` begin with the punctuation `operator`, written without spaces.
+pub fn starts_with(tokens: &[Token], operator: &str) -> bool {
+    operator.chars().enumerate().all(|(index, punct)| match tokens.get(index).map(|t| &t.kind) {
+        Some(&Kind::Punct(own, spacing)) => {
+            own == punct && (spacing == Spacing::Joint || index + 1 == operator.len())
+        }
+        _ => false,
+    })
+}
+
+/// Splits at each `separator` outside `<…>`. A trailing one leaves no empty part.
+pub fn split_types(tokens: &[Token], separator: char) -> Vec<&[Token]> {
+    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    for (index, token) in tokens.iter().enumerate() {
+        if token.is_punct('<') {
+            depth += 1;
+        } else if token.is_punct('>') && !(index > 0 && starts_with(&tokens[index - 1..], "->")) {
+            depth = depth.saturating_sub(1);
+        } else if depth == 0 && token.is_punct(separator) {
+            parts.push(&tokens[start..index]);
+            start = index + 1;
+        }
+    }
+    parts.extend((start < tokens.len()).then(|| &tokens[start..]));
+    parts
+}
+
+/// Calls `visit` with each token at any depth, as its level and its index there.
+pub fn walk(tokens: &[Token], visit: &mut impl FnMut(&[Token], usize)) {
+    for (index, token) in tokens.iter().enumerate() {
+        visit(tokens, index);
+        if let Some(group) = token.group() {
+            walk(&read(group.stream()), visit);
+        }
+    }
+}
+
+pub struct Cursor {
+    tokens: Vec<Token>,
+    position: usize,
+    /// Where an error about a missing token points when there are no tokens at all.
+    outer: Span,
+}
+
+impl Cursor {
+    pub fn new(tokens: Vec<Token>, outer: Span) -> Self {
+        Self { tokens, position: 0, outer }
+    }
+
+    pub fn inside(group: &Group) -> Self {
+        Self::new(read(group.stream()), group.span())
+    }
+
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    pub fn since(&self, position: usize) -> &[Token] {
+        &self.tokens[position..self.position]
+    }
+
+    pub fn rest(&self) -> &[Token] {
+        &self.tokens[self.position..]
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.rest().is_empty()
+    }
+
+    pub fn peek(&self) -> Option<&Token> {
+        self.rest().first()
+    }
+
+    pub fn word(&self) -> Option<&str> {
+        self.peek()?.word()
+    }
+
+    pub fn at(&self, operator: &str) -> bool {
+        starts_with(self.rest(), operator)
+    }
+
+    pub fn at_group(&self, delimiter: Delimiter) -> bool {
+        self.peek().is_some_and(|token| token.is_group(delimiter))
+    }
+
+    /// The span of the next token, or of the last one at the end.
+    pub fn span(&self) -> Span {
+        self.peek().map_or_else(|| self.previous_span(), Token::span)
+    }
+
+    pub fn previous_span(&self) -> Span {
+        match self.since(0).last() {
+            Some(Token { tree: TokenTree::Group(group), .. }) => group.span_close(),
+            Some(token) => token.span(),
+            None => self.outer,
+        }
+    }
+
+    pub fn take(&mut self, count: usize) -> &[Token] {
+        let start = self.position;
+        self.position = (start + count).min(self.tokens.len());
+        self.since(start)
+    }
+
+    pub fn eat(&mut self, operator: &str) -> bool {
+        let found = self.at(operator);
+        if found {
+            self.position += operator.len();
+        }
+        found
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> Option<Span> {
+        (self.word() == Some(word)).then(|| self.take(1)[0].span())
+    }
+
+    pub fn eat_group(&mut self, delimiter: Delimiter) -> Option<Group> {
+        if self.at_group(delimiter) { self.take(1)[0].group().cloned() } else { None }
+    }
+
+    /// Opens a `macro_rules!` fragment, where its parts matter: in a pattern or an attribute.
+    pub fn open_fragment(&mut self) {
+        while let Some(group) = self.eat_group(Delimiter::None) {
+            self.position -= 1;
+            self.tokens.splice(self.position..=self.position, read(group.stream()));
+        }
+    }
+
+    /// What comes next, for "expected …, found …".
+    pub fn found(&self) -> String {
+        let operator = ["=>", "->", "::"].into_iter().find(|operator| self.at(operator));
+        match self.peek() {
+            None => "nothing".to_owned(),
+            Some(token) => match (&token.kind, operator) {
+                (_, Some(operator)) => format!("`{operator}`"),
+                (Kind::Group(Delimiter::Brace), _) => "`{`".to_owned(),
+                (Kind::Group(Delimiter::Parenthesis), _) => "`(`".to_owned(),
+                (Kind::Group(Delimiter::Bracket), _) => "`[`".to_owned(),
+                _ => format!("`{}`", token.tree),
+            },
+        }
+    }
+}
