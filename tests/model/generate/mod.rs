@@ -1,0 +1,147 @@
+//! Makes random machines that are valid, and random calls for them.
+
+mod code;
+mod rules;
+mod scripts;
+mod shape;
+mod targets;
+
+use fastrand::Rng;
+
+use crate::chart::{Chart, Events, TimeType};
+use crate::rig::call::Call;
+
+/// A machine and the scripts to play on it, all of which follow from the seed.
+pub struct Case {
+    pub seed: u64,
+    pub chart: Chart,
+    pub scripts: Vec<Vec<Call>>,
+}
+
+impl Case {
+    pub fn new(seed: u64) -> Self {
+        use TimeType::{Duration, F32, F64, U32, U64};
+        let rng = &mut Rng::with_seed(seed);
+        let time = [F32, F32, F64, Duration, U32, U64][rng.usize(..6)];
+        let chart = Builder::chart(rng, &mut 0, time, 0);
+        let scripts = scripts::for_time(rng, time);
+        Self { seed, chart, scripts }
+    }
+}
+
+/// A part of the language. Each machine does without some, since the macro then emits other code.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Regions,
+    Finals,
+    History,
+    Rings,
+    Stacks,
+    Conduits,
+    Defer,
+    Priority,
+    Delegates,
+    Timers,
+    Updates,
+    Always,
+    Raise,
+    Data,
+    Intrinsics,
+    Mounts,
+}
+
+const PERCENT_OF_MACHINES: [(Part, u8); 16] = [
+    (Part::Regions, 65),
+    (Part::Finals, 60),
+    (Part::History, 60),
+    (Part::Rings, 55),
+    (Part::Stacks, 55),
+    (Part::Conduits, 50),
+    (Part::Defer, 50),
+    (Part::Priority, 50),
+    (Part::Delegates, 60),
+    (Part::Timers, 70),
+    (Part::Updates, 60),
+    (Part::Always, 50),
+    (Part::Raise, 60),
+    (Part::Data, 75),
+    (Part::Intrinsics, 75),
+    (Part::Mounts, 30),
+];
+
+/// Parts whose corners take a rare run of luck to reach. Each machine has far more of one of them.
+const FAVOURITES: [Part; 8] = [
+    Part::Regions,
+    Part::Finals,
+    Part::Rings,
+    Part::Stacks,
+    Part::Defer,
+    Part::Delegates,
+    Part::Timers,
+    Part::Mounts,
+];
+
+struct Builder<'a> {
+    rng: &'a mut Rng,
+    last_number: &'a mut u64,
+    parts: Vec<Part>,
+    favourite: Part,
+    /// How many machines this one is mounted in.
+    nesting: u8,
+    chart: Chart,
+}
+
+impl Builder<'_> {
+    fn chart(rng: &mut Rng, last_number: &mut u64, time: TimeType, nesting: u8) -> Chart {
+        let parts = PERCENT_OF_MACHINES.iter().filter(|(_, percent)| rng.u8(..100) < *percent);
+        let mut parts: Vec<_> = parts.map(|(part, _)| *part).collect();
+        let favourite = FAVOURITES[rng.usize(..FAVOURITES.len())];
+        parts.push(favourite);
+        parts.extend((favourite == Part::Finals).then_some(Part::Regions));
+        *last_number += 1;
+        let is_top = nesting == 0;
+        let chart = Chart {
+            name: if is_top { "Top".into() } else { format!("Inner{last_number}") },
+            time,
+            events: if rng.bool() { Events::Own } else { Events::Shared },
+            queue: (rng.u8(..4) > 0).then(|| rng.usize(1..=4)),
+            settle: (!is_top || rng.u8(..20) > 0).then(|| rng.u32(1..=12)),
+            has_fault_hook: !is_top || rng.u8(..8) > 0,
+            states: Vec::new(),
+            conduits: Vec::new(),
+        };
+        let mut builder = Builder { rng, last_number, parts, favourite, nesting, chart };
+        builder.grow_states();
+        for id in builder.chart.ids() {
+            builder.add_initial(id);
+            builder.add_hooks(id);
+            builder.add_rules(id);
+        }
+        builder.chart
+    }
+
+    fn chance(&mut self, percent: u8) -> bool {
+        self.rng.u8(..100) < percent
+    }
+
+    fn uses(&self, part: Part) -> bool {
+        self.parts.contains(&part)
+    }
+
+    fn maybe(&mut self, part: Part, percent: u8) -> bool {
+        self.uses(part) && self.chance(percent)
+    }
+
+    fn favours(&mut self, part: Part, percent: u8) -> bool {
+        self.favourite == part && self.chance(percent)
+    }
+
+    fn pick<T: Copy>(&mut self, options: &[T]) -> Option<T> {
+        self.rng.choice(options).copied()
+    }
+
+    fn number(&mut self) -> u64 {
+        *self.last_number += 1;
+        *self.last_number
+    }
+}

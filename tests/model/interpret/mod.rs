@@ -1,0 +1,192 @@
+//! The reference interpreter: the language as plainly as it can be put, with no care for speed.
+
+mod code;
+mod entry;
+mod run;
+mod select;
+mod show;
+mod step;
+mod tick;
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use statemachine::FaultKind;
+
+use crate::chart::{Chart, Id};
+use crate::feature::Feature;
+use crate::rig::call::{Call, Signal, Verb};
+
+/// The lines of each call of a script.
+pub type Trace = Vec<Vec<String>>;
+
+/// How often each feature came into play.
+pub type Tally = BTreeMap<Feature, u64>;
+
+/// The trace that the driver should print for a script.
+pub fn trace(chart: &Chart, script: &[Call], tally: &mut Tally) -> Trace {
+    let world = World { tally: RefCell::new(std::mem::take(tally)), ..World::default() };
+    let mut machine = Machine::new(chart, &world);
+    let mut trace = Vec::new();
+    for call in script {
+        world.bits.set(world.bits.get() ^ call.flips);
+        let outcome = match call.verb {
+            Verb::Signal(signal) => Some(machine.signal(signal)),
+            Verb::Tick(units) => Some(machine.tick(units)),
+            Verb::Start => {
+                machine.start(0);
+                None
+            }
+            Verb::Restart => {
+                machine.restart();
+                None
+            }
+            Verb::Stop => {
+                machine.stop(0);
+                None
+            }
+        };
+        if world.panicked.get() {
+            machine = Machine::new(chart, &world);
+        } else if let Some(outcome) = outcome {
+            world.print(format!("{outcome:?}"));
+        }
+        machine.show();
+        trace.push(world.lines.take());
+        if world.panicked.get() {
+            break;
+        }
+    }
+    *tally = world.tally.take();
+    trace
+}
+
+/// What a machine shares with those mounted in it.
+#[derive(Default)]
+struct World {
+    bits: Cell<u8>,
+    lines: RefCell<Vec<String>>,
+    panicked: Cell<bool>,
+    tally: RefCell<Tally>,
+}
+
+impl World {
+    fn print(&self, line: String) {
+        self.lines.borrow_mut().push(line);
+    }
+
+    fn saw(&self, feature: Feature) {
+        self.saw_if(true, feature);
+    }
+
+    fn saw_if(&self, happened: bool, feature: Feature) {
+        if happened {
+            *self.tally.borrow_mut().entry(feature).or_default() += 1;
+        }
+    }
+}
+
+struct Machine<'a> {
+    chart: &'a Chart,
+    world: &'a World,
+    active: States<'a>,
+    /// What was active inside each state when it last exited.
+    records: BTreeMap<Id, BTreeSet<Id>>,
+    kept: Vec<Signal>,
+    /// The states that `is_in!` sees while suspended ones are swapped in to exit.
+    active_before_unwinding: Option<BTreeSet<Id>>,
+    /// The guards that have run in the current selection.
+    asked: BTreeSet<u64>,
+    call: Progress,
+}
+
+/// Active states, or one frame of suspended ones, in written order.
+type States<'a> = BTreeMap<Id, Live<'a>>;
+
+/// All that a state has from its entry to its exit.
+#[derive(Default)]
+struct Live<'a> {
+    datum: Option<Datum>,
+    clock: u64,
+    /// One for each rule, of which only `after` and `every` use theirs.
+    timers: Vec<Timer>,
+    updated: bool,
+    /// Newest first.
+    ring: Vec<(Id, u64)>,
+    /// Oldest first.
+    frames: Vec<States<'a>>,
+    mounted: Option<Box<Machine<'a>>>,
+    mounted_is_done: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Timer {
+    fired: bool,
+    held_back: bool,
+    unspent: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Datum {
+    tag: u64,
+    bumps: u64,
+}
+
+/// What lasts for one call.
+#[derive(Default)]
+struct Progress {
+    dt: u64,
+    raised: VecDeque<Stimulus>,
+    steps: u32,
+    matched: bool,
+    transitioned: bool,
+    /// The states that were exited, entered, suspended or resumed.
+    touched: BTreeSet<Id>,
+    fault: Option<Fault>,
+}
+
+/// What a selection looks for rules for.
+#[derive(Clone, Copy)]
+enum Stimulus {
+    Event(Signal),
+    Delegate(Signal),
+    Done(Id),
+    Always,
+}
+
+enum Fault {
+    Own(FaultKind, Option<Signal>),
+    Mounted,
+}
+
+impl<'a> Machine<'a> {
+    fn new(chart: &'a Chart, world: &'a World) -> Self {
+        Self {
+            chart,
+            world,
+            active: States::new(),
+            records: BTreeMap::new(),
+            kept: Vec::new(),
+            active_before_unwinding: None,
+            asked: BTreeSet::new(),
+            call: Progress::default(),
+        }
+    }
+
+    fn live(&mut self, id: Id) -> &mut Live<'a> {
+        self.active.get_mut(&id).expect("the state is active")
+    }
+
+    fn active_ids(&self) -> BTreeSet<Id> {
+        self.active.keys().copied().collect()
+    }
+
+    fn active_children(&self, id: Id) -> Vec<Id> {
+        let children = self.chart.states[id].children.iter().copied();
+        children.filter(|child| self.active.contains_key(child)).collect()
+    }
+
+    fn leaves(&self) -> impl Iterator<Item = Id> {
+        self.active.keys().copied().filter(|&id| self.chart.is_leaf(id))
+    }
+}

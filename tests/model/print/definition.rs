@@ -1,0 +1,193 @@
+//! The `state_machine!` call of one chart.
+
+use super::{code, join, subject, time_type};
+use crate::chart::{
+    Chart, Code, Conduit, Data, Entry, Events, Guard, Hook, Id, Kind, Moment, Pattern, ROOT, Rule,
+    Target, TimeType, Trigger,
+};
+use crate::rig::call::Name;
+
+pub fn machine(chart: &Chart) -> String {
+    let clauses = indent(settings(chart).into_iter().chain(clauses(chart, ROOT)));
+    let machine = [
+        "#[allow(unreachable_state, shadowed_rule, unhandled_event, unbound_delegate)]".into(),
+        format!("pub machine {}(cx: Probe) {{\n{clauses}\n}}", chart.name),
+    ];
+    format!("state_machine! {{\n{}\n}}\n", indent(machine))
+}
+
+fn indent(items: impl IntoIterator<Item = String>) -> String {
+    join(join(items, "\n").lines().map(|line| format!("    {line}")), "\n")
+}
+
+fn settings(chart: &Chart) -> Vec<String> {
+    let variants = "{ A, B, C, Num(u8), Gift { n: u8, parcel: Parcel } }";
+    let events = match chart.events {
+        Events::Shared => "events = Event;".into(),
+        Events::Own if chart.has_regions() => format!("#[derive(Clone, Debug)] events {variants}"),
+        Events::Own => format!("#[derive(Debug)] events {variants}"),
+    };
+    let mut lines = vec![events, "delegates { ping(n: u8); poke(); }".into()];
+    lines.extend((chart.time != TimeType::F32).then(|| format!("time {};", time_type(chart))));
+    lines.extend(chart.queue.map(|size| format!("queue {size};")));
+    lines.extend(chart.settle.map(|steps| format!("settle {steps};")));
+    let fault_hook = format!("fault(f) {{ cx.fault({:?}, &f); }}", chart.name);
+    lines.extend(chart.has_fault_hook.then_some(fault_hook));
+    lines
+}
+
+fn clauses(chart: &Chart, id: Id) -> Vec<String> {
+    let state = &chart.states[id];
+    let mut lines = Vec::new();
+    if !state.initial.is_empty() {
+        lines.push(format!("initial {};", entries(&state.initial)));
+    }
+    lines.extend(state.remember.map(|size| format!("remember {size};")));
+    lines.extend(state.stack.map(|size| format!("stack {size};")));
+    lines.extend(state.always_update.then(|| "always_update;".into()));
+    lines.extend(state.data.as_ref().map(|data| match data {
+        Data::Default(code) => format!("data d{id}: Datum = {};", code::fresh_datum(code)),
+        Data::Required => format!("data d{id}: Datum;"),
+    }));
+    lines.extend(state.hooks.iter().map(hook));
+    lines.extend(state.rules.iter().map(|it| rule(chart, id, it)));
+    let conduits = chart.conduits.iter().enumerate().filter(|(_, it)| it.written_in == id);
+    lines.extend(conduits.map(|(index, it)| conduit(index, it)));
+    // Clauses may come in any order, so some states have their children first.
+    let place = if id % 3 == 2 { 0 } else { lines.len() };
+    lines.splice(place..place, state.children.iter().map(|&child| child_state(chart, child)));
+    lines
+}
+
+fn child_state(chart: &Chart, id: Id) -> String {
+    let state = &chart.states[id];
+    let forget = if state.forget { "#[forget] " } else { "" };
+    let keyword = match state.kind {
+        Kind::State => "state",
+        Kind::Parallel => "parallel",
+        Kind::Final => "final",
+    };
+    let runs = state.mount.as_ref().map_or(String::new(), |mounted| {
+        let argument = subject::start_argument(mounted).map(|it| format!("({it})"));
+        format!(" runs m{id}: {}{}", mounted.name, argument.unwrap_or_default())
+    });
+    match clauses(chart, id) {
+        lines if lines.is_empty() => format!("{forget}{keyword} S{id}{runs};"),
+        lines => format!("{forget}{keyword} S{id}{runs} {{\n{}\n}}", indent(lines)),
+    }
+}
+
+fn hook(hook: &Hook) -> String {
+    let keywords = hook.moments.iter().map(|moment| match moment {
+        Moment::Enter => "enter".into(),
+        Moment::Exit => "exit".into(),
+        Moment::Suspend => "suspend".into(),
+        Moment::Resume => "resume".into(),
+    });
+    format!("{} {{ {} }}", join(keywords, " | "), code::statements(&hook.code))
+}
+
+fn rule(chart: &Chart, id: Id, rule: &Rule) -> String {
+    let guard = condition(rule.guard.as_ref());
+    let test = rule.guard.as_ref().map(code::guard).unwrap_or_default();
+    let trigger = match &rule.trigger {
+        Trigger::On(it) => format!("on {}{guard}", pattern(it)),
+        Trigger::Priority(it) => format!("priority on {}{guard}", pattern(it)),
+        Trigger::Defer(it) => format!("defer {}{guard}", pattern(it)),
+        Trigger::Forward(it, None) => format!("forward {}{guard}", pattern(it)),
+        Trigger::Forward(it, Some(event)) => {
+            let events = code::event_type(chart.states[id].mount.as_ref().expect("a mount"));
+            format!("forward {}{guard} => {events}::{}", pattern(it), code::event(*event))
+        }
+        Trigger::Bind(it) => format!("bind {}{guard}", pattern(it)),
+        Trigger::Done(finished) if *finished == id => format!("on done{guard}"),
+        Trigger::Done(finished) => format!("on done(S{finished}){guard}"),
+        Trigger::Always => format!("always{guard}"),
+        Trigger::When => format!("when {test}"),
+        Trigger::WhenLet => format!("when let Some(n) = {test}.then_some(cx.bits)"),
+        Trigger::After(time) => format!("after {}{guard}", code::time(chart, *time)),
+        Trigger::Every(time) => format!("every {}{guard}", code::time(chart, *time)),
+        Trigger::Update => {
+            let block = rule.action.as_ref().expect("an update has code");
+            return format!("update(dt) {{ {} }}", code::statements(block));
+        }
+    };
+    let arrow = if rule.reenter { " => reenter " } else { " => " };
+    let target = rule.target.as_ref().map(|it| format!("{arrow}{}", target(it)));
+    let moves = match &rule.trigger {
+        Trigger::On(it) | Trigger::Priority(it) if binds_parcel(it) => " drop(parcel);",
+        _ => "",
+    };
+    format!("{trigger}{}{};", target.unwrap_or_default(), action(rule.action.as_ref(), moves))
+}
+
+fn condition(guard: Option<&Guard>) -> String {
+    guard.map(|guard| format!(" if {}", code::guard(guard))).unwrap_or_default()
+}
+
+fn action(action: Option<&Code>, tail: &str) -> String {
+    action.map(|it| format!(" do {{ {}{tail} }}", code::statements(it))).unwrap_or_default()
+}
+
+fn binds_parcel(pattern: &Pattern) -> bool {
+    pattern.binds_n && pattern.names == [Name::Gift]
+}
+
+fn pattern(pattern: &Pattern) -> String {
+    let n = match (pattern.binds_n, pattern.n_at_most) {
+        (true, Some(most)) => Some(format!("n @ 0..={most}")),
+        (true, None) => Some("n".into()),
+        (false, most) => most.map(|most| format!("0..={most}")),
+    };
+    let rest = if binds_parcel(pattern) { "parcel" } else { ".." };
+    let alternatives = pattern.names.iter().map(|name| match (name, n.as_deref()) {
+        (Name::Num, Some(n)) => format!("Num({n})"),
+        (Name::Gift, Some("n")) => format!("Gift {{ n, {rest} }}"),
+        (Name::Gift, Some(n)) => format!("Gift {{ n: {n}, {rest} }}"),
+        (Name::Ping, n) => format!("ping({})", n.unwrap_or("_")),
+        (Name::Poke, _) => "poke()".into(),
+        _ => format!("{name:?}"),
+    });
+    if pattern.names.is_empty() { "_".into() } else { join(alternatives, " | ") }
+}
+
+fn conduit(index: usize, conduit: &Conduit) -> String {
+    let branches = conduit.branches.iter().map(|branch| {
+        let test =
+            branch.guard.as_ref().map_or("else".into(), |it| format!("if {}", code::guard(it)));
+        format!("{test} => {}{};", target(&branch.target), action(branch.action.as_ref(), ""))
+    });
+    format!(
+        "conduit C{index}{} {{\n{}\n}}",
+        condition(conduit.condition.as_ref()),
+        indent(branches)
+    )
+}
+
+fn target(target: &Target) -> String {
+    match target {
+        Target::States(states) => entries(states),
+        Target::Conduit(index) => format!("C{index}"),
+        Target::Push(states) => format!("push {}", entries(states)),
+        Target::Pop(states) => format!("pop{}", otherwise(states)),
+        Target::Last(states) => format!("last{}", otherwise(states)),
+        Target::Revert(back, states) => {
+            format!("revert({}){}", code::count(*back), otherwise(states))
+        }
+    }
+}
+
+fn otherwise(fallback: &[Entry]) -> String {
+    if fallback.is_empty() { String::new() } else { format!(" else {}", entries(fallback)) }
+}
+
+fn entries(entries: &[Entry]) -> String {
+    let each = entries.iter().map(|entry| match entry {
+        Entry::State { id, field: None } => format!("S{id}"),
+        Entry::State { id, field: Some(it) } => format!("S{id} {{ d{id}: {} }}", code::field(it)),
+        Entry::History { of, deep, fallback } => {
+            format!("{}history S{of}{}", if *deep { "deep " } else { "" }, otherwise(fallback))
+        }
+    });
+    if entries.len() == 1 { join(each, "") } else { format!("({})", join(each, ", ")) }
+}

@@ -1,0 +1,102 @@
+//! Plays scripts on generated machines and prints what happens.
+
+use std::fmt::Display;
+use std::panic::{self, AssertUnwindSafe};
+
+use statemachine::Outcome;
+
+use super::call::{Call, Signal, Verb};
+use super::probe::{Datum, Parcel, Probe, Units};
+
+pub const END_OF_CALL: &str = "--";
+pub const END_OF_SCRIPT: &str = "==";
+
+/// The tag of a datum that is an argument of `start`.
+pub const ARGUMENT_TAG: u64 = 0;
+
+/// A generated machine behind one interface, so that the driver is compiled only once.
+pub trait Subject {
+    fn on_signal(&mut self, signal: Signal, cx: &mut Probe) -> Outcome;
+    fn on_tick(&mut self, units: i16, cx: &mut Probe) -> Outcome;
+    fn on_restart(&mut self, cx: &mut Probe);
+    fn on_stop(self: Box<Self>, cx: &mut Probe);
+    /// Prints all that can be asked of the machine.
+    fn show(&self);
+}
+
+pub type Starter = fn(&mut Probe) -> Box<dyn Subject>;
+
+/// Plays each line of standard input: a seed, and then the calls for the machine of that seed.
+pub fn play_all(machines: &[(u64, Starter)]) {
+    panic::set_hook(Box::new(|_| {}));
+    for line in std::io::stdin().lines() {
+        let line = line.expect("the scripts are text");
+        let mut parts = line.split(';');
+        let seed = parts.next().and_then(|seed| seed.parse().ok()).expect("a seed");
+        let calls: Vec<_> = parts.map(|call| Call::parse(call).expect("a call")).collect();
+        let (_, start) = machines.iter().find(|machine| machine.0 == seed).expect("a machine");
+        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| play(*start, &calls))) {
+            let text = payload.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or_default();
+            // Of a fault's text, the model knows only the cause.
+            println!("panic {}", text.rsplit("`: ").next().unwrap_or(text));
+            show_what_lives();
+        }
+        println!("{END_OF_SCRIPT}");
+    }
+}
+
+fn play(start: Starter, calls: &[Call]) {
+    let cx = &mut Probe::default();
+    let mut running: Option<Box<dyn Subject>> = None;
+    for call in calls {
+        cx.bits ^= call.flips;
+        match (call.verb, &mut running) {
+            (Verb::Start, _) => running = Some(start(cx)),
+            (_, None) => panic!("a script begins with `start` and ends with `stop`"),
+            (Verb::Signal(signal), Some(it)) => println!("{:?}", it.on_signal(signal, cx)),
+            (Verb::Tick(units), Some(it)) => println!("{:?}", it.on_tick(units.into(), cx)),
+            (Verb::Restart, Some(it)) => it.on_restart(cx),
+            (Verb::Stop, Some(_)) => running.take().expect("it is running").on_stop(cx),
+        }
+        if let Some(machine) = &running {
+            machine.show();
+        }
+        show_what_lives();
+    }
+}
+
+fn show_what_lives() {
+    println!("live data {:?}", Datum::live());
+    println!("live parcels {}", Parcel::live());
+    println!("{END_OF_CALL}");
+}
+
+pub fn show_states<State: Display>(label: &str, states: impl IntoIterator<Item = State>) {
+    print!("{label}");
+    for state in states {
+        print!(" {state}");
+    }
+    println!();
+}
+
+pub fn show_datum(state: &str, datum: Option<&Datum>) {
+    if let Some(datum) = datum {
+        println!("data {state} {}", datum.read());
+    }
+}
+
+pub fn show_ring<State: Display>(owner: &str, ring: impl Iterator<Item = (State, impl Units)>) {
+    let entries = ring.map(|(state, time)| format!("{state}:{}", time.units()));
+    show_states(&format!("ring {owner}"), entries);
+}
+
+pub fn show_active<State: Copy + Display>(all: &[State], is_in: &dyn Fn(State) -> bool) {
+    print!("active");
+    for &state in all {
+        if is_in(state) {
+            print!(" {state}");
+        }
+    }
+    println!();
+}
