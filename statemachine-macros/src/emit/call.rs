@@ -225,9 +225,12 @@ impl Emitter<'_> {
         } else {
             idle
         };
+        // Nothing will offer them again, and whoever waits on a payload should learn that now.
+        let drop_kept = self.has_finished().filter(|_| needs.defers).into_iter();
         let body = code! {
             let mut settled = #outcome::Handled;
             while !(call.trouble.is_some() #(|| #finished)*) { #step }
+            #(if #drop_kept { self.kept = #support::Ring::new(); })*
             settled
         };
         self.method(&code!(#stirred), body).returning(outcome)

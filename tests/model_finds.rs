@@ -1,0 +1,27 @@
+//! Mistakes that the random machines of `tests/model` brought to light, each cut down to its core.
+
+mod finishing_with_a_kept_event {
+    use std::sync::mpsc::{Sender, TryRecvError, channel};
+
+    statemachine::state_machine! {
+        machine Server {
+            events { Ask(Sender<u8>), Quit }
+            initial Booting;
+
+            state Booting { defer Ask; after 1.0 => Serving; on Quit => Stopped; }
+            state Serving { on Ask(reply) do reply.send(42).unwrap(); }
+            final Stopped;
+        }
+    }
+
+    #[test]
+    fn drops_the_event() {
+        let (reply, answer) = channel();
+        let mut server = Server::start();
+        server.send(ServerEvent::Ask(reply));
+        assert_eq!(answer.try_recv(), Err(TryRecvError::Empty));
+
+        server.send(ServerEvent::Quit);
+        assert_eq!(answer.try_recv(), Err(TryRecvError::Disconnected));
+    }
+}
