@@ -25,3 +25,26 @@ mod finishing_with_a_kept_event {
         assert_eq!(answer.try_recv(), Err(TryRecvError::Disconnected));
     }
 }
+
+mod one_conduit_from_two_regions {
+    statemachine::state_machine! {
+        machine Engine {
+            events { Check }
+            initial Running;
+
+            parallel Running {
+                state Fuel { on Check => Diagnose; }
+                state Oil { on Check => Diagnose; }
+            }
+            conduit Diagnose { else => Failed { reason: "worn".into() }; }
+            state Failed { data reason: String; }
+        }
+    }
+
+    #[test]
+    fn gives_a_field_that_is_not_copy() {
+        let mut engine = Engine::start();
+        engine.send(EngineEvent::Check);
+        assert_eq!(engine.data::<EngineFailedData>().unwrap().reason, "worn");
+    }
+}

@@ -198,7 +198,8 @@ impl Emitter<'_> {
             Slot::Data => self.data_value(state, |field| {
                 let local = self.value_local(values.iter().find(|value| value.field == field)?);
                 Some(if site.values_are_optional {
-                    code!(#support::given(#local))
+                    // Not a move: rules of several regions can reach one branch of a conduit.
+                    code!(#support::given(#local.take()))
                 } else {
                     code!(#local)
                 })
