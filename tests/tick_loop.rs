@@ -5,21 +5,22 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use statemachine::ticking::{Clock, RealTime, TickError, TickLoop, TickTime};
+use statemachine::Time;
+use statemachine::ticking::{Clock, RealTime, TickError, TickLoop};
 
 const fn ms(millis: u64) -> Duration {
     Duration::from_millis(millis)
 }
 
 /// The `(real, scaled)` times of the steps that `elapsed` causes.
-fn steps<T: TickTime>(ticks: &mut TickLoop<T>, elapsed: T) -> Vec<(T, T)> {
+fn steps<T: Time>(ticks: &mut TickLoop<T>, elapsed: T) -> Vec<(T, T)> {
     let mut steps = Vec::new();
     let progress = ticks.advance(elapsed, |step| steps.push((step.real, step.scaled))).unwrap();
     assert_eq!(progress.steps as usize, steps.len());
     steps
 }
 
-fn progress<T: TickTime>(ticks: &mut TickLoop<T>, elapsed: T) -> (u32, T, f32) {
+fn progress<T: Time>(ticks: &mut TickLoop<T>, elapsed: T) -> (u32, T, f32) {
     let progress = ticks.advance(elapsed, |_| ()).unwrap();
     (progress.steps, progress.dropped, progress.fraction)
 }
@@ -29,7 +30,7 @@ mod fixed_step {
 
     #[test]
     fn accumulates_caps_and_scales_in_every_time_type() {
-        fn check<T: TickTime>(time: impl Fn(u8) -> T) {
+        fn check<T: Time>(time: impl Fn(u8) -> T) {
             let mut ticks = TickLoop::fixed(time(8), 3).unwrap();
             assert_eq!(progress(&mut ticks, time(6)), (0, time(0), 0.75));
             assert_eq!(progress(&mut ticks, time(12)), (2, time(0), 0.25));
@@ -201,7 +202,7 @@ mod time_scale {
 
     #[test]
     fn a_huge_scale_saturates() {
-        fn scaled<T: TickTime>(step: T) -> T {
+        fn scaled<T: Time>(step: T) -> T {
             let mut ticks = TickLoop::fixed(step, 1).unwrap();
             ticks.set_scale(f64::MAX).unwrap();
             ticks.step().scaled

@@ -3,9 +3,14 @@
 use core::fmt::Debug;
 use core::time::Duration;
 
+use crate::ticking::Quantized;
+
 /// A type that a machine can count time in: `f32` or `f64` seconds, [`Duration`], or `u32` or
 /// `u64` in a unit of your choice.
-pub trait Time: Copy + PartialOrd + Default + Debug + Send + Sync + 'static + Counting {}
+pub trait Time:
+    Copy + PartialOrd + Default + Debug + Send + Sync + 'static + Counting + Quantized
+{
+}
 
 /// The arithmetic of clocks. It cannot be named outside this crate, which seals [`Time`].
 pub trait Counting: Sized {

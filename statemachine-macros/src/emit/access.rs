@@ -36,15 +36,33 @@ impl Emitter<'_> {
         }
     }
 
+    /// The pattern of `cell` that matches while any of `variants`, in written order, is active.
+    pub(super) fn any_of(&self, cell: CellId, variants: &[StateId]) -> TokenStream {
+        // The cell, just below `cell`, on the way to a variant that is not in `cell` itself.
+        let way_down = |variant: StateId| {
+            let cells = std::iter::successors(Some(self.layout.cell_of(variant)), |inner| {
+                Some(self.layout.cell_of(self.layout.cells[inner.0].holder))
+            });
+            cells.take_while(|&inner| inner != cell).last()
+        };
+        let runs = variants.chunk_by(|&first, &second| {
+            way_down(first).is_some() && way_down(first) == way_down(second)
+        });
+        let patterns = runs.map(|run| {
+            let Some(inner) = way_down(run[0]) else { return self.pattern(cell, run[0], &[]) };
+            let (holder, field, nested) = (
+                self.layout.cells[inner.0].holder,
+                self.cell_field(inner),
+                self.any_of(inner, run),
+            );
+            self.pattern(cell, holder, &[(holder, code!(#field: #nested))])
+        });
+        code!(#(#patterns)|*)
+    }
+
     /// The pattern of the cell of `state` that matches while it is active.
     pub(super) fn active_pattern(&self, state: StateId) -> TokenStream {
-        let cell = self.layout.cell_of(state);
-        let variants = self
-            .layout
-            .variants_of(self.graph, state)
-            .iter()
-            .map(|&variant| self.pattern(cell, variant, &[]));
-        code!(#(#variants)|*)
+        self.any_of(self.layout.cell_of(state), self.layout.variants_of(self.graph, state))
     }
 
     /// The pattern of the core that binds `parts`, which lie on one line of descent.
@@ -129,32 +147,40 @@ impl Emitter<'_> {
             .returning(&code!(#reference #ty))
     }
 
-    /// A `match` on the active child of a compound state. `arm` leaves a child out with `None`.
-    pub(super) fn match_child(
+    /// A `match` on what is active below a compound state. It looks through the states that have
+    /// neither a variant nor work of their own, and leaves out those for which `arm` gives `None`.
+    pub(super) fn match_below(
         &self,
         state: StateId,
-        otherwise: &TokenStream,
+        has_own_work: impl Fn(StateId) -> bool,
         arm: impl Fn(StateId) -> Option<TokenStream>,
+        otherwise: &TokenStream,
     ) -> TokenStream {
-        let arms: Vec<TokenStream> = self.graph[state]
-            .children
-            .iter()
-            .filter_map(|&child| {
-                let (body, pattern) = (arm(child)?, self.active_pattern(child));
-                Some(code!(#pattern => #body,))
-            })
-            .collect();
+        let cell = self.layout.below(state);
+        let own = &self.layout.cells[cell.0];
+        let mut is_exhaustive =
+            !own.can_be_vacant && (own.holder == state || own.region == Some(state));
+        let (mut arms, mut next) = (TokenStream::new(), StateId(state.0 + 1));
+        while self.graph.covers(state, next) {
+            if !has_own_work(next) && !self.layout.is_variant(next) {
+                next.0 += 1;
+                continue;
+            }
+            match arm(next) {
+                Some(body) => {
+                    let pattern = self.active_pattern(next);
+                    arms.extend(code!(#pattern => #body,));
+                }
+                None => is_exhaustive = false,
+            }
+            next.0 = self.graph[next].end;
+        }
         if arms.is_empty() {
             return otherwise.clone();
         }
-        let cell = self.layout.below(state);
-        let own = &self.layout.cells[cell.0];
-        let is_exhaustive = arms.len() == self.graph[state].children.len()
-            && !own.can_be_vacant
-            && own.variants.iter().all(|&variant| self.graph.covers(state, variant));
         let (subject, otherwise) =
             (self.cell_ref(cell), (!is_exhaustive).then(|| code!(_ => #otherwise,)));
-        code!(match #subject { #(#arms)* #otherwise })
+        code!(match #subject { #arms #otherwise })
     }
 
     /// An arm for the vacant variant of `cell` or of one inside it, if there is one.

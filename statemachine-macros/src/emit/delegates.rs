@@ -105,6 +105,7 @@ impl Emitter<'_> {
     /// Runs `visit`, a statement, for each active child of `state`.
     fn for_active_children(
         &self,
+        family: Family,
         state: StateId,
         visit: impl Fn(StateId) -> Option<TokenStream>,
     ) -> TokenStream {
@@ -114,7 +115,12 @@ impl Emitter<'_> {
         if self.graph[state].children.iter().all(|&child| visit(child).is_none()) {
             return code!();
         }
-        self.match_child(state, &code!({}), |child| visit(child).map(|visit| code!({ #visit })))
+        self.match_below(
+            state,
+            |inner| !self.rules_of(family, inner).is_empty(),
+            |inner| visit(inner).map(|visit| code!({ #visit })),
+            &code!({}),
+        )
     }
 
     pub(super) fn check_bindings(&self, delegate: usize, state: StateId) -> Function {
@@ -123,7 +129,7 @@ impl Emitter<'_> {
             let (flag, touch) = (self.match_flag(rule)?, self.touch_bindings(rule));
             Some(self.if_bound(family, rule, true, &code!(#touch step.#flag = true;)))
         });
-        let children = self.for_active_children(state, |child| {
+        let children = self.for_active_children(family, state, |child| {
             let check = self
                 .has_checks(delegate, child)
                 .then(|| self.select(Routine::CheckBindings(delegate, child), family))?;
@@ -163,7 +169,7 @@ impl Emitter<'_> {
                 (self.rebind(rule, family), lint_attributes(&self.graph[rule].attributes));
             code!(#lints if step.#flag { #bindings #body })
         });
-        let children = self.for_active_children(state, |child| {
+        let children = self.for_active_children(family, state, |child| {
             let run = self
                 .answers(family, child)
                 .then(|| self.select(Routine::Offer(family, child), family))?;

@@ -103,9 +103,12 @@ impl Emitter<'_> {
 
     pub(super) fn walk(&self, kind: HookKind, state: StateId) -> Function {
         if !self.graph.is_parallel(state) {
-            let body = self.match_child(state, &code!({}), |child| {
-                self.visit(kind, child).map(|visit| code!({ #visit }))
-            });
+            let body = self.match_below(
+                state,
+                |inner| !self.duties(kind, inner).is_empty(),
+                |inner| self.visit(kind, inner).map(|visit| code!({ #visit })),
+                &code!({}),
+            );
             return self.method(&code!(), body);
         }
         let mut regions: Vec<TokenStream> = self.graph[state]

@@ -28,8 +28,8 @@ impl Emitter<'_> {
         if variants.is_empty() {
             return code!(false);
         }
-        let patterns = variants.iter().map(|&variant| self.pattern(ROOT_CELL, variant, &[]));
-        code!(match self.active { #(#patterns)|* => true, _ => false })
+        let pattern = self.any_of(ROOT_CELL, variants);
+        code!(match self.active { #pattern => true, _ => false })
     }
 
     fn is_done(&self, state: StateId) -> TokenStream {

@@ -203,11 +203,8 @@ impl Emitter<'_> {
             .then(|| self.declined(family))
             .into_iter();
         let arms = runs.into_iter().map(|(tips, responder)| {
-            let (patterns, offer) = (
-                tips.into_iter().map(|tip| self.pattern(cell, tip, &[])),
-                self.offer_to(family, responder),
-            );
-            code!(#(#patterns)|* => #offer,)
+            let (pattern, offer) = (self.any_of(cell, &tips), self.offer_to(family, responder));
+            code!(#pattern => #offer,)
         });
         let subject = self.cell_ref(cell);
         self.selector(family, code!(match #subject { #(#arms)* #(_ => #otherwise,)* }))
@@ -268,9 +265,12 @@ impl Emitter<'_> {
                 );
                 code!({ #regions #passed })
             }
-            _ => self.match_child(state, &declined, |child| {
-                self.answers(family, child).then(|| offer(child))
-            }),
+            _ => self.match_below(
+                state,
+                |inner| !self.rules_of(family, inner).is_empty(),
+                |inner| self.answers(family, inner).then(|| offer(inner)),
+                &declined,
+            ),
         }
     }
 

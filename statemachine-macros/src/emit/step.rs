@@ -8,7 +8,7 @@ use quote::quote_spanned;
 use super::Emitter;
 use super::names::{at, ident, number};
 use super::routines::{Function, lint_attributes};
-use crate::plan::moves::{Arrival, Move, is_decided_late};
+use crate::plan::moves::{Move, is_decided_late};
 use crate::plan::sharing::{self, Family, needs_event};
 use crate::resolve::graph::{Binding, BindingMode, Effect, RuleId, StateId, Trigger};
 use crate::tokens;
@@ -51,10 +51,7 @@ impl Emitter<'_> {
             let variants = rules.iter().flat_map(|&rule| {
                 (0..self.moves(rule).len().max(1)).map(move |index| {
                     let name = self.choice_name(rule, index);
-                    let is_revert = self
-                        .moves(rule)
-                        .get(index)
-                        .is_some_and(|option| matches!(option.arrival, Arrival::Revert));
+                    let is_revert = self.moves(rule).get(index).is_some_and(Move::is_revert);
                     if is_revert { code!(#name(#state)) } else { code!(#name) }
                 })
             });
@@ -98,7 +95,7 @@ impl Emitter<'_> {
         }
         let mut has_alternatives = false;
         tokens::walk(&tokens::read(self.trigger_pattern(id, true)), &mut |level, index| {
-            has_alternatives |= level[index].is_punct('|')
+            has_alternatives |= level[index].is_punct('|');
         });
         has_alternatives.then(|| ident(&format!("{}_attempts", self.rule_name(id))))
     }

@@ -98,7 +98,12 @@ impl Emitter<'_> {
         match self.graph[id].kind {
             StateKind::Leaf | StateKind::Final => self.tick_mounted(id).unwrap_or(handled),
             StateKind::Compound => {
-                let children = self.match_child(id, &handled, |child| self.run_tick(child));
+                let children = self.match_below(
+                    id,
+                    |inner| !self.graph[inner].tick.is_empty(),
+                    |inner| self.run_tick(inner),
+                    &handled,
+                );
                 let moved =
                     can_move_inside.then(|| code!(if has_moved { return #outcome::Transitioned; }));
                 code!(#moved #children)
@@ -210,13 +215,13 @@ impl Emitter<'_> {
         let (rule, outcome) = (&self.graph[id], &self.names.outcome);
         let conditions: Vec<TokenStream> =
             condition.into_iter().chain(self.admission(id)).collect();
-        let step = self.perform(id, &code!(return #outcome::Faulted;), fired);
+        let phases = self.perform(id, &code!(return #outcome::Faulted;), fired);
         let chosen = is_decided_late(rule).then(|| code!(chosen));
         let sequel = self.by_move(chosen.as_ref(), self.moves(id), |option| self.sequel(option));
         let stop = self
             .stop_on_fault()
             .filter(|_| rule.target().is_none() && rule.acting_code().any(|code| code.uses.raises));
-        let body = code!(#step #sequel #stop);
+        let body = code!(#phases #sequel #stop);
         if conditions.is_empty() { body } else { code!(if #(#conditions)&&* { #body }) }
     }
 

@@ -34,9 +34,10 @@ impl Emitter<'_> {
     /// That variant as a value or a pattern. The one of `revert` carries `tip`.
     pub(super) fn choice(&self, rule: RuleId, index: usize) -> TokenStream {
         let (ty, name) = (self.names.hidden("Choice"), self.choice_name(rule, index));
-        match self.moves(rule).get(index).map(|option| &option.arrival) {
-            Some(Arrival::Revert) => code!(#ty::#name(tip)),
-            _ => code!(#ty::#name),
+        if let Some(Arrival::Revert) = self.moves(rule).get(index).map(|option| &option.arrival) {
+            code!(#ty::#name(tip))
+        } else {
+            code!(#ty::#name)
         }
     }
 

@@ -213,7 +213,7 @@ impl Emitter<'_> {
                     stream.extend(quote_spanned!(at(group.span())=> (#inner)));
                 }
                 Piece::Group(group, inner) => {
-                    stream.push(tokens::regroup(group, self.tokens(inner)))
+                    stream.push(tokens::regroup(group, self.tokens(inner)));
                 }
                 Piece::Raise { span, variant, rest } => {
                     let (path, rest) =
@@ -230,7 +230,7 @@ impl Emitter<'_> {
                     stream.extend(quote_spanned!(at(*span)=> ::core::convert::identity(#local)));
                 }
                 Piece::Nanoseconds(nanoseconds, span) => {
-                    stream.extend(self.time_literal(*nanoseconds, *span))
+                    stream.extend(self.time_literal(*nanoseconds, *span));
                 }
             }
         }

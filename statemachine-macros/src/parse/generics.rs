@@ -16,7 +16,7 @@ impl Parser<'_> {
         let span = input.span();
         let list = input.take(extent::angles(input.rest())).to_vec();
         let inside = match list.as_slice() {
-            [_, inside @ .., last] if last.is_punct('>') => inside,
+            [_, inside @ .., close] if close.is_punct('>') => inside,
             _ => {
                 return Err(self
                     .errors

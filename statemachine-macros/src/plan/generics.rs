@@ -27,11 +27,11 @@ impl GenericsSplit {
     pub fn new(graph: &Graph, layout: &Layout, needs: &Needs) -> Self {
         let parameters = &graph.generics.parameters;
         let events = match &graph.events {
-            Some(Events::External(ty)) => mentioned(graph, ty),
+            Some(Events::External(ty)) => needed_by(graph, ty),
             Some(Events::Declared { variants, .. }) => {
                 let payloads = variants.iter().filter_map(|variant| variant.payload.as_ref());
                 payloads
-                    .flat_map(|payload| mentioned(graph, &tokens::read(payload.stream())))
+                    .flat_map(|payload| needed_by(graph, &tokens::read(payload.stream())))
                     .collect()
             }
             None => Parameters::new(),
@@ -40,9 +40,9 @@ impl GenericsSplit {
         let mut stored = if needs.defers { events.clone() } else { Parameters::new() };
         for id in graph.state_ids() {
             let mut own: Parameters =
-                graph[id].fields.iter().flat_map(|field| mentioned(graph, &field.ty)).collect();
+                graph[id].fields.iter().flat_map(|field| needed_by(graph, &field.ty)).collect();
             data.push(own.clone());
-            own.extend(graph[id].mount.iter().flat_map(|mount| mentioned(graph, &mount.ty)));
+            own.extend(graph[id].mount.iter().flat_map(|mount| needed_by(graph, &mount.ty)));
             if !own.is_empty() {
                 graph
                     .path_up(id, ROOT)
@@ -61,6 +61,23 @@ impl GenericsSplit {
             graph.generics.predicates.iter().map(|predicate| mentioned(graph, predicate)).collect();
         Self { machine: &stored | &phantom, phantom, events, data, cells, predicates }
     }
+}
+
+/// The parameters of a type that holds a `ty`. `I::Item` means nothing without the bounds of `I`, so
+/// it brings along the parameters that those mention.
+fn needed_by(graph: &Graph, ty: &[Token]) -> Parameters {
+    let projected = mentioned_where(graph, ty, is_projected);
+    let bounds = graph
+        .generics
+        .predicates
+        .iter()
+        .filter(|predicate| !mentioned(graph, &predicate[..1]).is_disjoint(&projected));
+    bounds.flat_map(|predicate| mentioned(graph, predicate)).chain(mentioned(graph, ty)).collect()
+}
+
+fn is_projected(level: &[Token], index: usize) -> bool {
+    starts_with(&level[index + 1..], "::")
+        || level.get(index + 1).is_some_and(|next| next.is_word("as"))
 }
 
 fn mentioned(graph: &Graph, rust: &[Token]) -> Parameters {
@@ -94,10 +111,7 @@ fn mentioned_where(
 /// The parameters that a caller's context settles: `C` in `Frame<C>`, and `T` in `C: Source<Item = T>`.
 fn inferable_from_context(graph: &Graph) -> Parameters {
     let Some(context) = &graph.context else { return Parameters::new() };
-    let is_whole = |level: &[Token], index: usize| {
-        !starts_with(&level[index + 1..], "::")
-            && !level.get(index + 1).is_some_and(|next| next.is_word("as"))
-    };
+    let is_whole = |level: &[Token], index: usize| !is_projected(level, index);
     let mut inferable = mentioned_where(graph, &context.ty, is_whole);
     for predicate in &graph.generics.predicates {
         let subject = mentioned(graph, &predicate[..1]);

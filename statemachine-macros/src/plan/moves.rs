@@ -40,6 +40,10 @@ impl<'g> Move<'g> {
         }
     }
 
+    pub fn is_revert(&self) -> bool {
+        matches!(self.arrival, Arrival::Revert)
+    }
+
     pub fn is_push(&self) -> bool {
         matches!(self.arrival, Arrival::Push(_))
     }

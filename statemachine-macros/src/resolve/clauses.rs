@@ -39,7 +39,7 @@ impl Resolver<'_> {
         for clause in body.clauses {
             match clause {
                 Clause::Initial(span, goals) => {
-                    self.initial(state, span, goals, std::mem::replace(&mut has_initial, true))
+                    self.initial(state, span, goals, std::mem::replace(&mut has_initial, true));
                 }
                 Clause::Hook(kinds, body) => {
                     let body = self.code(&body, Scope::within(state, Role::Hook));
@@ -57,11 +57,11 @@ impl Resolver<'_> {
                 Clause::AlwaysUpdate(span) => self.graph[state].always_update = Some(span),
                 Clause::Remember(size) => {
                     self.graph[state].remember =
-                        self.capacity(state, "remember", size, self.graph[state].remember)
+                        self.capacity(state, "remember", size, self.graph[state].remember);
                 }
                 Clause::Stack(size) => {
                     self.graph[state].stack =
-                        self.capacity(state, "stack", size, self.graph[state].stack)
+                        self.capacity(state, "stack", size, self.graph[state].stack);
                 }
                 Clause::Rule(rule) => self.rule(state, *rule),
                 Clause::Skipped => self.graph[state].is_incomplete = true,

@@ -103,7 +103,7 @@ pub fn check_payload(
     }
     let mut is_conditional = false;
     tokens::walk(&declared_tokens, &mut |level, index| {
-        is_conditional |= level[index].is_word("cfg")
+        is_conditional |= level[index].is_word("cfg");
     });
     if is_conditional {
         Ok(())

@@ -288,7 +288,7 @@ fn bindings(trigger: &syntax::Trigger) -> Vec<Binding> {
             }
         }
         syntax::Trigger::Bind { patterns, .. } => {
-            patterns.iter().for_each(|pattern| collect_bindings(pattern, &mut bindings))
+            patterns.iter().for_each(|pattern| collect_bindings(pattern, &mut bindings));
         }
         syntax::Trigger::WhenLet { pattern, .. } => collect_bindings(pattern, &mut bindings),
         _ => {}

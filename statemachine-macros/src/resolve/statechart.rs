@@ -143,7 +143,7 @@ impl Graph {
             for (index, branch) in self[conduit].branches.iter().enumerate() {
                 match &branch.target {
                     Some(Target::Conduit(next, _)) => {
-                        waiting.extend(seen.insert(*next).then_some(*next))
+                        waiting.extend(seen.insert(*next).then_some(*next));
                     }
                     Some(target) => ways.push(Way { target, branch: Some((conduit, index)) }),
                     None => {}

@@ -40,6 +40,7 @@ impl Claim {
     note = "add `#[derive(Clone)]` to the events, or use the payload in one region only"
 )]
 pub trait SharedEvent: Sized {
+    #[must_use]
     fn share(&self) -> Self;
 }
 

@@ -32,7 +32,7 @@ mod tick_loop;
 #[cfg(feature = "std")]
 pub use clock::{Clock, SystemClock};
 pub use error::TickError;
-pub use quanta::TickTime;
+pub(crate) use quanta::Quantized;
 #[cfg(feature = "std")]
 pub use real_time::RealTime;
 pub use tick_loop::{Progress, Step, TickLoop};

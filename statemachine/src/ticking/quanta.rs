@@ -4,38 +4,13 @@
 
 use core::time::Duration;
 
-use crate::Time;
-
 const NANOS_PER_SECOND: u128 = 1_000_000_000;
 
 /// Holds every `f64` from 4 ns to 8 million years exactly; longer times saturate.
 #[allow(clippy::cast_precision_loss)]
 const FLOAT_QUANTA_PER_SECOND: f64 = (1_u128 << 80) as f64;
 
-/// A [`Time`] that a tick loop can count in. All five are, and no other type can be.
-///
-/// Only generic code has to name it:
-///
-/// ```
-/// use statemachine::Machine;
-/// use statemachine::ticking::{TickError, TickLoop, TickTime};
-///
-/// fn drive<M: Machine<Time: TickTime>>(
-///     machine: &mut M,
-///     ticks: &mut TickLoop<M::Time>,
-///     elapsed: M::Time,
-/// ) -> Result<(), TickError> {
-///     ticks.advance(elapsed, |step| {
-///         machine.tick(step.scaled, &mut ());
-///     })?;
-///     Ok(())
-/// }
-/// ```
-pub trait TickTime: Time + Quantized {}
-
-impl<T: Time + Quantized> TickTime for T {}
-
-/// The conversions behind [`TickTime`]. It cannot be named outside this crate.
+/// What a tick loop needs of a time type. It cannot be named outside this crate.
 pub trait Quantized: Sized {
     /// Fails with the value of a float that is negative or not finite.
     fn to_quanta(self) -> Result<u128, f64>;

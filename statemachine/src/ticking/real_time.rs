@@ -2,7 +2,8 @@ use core::marker::PhantomData;
 use core::time::Duration;
 
 use super::quanta::Quantized;
-use super::{Clock, SystemClock, TickError, TickTime};
+use super::{Clock, SystemClock, TickError};
+use crate::Time;
 
 /// An endless loop of frames that sleeps until each is due, and yields the time since the last.
 ///
@@ -38,7 +39,7 @@ pub struct RealTime<T = f32, C = SystemClock> {
     time: PhantomData<T>,
 }
 
-impl<T: TickTime> RealTime<T> {
+impl<T: Time> RealTime<T> {
     /// A loop on the system's clock, whose first frame is due one `period` from now.
     ///
     /// # Errors
@@ -49,7 +50,7 @@ impl<T: TickTime> RealTime<T> {
     }
 }
 
-impl<T: TickTime, C: Clock> RealTime<T, C> {
+impl<T: Time, C: Clock> RealTime<T, C> {
     /// A loop on a clock of your own; [`Clock`] has an example.
     ///
     /// # Errors
@@ -112,7 +113,7 @@ impl<T: TickTime, C: Clock> RealTime<T, C> {
     }
 }
 
-impl<T: TickTime, C: Clock> Iterator for RealTime<T, C> {
+impl<T: Time, C: Clock> Iterator for RealTime<T, C> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {

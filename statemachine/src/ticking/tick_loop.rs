@@ -1,7 +1,8 @@
 use core::marker::PhantomData;
 
+use super::TickError;
 use super::scale::Scale;
-use super::{TickError, TickTime};
+use crate::Time;
 
 /// Cuts elapsed time into steps.
 ///
@@ -57,7 +58,7 @@ pub struct Progress<T = f32> {
     pub fraction: f32,
 }
 
-impl<T: TickTime> TickLoop<T> {
+impl<T: Time> TickLoop<T> {
     /// A loop that runs one step for each `step` of real time, and keeps the rest for later.
     ///
     /// One call of [`advance`](Self::advance) runs at most `max_steps`, so that a slow frame cannot
@@ -253,7 +254,7 @@ impl<T: TickTime> TickLoop<T> {
     }
 }
 
-fn step_quanta<T: TickTime>(step: T) -> Result<u128, TickError> {
+fn step_quanta<T: Time>(step: T) -> Result<u128, TickError> {
     match step.to_quanta() {
         Ok(0) => Err(TickError::ZeroStep),
         Ok(quanta) => Ok(quanta),
@@ -263,7 +264,7 @@ fn step_quanta<T: TickTime>(step: T) -> Result<u128, TickError> {
 
 /// The whole steps in `time`, and the rest. A step that only rounding keeps from being whole
 /// counts: one second is ten steps of `0.1_f32`, although that is a little more than a tenth.
-fn divide<T: TickTime>(time: u128, step: u128) -> (u128, u128) {
+fn divide<T: Time>(time: u128, step: u128) -> (u128, u128) {
     let (whole, rest) = (time / step, time % step);
     if step - rest <= T::slack(time).min(rest) { (whole + 1, 0) } else { (whole, rest) }
 }
