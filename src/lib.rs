@@ -1,1 +1,17 @@
 //! Compiles the Rust blocks of the README and the manual as tests.
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/going-back.md")]
+mod going_back {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/language.md")]
+mod language {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/order.md")]
+mod order {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tick-loop.md")]
+mod tick_loop {}
