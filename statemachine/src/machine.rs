@@ -76,6 +76,7 @@ pub trait Machine<Cx: ?Sized = ()>: Inspect + Sized {
 /// A machine that starts from `Args`: a tuple of its own `data` that have no default.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not start from the arguments `{Args}`",
+    label = "cannot start from `{Args}`",
     note = "a machine takes one argument for each of its own `data` that has no default, as in `runs Machine(a, b)`"
 )]
 pub trait Start<Args = (), Cx: ?Sized = ()>: Machine<Cx> {
@@ -95,6 +96,7 @@ pub trait Start<Args = (), Cx: ?Sized = ()>: Machine<Cx> {
 /// The event is a parameter rather than an associated type so that it may borrow.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not take events of type `{Event}`",
+    label = "sends `{Event}`",
     note = "`forward Pattern => OtherEvent::Name;` turns an event into one that a mounted machine takes"
 )]
 pub trait Receive<Event, Cx: ?Sized = ()>: Machine<Cx> {

@@ -132,7 +132,7 @@ mod parts {
     state_machine! {
         pub machine Shield(hits: u32) {
             events { Hurt(u32), Overload }
-            delegates { smash(); }
+            delegates { smash(); overload(); }
             queue 1;
             pub data strength: u32;
             initial Up;
@@ -142,6 +142,7 @@ mod parts {
                 on Hurt => Broken;
                 on Overload do { raise!(Overload); raise!(Overload); }
                 bind smash() => Broken;
+                bind overload() do raise!(Overload);
             }
             final Broken;
         }
@@ -165,7 +166,7 @@ struct Knight<'a> {
 state_machine! {
     machine Armour(cx: Knight<'_>) {
         events { Hit { damage: u32 }, Zap }
-        delegates { smash(); }
+        delegates { smash(); overload(); }
         initial Worn;
         fault(_) { cx.log.say("unreached"); }
         parallel Worn {
@@ -173,6 +174,7 @@ state_machine! {
             state Left runs shield: parts::Shield(3) with cx.left_hits {
                 forward Hit { damage } => parts::ShieldEvent::Hurt(damage);
                 bind smash() if !shield.is_finished() do shield.smash(&mut cx.left_hits);
+                bind overload() do shield.overload(&mut cx.left_hits);
             }
             state Right runs parts::Shield(cx.left_hits + 10) with cx.right_hits {
                 forward Hit => parts::ShieldEvent::Hurt(1);
@@ -211,6 +213,8 @@ fn the_fault_of_a_mounted_machine_runs_its_own_hook_and_faults_the_call() {
     let cx = &mut Knight { left_hits: 0, right_hits: &mut 0, log: Log::default() };
     assert_eq!(Armour::start(cx).send(ArmourEvent::Zap, cx), Faulted);
     assert_eq!((*cx.right_hits, cx.log.take().as_str()), (99, ""));
+    assert_eq!(Armour::start(cx).overload(cx), Faulted);
+    assert_eq!(cx.left_hits, 99);
 }
 
 #[test]

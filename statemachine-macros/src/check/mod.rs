@@ -10,6 +10,7 @@ mod rest;
 mod shadowing;
 mod structure;
 mod targets;
+mod typestate;
 mod usage;
 
 use crate::errors::Errors;
@@ -22,6 +23,7 @@ pub fn check(mut graph: Graph, errors: &mut Errors) -> Checked {
     structure::check_machine(&mut graph, errors);
     structure::check_states(&mut graph, errors);
     structure::check_rules(&mut graph, errors);
+    typestate::check(&mut graph, errors);
     conduits::cut_cycles(&mut graph, errors);
     targets::check_initials(&mut graph, errors);
     targets::check_branches(&mut graph, errors);

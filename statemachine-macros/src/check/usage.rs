@@ -9,7 +9,7 @@ use crate::resolve::key;
 
 pub fn check_events(graph: &Graph, errors: &mut Errors) {
     const LINT: Lint = Lint::UnhandledEvent;
-    let Some(Events::Declared { attributes, variants }) = &graph.events else { return };
+    let Some(Events::Declared { attributes, variants, .. }) = &graph.events else { return };
     let mut handled = HashSet::new();
     for rule in &graph.rules {
         if let Trigger::Event { alternatives, .. } = &rule.trigger {

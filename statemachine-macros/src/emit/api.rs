@@ -38,7 +38,7 @@ impl Emitter<'_> {
     }
 
     /// A method that takes the context last.
-    fn with_context(
+    pub(super) fn with_context(
         &self,
         name: &TokenStream,
         parameters: &TokenStream,

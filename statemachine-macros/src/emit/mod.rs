@@ -29,6 +29,7 @@ mod storage;
 mod tick;
 mod traits;
 mod transition;
+mod typestate;
 mod user_code;
 
 use std::cell::RefCell;
@@ -65,6 +66,7 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, has_errors: bool) -> TokenStream {
     let mut items = emitter.public_types();
     items.extend(emitter.api());
     items.extend(emitter.trait_impls());
+    items.extend(plan.typestates.iter().flat_map(|typestates| emitter.typestates(typestates)));
     emitter.request_unreached_code();
     let routines = emitter.routines();
     items.extend(emitter.storage_types());

@@ -1,6 +1,6 @@
 //! The calls from a state to the machine that it runs.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::quote_spanned;
 
 use super::Emitter;
@@ -8,47 +8,47 @@ use super::names::at;
 use super::routines::{Function, Routine};
 use crate::plan::layout::Slot;
 use crate::resolve::code::Code;
-use crate::resolve::graph::{HookKind, StateId};
+use crate::resolve::graph::{HookKind, Rule, StateId};
+use crate::tokens;
 
 impl Emitter<'_> {
-    /// A block that calls `method` of the runtime's `Link` on the machine mounted in `state`.
-    fn call_mounted(&self, state: StateId, method: &str, arguments: &TokenStream) -> TokenStream {
+    /// A block that ends in `call`, a method call on the runtime's `Link` to the machine in `state`.
+    fn call_mounted(&self, state: StateId, call: &TokenStream) -> TokenStream {
         let Some(mount) = &self.graph[state].mount else { return code!() };
-        let (support, span) = (&self.names.support, at(mount.ty[0].span()));
-        let (bindings, link) = match (&mount.with, &self.graph.context) {
+        let (span, ty) = (at(mount.ty[0].span()), tokens::stream(&mount.ty));
+        let (support, time) = (&self.names.support, &self.names.time);
+        let (bindings, lender) = match (&mount.with, &self.graph.context) {
             (Some(with), _) if with.uses.is_broken => return code!({ #support::missing() }),
             (Some(with), _) => {
                 let (bindings, place) = (self.bindings(with, None, true), self.bare(with));
-                (
-                    code!(use #support::Lend as _; #bindings),
-                    code!(#support::Lender(&mut (#place)).lend()),
-                )
+                let lender = quote_spanned!(span=> #support::Lender(&mut (#place)).peel());
+                (code!(use #support::Peel as _; #bindings), lender)
             }
-            (None, Some(_)) => (code!(), code!(#support::Link::new(cx))),
-            (None, None) => (code!(), code!(#support::Link::new(&mut ()))),
+            (None, Some(_)) => (code!(), quote_spanned!(span=> #support::Lender(cx))),
+            (None, None) => (code!(), quote_spanned!(span=> #support::Lender(&mut ()))),
         };
-        let (borrow, method) = (
-            self.borrow_slots(true, state, &[Slot::Mounted]),
-            proc_macro2::Ident::new(method, span),
-        );
-        let call = quote_spanned!(span=> #link.#method(mounted, #arguments));
-        code!({ #borrow #bindings #call })
+        let borrow = self.borrow_slots(true, state, &[Slot::Mounted]);
+        quote_spanned!(span=> { use #support::Misfit as _; #borrow #bindings #lender.to::<#ty, #time>().link().#call })
+    }
+
+    fn mount_span(&self, state: StateId) -> Span {
+        at(self.graph[state].mount.as_ref().map_or_else(Span::call_site, |mount| mount.ty[0].span()))
     }
 
     pub(super) fn mounted_duty(&self, kind: HookKind, state: StateId) -> TokenStream {
         match kind {
             HookKind::Enter => self.run(Routine::StartMounted(state)),
             HookKind::Exit => {
-                let stop = self.call_mounted(state, "stop", &code!(call.dt));
+                let stop = self.call_mounted(state, &code!(stop(mounted, call.dt)));
                 code!(let () = #stop;)
             }
             HookKind::Suspend => {
-                let suspend = self.call_mounted(state, "suspend", &code!());
+                let suspend = self.call_mounted(state, &code!(suspend(mounted)));
                 code!(let () = #suspend;)
             }
             HookKind::Resume => {
                 let (resume, watch) = (
-                    self.call_mounted(state, "resume", &code!()),
+                    self.call_mounted(state, &code!(resume(mounted))),
                     self.after_touching_mounted(state),
                 );
                 code!({ let outcome = #resume; call.trouble.watch(outcome); #watch })
@@ -62,7 +62,8 @@ impl Emitter<'_> {
             self.queries(written.clone()),
             written.map(|argument| self.value(argument, None, None)),
         );
-        let start = self.call_mounted(state, "start", &code!(arguments, call.head_start));
+        let start = quote_spanned!(self.mount_span(state)=> carry(arguments).start(mounted, call.head_start));
+let start = self.call_mounted(state, &start);
         let (watch, note) = (self.after_touching_mounted(state), self.note());
         self.method(
             &code!(),
@@ -80,20 +81,32 @@ impl Emitter<'_> {
     pub(super) fn tick_mounted(&self, state: StateId) -> Option<TokenStream> {
         self.graph[state].mount.as_ref()?;
         let (tick, watch) =
-            (self.call_mounted(state, "tick", &code!(dt)), self.after_touching_mounted(state));
+            (self.call_mounted(state, &code!(tick(mounted, dt))), self.after_touching_mounted(state));
         Some(code!(let outcome = #tick; #watch call.trouble.watch(outcome)))
     }
 
     /// Sends `event`, or the event itself, and leaves the result in the local `forwarded`.
-    pub(super) fn forward(&self, state: StateId, event: Option<&Code>) -> TokenStream {
+    pub(super) fn forward(&self, rule: &Rule, event: Option<&Code>) -> TokenStream {
+let (state, send) = (rule.state, quote_spanned!(at(rule.span)=> carry(event).send(mounted)));
         if event.is_some_and(|event| event.uses.is_broken) {
             let outcome = &self.names.outcome;
             return code!(let forwarded = #outcome::Handled;);
         }
         let event = event.map(|event| self.value(event, None, None)).into_iter();
         let (send, watch) =
-            (self.call_mounted(state, "send", &code!(event)), self.after_touching_mounted(state));
+            (self.call_mounted(state, &send), self.after_touching_mounted(state));
         code!(#(let event = #event;)* let forwarded = #send; let forwarded = call.trouble.watch(forwarded); #watch)
+    }
+
+    /// If the value of `action` is the mounted machine's `Outcome`, a fault there faults this call too.
+    pub(super) fn action_on_mounted(&self, state: StateId, action: &TokenStream) -> TokenStream {
+        let (support, watch) = (&self.names.support, self.after_touching_mounted(state));
+        code!({
+            use #support::ValueOfOtherType as _;
+            let outcome = #support::Value({ #action }).outcome();
+            call.trouble.watch(outcome);
+            #watch
+        })
     }
 
     /// Anything that has the mounted machine in its hands may have finished it.

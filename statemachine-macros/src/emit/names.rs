@@ -196,7 +196,7 @@ pub fn unique(mut name: String, uses: &mut HashMap<String, usize>) -> String {
     }
 }
 
-fn snake_case(name: &str) -> String {
+pub fn snake_case(name: &str) -> String {
     let (mut snake, mut after_lowercase) = (String::new(), false);
     for letter in name.chars() {
         if letter.is_ascii_uppercase() && after_lowercase {

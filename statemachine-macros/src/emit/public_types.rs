@@ -1,10 +1,11 @@
 //! The machine's struct, and the types of its events, its states and their data.
 
 use proc_macro2::TokenStream;
+use quote::quote_spanned;
 
 use super::Emitter;
 use super::generics::Declared;
-use super::names::number;
+use super::names::{at, number};
 use super::routines::lint_attributes;
 use super::storage::derive;
 use crate::resolve::graph::{Attributes, Events, ROOT, StateId};
@@ -49,7 +50,7 @@ impl Emitter<'_> {
     }
 
     fn event_enum(&self) -> Option<TokenStream> {
-        let Some(Events::Declared { attributes, variants }) = &self.graph.events else {
+        let Some(Events::Declared { span, attributes, variants }) = &self.graph.events else {
             return None;
         };
         let (name, visibility, machine) =
@@ -64,9 +65,13 @@ impl Emitter<'_> {
             let discriminant = variant.discriminant.iter().map(|value| tokens::stream(value));
             code!(#attributes #name #payload #(= #discriminant)*)
         });
-        Some(
-            code!(#attributes #[allow(missing_docs)] #visibility enum #name #parameters #bounds { #(#variants,)* }),
-        )
+        // rustc then suggests a missing `derive` at `events`.
+        let visibility = visibility.clone().into_iter().map(|mut token| {
+            token.set_span(at(*span));
+            token
+        });
+        let item = quote_spanned!(at(*span)=> #(#visibility)* enum #name #parameters #bounds { #(#variants,)* });
+        Some(code!(#attributes #[allow(missing_docs)] #item))
     }
 
     fn state_enum(&self) -> [TokenStream; 3] {

@@ -14,14 +14,18 @@ const STRUCTURAL_DERIVES: [&str; 8] =
     ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 
 impl Emitter<'_> {
-    pub(super) fn storage_types(&self) -> Vec<TokenStream> {
+    pub(super) fn structural_derives(&self) -> TokenStream {
         let derives = self.graph[ROOT].attributes.derives.iter();
         let structural = derives.filter(|path| {
             path.last()
                 .and_then(|name| name.word())
                 .is_some_and(|name| STRUCTURAL_DERIVES.contains(&name))
         });
-        let derives = &derive(structural.map(|path| tokens::stream(path)));
+        derive(structural.map(|path| tokens::stream(path)))
+    }
+
+    pub(super) fn storage_types(&self) -> Vec<TokenStream> {
+        let derives = &self.structural_derives();
         let mut items = vec![self.core_struct(derives)];
         items
             .extend((0..self.layout.cells.len()).map(|cell| self.cell_enum(CellId(cell), derives)));

@@ -87,7 +87,7 @@ impl Emitter<'_> {
         let (note, update) = (self.note(), self.run_update(state, index, &code!(dt)));
         let (watch, stop) = (
             uses.mount.map(|state| self.after_touching_mounted(state)),
-            self.stop_on_fault().filter(|_| uses.raises),
+            self.stop_on_fault().filter(|_| uses.raises()),
         );
         code!(#(#mark *updated = true;)* #note #update #watch #stop)
     }
@@ -220,7 +220,7 @@ impl Emitter<'_> {
         let sequel = self.by_move(chosen.as_ref(), self.moves(id), |option| self.sequel(option));
         let stop = self
             .stop_on_fault()
-            .filter(|_| rule.target().is_none() && rule.acting_code().any(|code| code.uses.raises));
+            .filter(|_| rule.target().is_none() && rule.acting_code().any(|code| code.uses.raises() || code.uses.mount.is_some()));
         let body = code!(#phases #sequel #stop);
         if conditions.is_empty() { body } else { code!(if #(#conditions)&&* { #body }) }
     }

@@ -32,6 +32,9 @@ impl Emitter<'_> {
 
     /// A statement. Its queries are already answered.
     pub(super) fn action(&self, code: &Code, taken: Taken) -> TokenStream {
+        if let Some(state) = code.uses.mount.filter(|_| !code.uses.may_return && !code.uses.is_broken) {
+            return self.action_on_mounted(state, &self.expression(code, taken));
+        }
         let (bindings, statement) = (self.bindings(code, taken, true), self.statement(code));
         // Behind a closure, a call that never returns does not make our own code look unreachable.
         let action = self.confine(
@@ -81,7 +84,7 @@ impl Emitter<'_> {
             return code!();
         }
         let tokens = self.tokens(&code.pieces);
-        let semicolon = quote_spanned!(at(code.span)=> ;);
+let semicolon = quote_spanned!(at(code.loose_end.unwrap_or(code.span))=> ;);
         // A block that ends in `;` has no value to throw away.
         let ends_itself = matches!(code.pieces.as_slice(), [Piece::Token(TokenTree::Group(block)) | Piece::Group(block, _)]
             if block.delimiter() == Delimiter::Brace && tokens::read(block.stream()).last().is_none_or(|last| last.is_punct(';')));
@@ -109,7 +112,13 @@ impl Emitter<'_> {
     /// The code without its bindings.
     pub(super) fn bare(&self, code: &Code) -> TokenStream {
         let support = &self.names.support;
-        if code.uses.is_broken { code!(#support::missing()) } else { self.tokens(&code.pieces) }
+        if code.uses.is_broken {
+            return code!(#support::missing());
+        }
+        let tokens = self.tokens(&code.pieces);
+        let Some(end) = code.loose_end else { return tokens };
+        // The braces keep rustc's syntax error at the loose end, and the type of what it recovers to itself.
+        quote_spanned!(at(end)=> { { #tokens }; #support::missing() })
     }
 
     /// The `let`s that make the context, the data and the mounted machine visible by their names.

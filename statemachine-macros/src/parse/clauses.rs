@@ -86,7 +86,7 @@ impl Parser<'_> {
             "always_update" => self.end_of_clause(input).map(|()| Clause::AlwaysUpdate(span))?,
             "remember" => Clause::Remember(self.number(input, keyword, u16::MAX.into())?),
             "stack" => Clause::Stack(self.number(input, keyword, u8::MAX.into())?),
-            "events" | "delegates" | "time" | "queue" | "settle" | "fault" => {
+            "events" | "delegates" | "time" | "queue" | "settle" | "fault" | "typestate" => {
                 return self.setting(input, keyword, attributes).map(|()| None);
             }
             _ => Clause::Rule(Box::new(self.rule(input, keyword, attributes)?)),

@@ -26,7 +26,7 @@ pub const MAX_DEPTH: usize = 64;
 /// How deep brackets may nest, states included. It bounds every recursion over tokens.
 const MAX_BRACKETS: usize = 256;
 
-const CLAUSE_KEYWORDS: [&str; 29] = [
+const CLAUSE_KEYWORDS: [&str; 30] = [
     "state",
     "parallel",
     "final",
@@ -56,6 +56,7 @@ const CLAUSE_KEYWORDS: [&str; 29] = [
     "queue",
     "settle",
     "fault",
+    "typestate",
 ];
 
 type Parsed<T> = Result<T, Reported>;

@@ -32,6 +32,7 @@ impl Parser<'_> {
         }
         match keyword {
             "events" => set!(events, self.events(input, attributes)?),
+            "typestate" => set!(typestate, self.end_of_clause(input).map(|()| span)?),
             "time" => set!(time, self.time(input)?),
             "queue" => set!(queue, self.number(input, keyword, u16::MAX.into())?),
             "settle" => set!(settle, self.number(input, keyword, u32::MAX)?),
@@ -47,6 +48,7 @@ impl Parser<'_> {
     }
 
     fn events(&mut self, input: &mut Cursor, attributes: Attributes) -> Parsed<Events> {
+        let span = input.previous_span();
         if input.eat("=") {
             let ty = self.ty(input)?;
             self.end_of_clause(input)?;
@@ -54,7 +56,7 @@ impl Parser<'_> {
         }
         let variants =
             self.items(input, ",", "`{ Name, … }` or `= Type;` after `events`", Self::variant)?;
-        Ok(Events::Declared { attributes, variants })
+        Ok(Events::Declared { span, attributes, variants })
     }
 
     fn variant(&mut self, input: &mut Cursor, attributes: Attributes) -> Parsed<Variant> {

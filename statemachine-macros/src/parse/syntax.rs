@@ -27,6 +27,8 @@ pub struct Gaps {
     pub skipped: HashSet<String>,
     /// The words among them that may have declared a field.
     pub fields: HashSet<String>,
+    /// A rule stops at its `=>`.
+    pub lacks_target: bool,
     /// The names of the items that `#[cfg]` turned off.
     pub disabled: HashSet<String>,
 }
@@ -108,10 +110,11 @@ pub struct Settings {
     pub queue: Option<Number>,
     pub settle: Option<Number>,
     pub fault: Option<Callback>,
+    pub typestate: Option<Span>,
 }
 
 pub enum Events {
-    Declared { attributes: Attributes, variants: Vec<Variant> },
+    Declared { span: Span, attributes: Attributes, variants: Vec<Variant> },
     External(Rust),
 }
 

@@ -73,6 +73,7 @@ impl Parser<'_> {
             let message = format!("`{word}` is a whole target of a rule; name a state here");
             return Err(self.errors.report(input.span(), message));
         }
+        self.gaps.lacks_target |= input.word().is_none();
         let name = self.unqualified_name(input, "a state")?;
         if input.at_group(Delimiter::Parenthesis) {
             return Err(self.errors.report(

@@ -9,12 +9,14 @@ pub mod layout;
 pub mod moves;
 pub mod needs;
 pub mod sharing;
+pub mod typestate;
 
 use generics::GenericsSplit;
 use layout::Layout;
 use moves::Move;
 use needs::Needs;
 use sharing::Sharing;
+use typestate::Typestates;
 
 use crate::check::Checked;
 use crate::resolve::graph::Graph;
@@ -28,6 +30,7 @@ pub struct Plan<'g> {
     /// For each rule.
     pub sharing: Vec<Sharing>,
     pub needs: Needs,
+    pub typestates: Option<Typestates>,
 }
 
 pub fn plan(Checked(graph): &Checked) -> Plan<'_> {
@@ -36,5 +39,6 @@ pub fn plan(Checked(graph): &Checked) -> Plan<'_> {
     let needs = Needs::new(graph, &moves, &sharing);
     let layout = Layout::new(graph, &moves, &needs);
     let generics = GenericsSplit::new(graph, &layout, &needs);
-    Plan { graph, layout, generics, moves, sharing, needs }
+    let typestates = graph.typestate.map(|_| Typestates::new(graph, &moves, &needs));
+    Plan { graph, layout, generics, moves, sharing, needs, typestates }
 }

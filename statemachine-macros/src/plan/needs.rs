@@ -73,7 +73,7 @@ impl Needs {
             })
         };
         Self {
-            raises: code.iter().any(|code| code.uses.raises),
+            raises: code.iter().any(|code| code.uses.raises()),
             defers: graph
                 .rules
                 .iter()

@@ -12,6 +12,8 @@ use crate::tokens::{self, Kind, Token, starts_with};
 pub struct Code {
     pub pieces: Vec<Piece>,
     pub span: Span,
+    /// The operator that it ends in, if it is still being typed.
+    pub loose_end: Option<Span>,
     pub role: Role,
     pub uses: Uses,
 }
@@ -44,13 +46,16 @@ pub enum Query {
 pub struct Uses {
     /// Every word that may be a variable. It errs on the side of too many.
     pub words: HashSet<String>,
+    /// Those that are surely values, as in `*name` and `name.field`.
+    pub values: Vec<Ident>,
     pub context: bool,
     pub fields: Vec<FieldId>,
     /// The state whose mounted machine it names.
     pub mount: Option<StateId>,
     pub queries: Vec<(Query, Span)>,
     pub takes: Vec<(FieldId, Span)>,
-    pub raises: bool,
+    /// The event of each `raise!`, where it is named.
+    pub raised: Vec<Option<String>>,
     /// It has `return`, `?`, or a macro that could hide either.
     pub may_return: bool,
     /// It has a call, which might never come back.
@@ -104,6 +109,12 @@ impl Scope<'_> {
     }
 }
 
+impl Uses {
+    pub fn raises(&self) -> bool {
+        !self.raised.is_empty()
+    }
+}
+
 impl Code {
     pub fn mentions(&self, name: &Ident) -> bool {
         self.uses.words.contains(&super::key(name))
@@ -115,23 +126,27 @@ impl Resolver<'_> {
         let mut uses = Uses::default();
         let pieces = self.pieces(rust, scope, &mut uses);
         let span = rust.first().map_or_else(Span::call_site, Token::span);
-        let mut code = Code { pieces, span, role: scope.role, uses };
+        let mut code = Code { pieces, span, loose_end: loose_end(rust), role: scope.role, uses };
 
-        let sees = |code: &Code, name: &Ident| {
-            code.mentions(name) && scope.bindings.iter().all(|binding| binding.name != *name)
-        };
+        let is_shadowed = |name: &Ident| scope.bindings.iter().any(|binding| binding.name == *name);
+let sees = |code: &Code, name: &Ident| code.mentions(name) && !is_shadowed(name);
         code.uses.context =
             self.graph.context.as_ref().is_some_and(|context| sees(&code, &context.name));
         if let Some(state) = scope.state {
             let mut fields: Vec<FieldId> =
                 code.uses.words.iter().filter_map(|word| self.visible_field(state, word)).collect();
             fields.retain(|&field| sees(&code, &self.graph[field].name));
-            fields.sort_unstable();
             code.uses.fields = fields;
             let mount = self.graph[state].mount.as_ref().and_then(|mount| mount.name.as_ref());
             code.uses.mount =
                 mount.filter(|name| scope.sees_mount && sees(&code, name)).map(|_| state);
         }
+        self.explain_hidden_names(&mut code, scope);
+        // With the field in scope, rustc suggests it for a misspelling.
+        let meant = scope.state.map(|state| self.fields_near(state, &code.uses.words)).unwrap_or_default();
+        code.uses.may_mislead |= !meant.is_empty();
+        code.uses.fields.extend(meant.into_iter().filter(|&field| !is_shadowed(&self.graph[field].name)));
+        code.uses.fields.sort_unstable();
         // A name from a clause that could not be read may be a field that is now missing.
         code.uses.is_broken |= code.uses.words.iter().any(|word| self.lost_fields.contains(word));
         code
@@ -206,8 +221,17 @@ impl Resolver<'_> {
             );
             uses.is_broken = true;
         }
+        let is_value = starts_with(after, ".") || (index > 0 && level[index - 1].is_punct('*') && after.first().is_none_or(|next| next.group().is_none()));
+        uses.values.extend(level[index].ident().filter(|_| is_value).cloned());
         uses.words.insert(word.trim_start_matches("r#").to_owned());
     }
+}
+
+fn loose_end(rust: &[Token]) -> Option<Span> {
+    let (last, _) = rust.split_last()?;
+    let is_range = rust.len() > 1 && starts_with(&rust[rust.len() - 2..], "..");
+    let is_operator = matches!(last.kind, Kind::Punct(punct, _) if !matches!(punct, '?' | '>'));
+    (is_operator && !is_range).then(|| last.span())
 }
 
 /// The names that a literal would capture as a format string: `{name}`, `{name:?}` and `{:width$}`.

@@ -41,7 +41,7 @@ impl Resolver<'_> {
     pub(super) fn declare_events(&mut self, events: Option<syntax::Events>) {
         self.graph.events = events.map(|events| match events {
             syntax::Events::External(ty) => Events::External(self.name_elided_lifetimes(&ty)),
-            syntax::Events::Declared { attributes, mut variants } => {
+            syntax::Events::Declared { span, attributes, mut variants } => {
                 variants.retain(|variant| {
                     let (name, index) = (&variant.name, self.event_ids.len());
                     let is_new = *self.event_ids.entry(key(name)).or_insert(index) == index;
@@ -53,7 +53,7 @@ impl Resolver<'_> {
                     }
                     is_new
                 });
-                Events::Declared { attributes, variants }
+                Events::Declared { span, attributes, variants }
             }
         });
     }

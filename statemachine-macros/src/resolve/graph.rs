@@ -21,6 +21,7 @@ pub struct Graph {
     pub queue: u32,
     pub settle: u32,
     pub fault: Option<Callback>,
+    pub typestate: Option<Span>,
     /// In written order. The first is the machine itself, with its name and attributes.
     pub states: Vec<State>,
     pub rules: Vec<Rule>,
@@ -37,7 +38,7 @@ pub struct Doubts {
 }
 
 pub enum Events {
-    Declared { attributes: Attributes, variants: Vec<Variant> },
+    Declared { span: Span, attributes: Attributes, variants: Vec<Variant> },
     External(Rust),
 }
 

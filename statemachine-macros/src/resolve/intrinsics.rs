@@ -60,14 +60,15 @@ impl Resolver<'_> {
             self.errors.report(span, message);
             return None;
         }
-        uses.raises = true;
         let first = arguments[0].ident().filter(|_| !starts_with(&arguments[1..], "::"));
         let names_variant = |name: &&Ident| {
             self.event_ids.contains_key(&key(name))
                 || self.delegate_ids.contains_key(&key(name))
                 || (key(name).starts_with(char::is_uppercase) && !self.graph.has_primitive_events())
         };
-        let Some(name) = first.filter(names_variant) else {
+        let variant = first.filter(names_variant);
+uses.raised.push(variant.map(key));
+let Some(name) = variant else {
             if self.graph.events.is_none() {
                 self.report_no_events(span, "…");
                 return None;

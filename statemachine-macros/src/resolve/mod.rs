@@ -18,7 +18,7 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 
-use graph::{ConduitId, Doubts, Graph, StateId, TimeType};
+use graph::{ConduitId, Doubts, Graph, Lint, StateId, TimeType};
 
 use crate::errors::Errors;
 use crate::parse::syntax::{self, Definition, Gaps};
@@ -40,6 +40,7 @@ struct Resolver<'a> {
     /// Names of fields whose declaration has an error.
     lost_fields: HashSet<String>,
     suggestion_budget: usize,
+    field_budget: usize,
     value_count: usize,
 }
 
@@ -56,10 +57,11 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
         queue: settings.queue.map_or(DEFAULT_QUEUE, |queue| queue.value),
         settle: settings.settle.map_or(DEFAULT_SETTLE, |settle| settle.value),
         fault: None,
+        typestate: settings.typestate,
         states: Vec::new(),
         rules: Vec::new(),
         conduits: Vec::new(),
-        doubts: Doubts { names: gaps.skipped.clone(), unsure: Vec::new() },
+        doubts: Doubts { names: gaps.skipped.clone(), unsure: Vec::from_iter(gaps.lacks_target.then_some(Lint::UnreachableState)) },
     };
     let mut resolver = Resolver {
         errors,
@@ -73,6 +75,7 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
         field_ids: HashMap::new(),
         ambiguous: HashSet::new(),
         suggestion_budget: names::SUGGESTION_BUDGET,
+        field_budget: names::SUGGESTION_BUDGET,
         value_count: 0,
     };
     resolver.declare_events(settings.events);

@@ -1,9 +1,10 @@
 //! Looks names up, and says what an unknown one may have been meant as.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Ident, Span};
 
+use super::code::{Code, Scope};
 use super::graph::{FieldId, Lint, StateId};
 use super::{Resolver, key};
 use crate::errors::closest;
@@ -118,6 +119,46 @@ impl Resolver<'_> {
             Some(meant) => drop(self.graph.doubts.names.insert(meant)),
             None => self.graph.doubts.unsure.push(lint),
         }
+    }
+
+    /// rustc would only say that it cannot find a field, or a mounted machine, that is out of sight.
+    pub(super) fn explain_hidden_names(&mut self, code: &mut Code, scope: Scope) {
+        let is_taken = |name: &Ident| {
+            scope.bindings.iter().any(|binding| binding.name == *name)
+                || self.graph.context.as_ref().is_some_and(|context| context.name == *name)
+                || code.uses.fields.iter().any(|&field| self.graph[field].name == *name)
+                || self.lost_fields.contains(&key(name))
+        };
+        let mount = scope.state.filter(|_| !scope.sees_mount).and_then(|state| self.graph[state].mount.as_ref()?.name.as_ref());
+        for name in code.uses.values.iter().filter(|name| !code.uses.may_mislead && !is_taken(name)) {
+            let owner = self.field_ids.get(&key(name)).and_then(|owners| owners.keys().min());
+            let message = match owner.map(|&owner| &self.graph[owner].name) {
+                _ if mount == Some(name) => format!("`{name}` is not running here, since it starts after `enter` and stops before `exit`; use it in a guard, in `update` or in a rule that stays in the state"),
+                Some(owner) if scope.state.is_some() => format!("`{name}` is data of `{owner}`, which this code is not inside; move the code, or move the field to a state around both"),
+                Some(owner) => format!("conduits, defaults, `initial` and `runs` see no data, and `{name}` is data of `{owner}`; keep it in the context, or use it in a rule"),
+                None => continue,
+            };
+            self.errors.report(name.span(), message);
+            code.uses.is_broken = true;
+            return;
+        }
+    }
+
+    /// The visible fields that are not among `words`, but that one of them could be a misspelling of.
+    pub(super) fn fields_near(&mut self, state: StateId, words: &HashSet<String>) -> Vec<FieldId> {
+        let mut near = Vec::new();
+        for state in self.graph.lineage(state) {
+            for (index, field) in self.graph[state].fields.iter().enumerate() {
+                let Some(budget) = self.field_budget.checked_sub(words.len()) else { return near };
+                self.field_budget = budget;
+                let name = key(&field.name);
+                let unknown = words.iter().filter(|word| word.len() > 3 && !self.field_ids.contains_key(*word));
+                if !words.contains(&name) && closest(&name, unknown.map(String::as_str)).is_some() {
+                    near.push(FieldId { state, index });
+                }
+            }
+        }
+        near
     }
 
     pub(super) fn visible_field(&self, state: StateId, name: &str) -> Option<FieldId> {

@@ -4,6 +4,7 @@
 #![allow(missing_docs, clippy::must_use_candidate, clippy::new_without_default)]
 
 mod clock;
+mod misfit;
 mod mount;
 mod pending;
 mod ring;
@@ -12,13 +13,14 @@ mod stack;
 mod trouble;
 
 pub use clock::{Clock, Timer, is_step};
-pub use mount::{Lend, Lender, Link, Mounted, SameTime};
+pub use misfit::Misfit;
+pub use mount::{Lender, Mounted, Peel};
 pub use pending::{Finished, Raised, keep};
 pub use ring::Ring;
-pub use selection::{Claim, Domains, Offer, Route, SharedEvent, merge, share};
+pub use selection::{Claim, Domains, Offer, Route, Sharer, merge};
 pub use stack::Stack;
 pub use statemachine_macros::expand;
-pub use trouble::{Trouble, fault, panic_with};
+pub use trouble::{Trouble, Value, ValueOfOtherType, fault, panic_with};
 
 use crate::{History, Time};
 

@@ -1,6 +1,7 @@
 //! A machine that runs inside a state of another.
 
 use core::any::Any;
+use core::marker::PhantomData;
 
 use super::Clock;
 use crate::{Inspect, Machine, Outcome, Receive, Start};
@@ -44,85 +45,89 @@ impl<M> Mounted<M> {
     }
 }
 
-/// Takes one `&mut` off a context that is itself a reference, so that `with cx.part` works whether
-/// the context owns that part or borrows it. The inherent method wins where it applies.
+/// A context on its way to a mounted machine.
 pub struct Lender<'a, Cx: ?Sized>(pub &'a mut Cx);
 
+/// Takes one `&mut` off a context that is itself a reference, so that `with cx.part` works whether
+/// the context owns that part or borrows it. The inherent method wins over [`Peel`] where it applies.
 impl<'a, Cx: ?Sized> Lender<'a, &mut Cx> {
     #[inline]
-    pub fn lend(self) -> Link<'a, Cx> {
-        Link(&mut **self.0)
+    pub fn peel(self) -> Lender<'a, Cx> {
+        Lender(&mut **self.0)
     }
 }
 
-pub trait Lend<'a, Cx: ?Sized> {
-    fn lend(self) -> Link<'a, Cx>;
-}
-
-impl<'a, Cx: ?Sized> Lend<'a, Cx> for Lender<'a, Cx> {
+pub trait Peel: Sized {
     #[inline]
-    fn lend(self) -> Link<'a, Cx> {
-        Link(self.0)
+    #[must_use]
+    fn peel(self) -> Self {
+        self
     }
 }
 
-/// Holds for a type and itself.
-#[diagnostic::on_unimplemented(
-    message = "the mounted machine counts time in `{Self}`, and the machine around it in `{Outer}`",
-    label = "counts in `{Self}`",
-    note = "give both machines the same `time` setting"
-)]
-pub trait SameTime<Outer> {}
+impl<Cx: ?Sized> Peel for Lender<'_, Cx> {}
 
-impl<T> SameTime<T> for T {}
-
-/// The context of a mounted machine, for the length of one call to it.
-pub struct Link<'a, Cx: ?Sized>(&'a mut Cx);
-
-impl<'a, Cx: ?Sized> Link<'a, Cx> {
+impl<'a, Cx: ?Sized> Lender<'a, Cx> {
     #[inline]
-    pub fn new(cx: &'a mut Cx) -> Self {
-        Self(cx)
+    pub fn to<M, Time>(self) -> Pairing<'a, M, Cx, Time> {
+        Pairing(self.0, PhantomData)
+    }
+}
+
+/// A context for the machine `M`, from a machine that counts in `Time`.
+pub struct Pairing<'a, M, Cx: ?Sized, Time>(&'a mut Cx, PhantomData<(M, Time)>);
+
+impl<'a, M: Machine<Cx, Time = Time>, Cx: ?Sized, Time> Pairing<'a, M, Cx, Time> {
+    /// Where this does not apply, [`Misfit::link`](super::Misfit::link) does.
+    #[inline]
+    pub fn link(self) -> Link<'a, Cx, ()> {
+        Link { cx: self.0, cargo: () }
+    }
+}
+
+/// One call to a mounted machine.
+pub struct Link<'a, Cx: ?Sized, Cargo> {
+    cx: &'a mut Cx,
+    /// The arguments or the event. Its type is settled first, so that a wrong one is reported by
+    /// the message of the trait rather than as a bare mismatch.
+    cargo: Cargo,
+}
+
+impl<'a, Cx: ?Sized, Cargo> Link<'a, Cx, Cargo> {
+    #[inline]
+    pub fn carry<Other>(self, cargo: Other) -> Link<'a, Cx, Other> {
+        Link { cx: self.cx, cargo }
     }
 
     #[inline]
-    pub fn start<M: Start<Args, Cx>, Args>(
-        self,
-        mounted: &mut Mounted<M>,
-        args: Args,
-        head_start: Clock<M::Time>,
-    ) -> Outcome {
-        let (machine, outcome) = M::__start_mounted(args, head_start, self.0);
+    pub fn start<M: Start<Cargo, Cx>>(self, mounted: &mut Mounted<M>, head_start: Clock<M::Time>) -> Outcome {
+        let (machine, outcome) = M::__start_mounted(self.cargo, head_start, self.cx);
         mounted.0 = Some(machine);
         outcome
     }
 
     #[inline]
-    pub fn send<M: Receive<Event, Cx>, Event>(
-        self,
-        mounted: &mut Mounted<M>,
-        event: Event,
-    ) -> Outcome {
-        mounted.get_mut().send(event, self.0)
+    pub fn send<M: Receive<Cargo, Cx>>(self, mounted: &mut Mounted<M>) -> Outcome {
+        mounted.get_mut().send(self.cargo, self.cx)
     }
 
     #[inline]
     pub fn tick<M: Machine<Cx>>(self, mounted: &mut Mounted<M>, dt: M::Time) -> Outcome {
-        mounted.get_mut().tick(dt, self.0)
+        mounted.get_mut().tick(dt, self.cx)
     }
 
     #[inline]
     pub fn suspend<M: Machine<Cx>>(self, mounted: &mut Mounted<M>) {
-        mounted.get_mut().__suspend(self.0);
+        mounted.get_mut().__suspend(self.cx);
     }
 
     #[inline]
     pub fn resume<M: Machine<Cx>>(self, mounted: &mut Mounted<M>) -> Outcome {
-        mounted.get_mut().__resume(self.0)
+        mounted.get_mut().__resume(self.cx)
     }
 
     #[inline]
     pub fn stop<M: Machine<Cx>>(self, mounted: &mut Mounted<M>, dt: M::Time) {
-        super::given(mounted.0.take()).__stop_mounted(dt, self.0);
+        super::given(mounted.0.take()).__stop_mounted(dt, self.cx);
     }
 }

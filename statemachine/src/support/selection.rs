@@ -52,9 +52,17 @@ impl<Event: Clone> SharedEvent for Event {
     }
 }
 
-#[inline]
-pub fn share<Event: SharedEvent>(event: Option<&Event>) -> Event {
-    super::given(event).share()
+/// A method rather than a function, since rustc points an unmet bound at a method's name.
+pub struct Sharer<'a, Event>(pub &'a Option<Event>);
+
+impl<Event> Sharer<'_, Event> {
+    #[inline]
+    pub fn share(self) -> Event
+    where
+        Event: SharedEvent,
+    {
+        super::given(self.0.as_ref()).share()
+    }
 }
 
 /// The weightier outcome.

@@ -60,3 +60,23 @@ pub fn fault<Event, S: State, const N: usize>(
 pub fn panic_with<Event>(fault: &Fault<Event>) -> ! {
     panic!("{fault}")
 }
+
+/// The value of an action that calls a mounted machine by name. The inherent method wins over
+/// [`ValueOfOtherType`] where it applies.
+pub struct Value<T>(pub T);
+
+impl Value<Outcome> {
+    #[inline]
+    pub fn outcome(self) -> Outcome {
+        self.0
+    }
+}
+
+pub trait ValueOfOtherType: Sized {
+    #[inline]
+    fn outcome(self) -> Outcome {
+        Outcome::Handled
+    }
+}
+
+impl<T> ValueOfOtherType for Value<T> {}

@@ -1,0 +1,59 @@
+//! Turns a mounted machine with the wrong context or time type into one compile error.
+//!
+//! Every call to such a machine would fail in words of its own. They land here instead, where all
+//! but `start` accept anything. No program that compiles runs this code.
+
+use super::mount::Pairing;
+use super::{Clock, Mounted, broken};
+use crate::{Machine, Outcome, Time};
+
+pub trait Misfit: Sized {
+    #[must_use]
+    fn link(self) -> Self {
+        self
+    }
+}
+
+impl<M, Cx: ?Sized, T> Misfit for Pairing<'_, M, Cx, T> {}
+
+/// Holds for a type and itself.
+#[diagnostic::on_unimplemented(
+    message = "the mounted machine counts time in `{Self}`, and the machine around it in `{Outer}`",
+    label = "counts in `{Self}`",
+    note = "give both machines the same `time` setting"
+)]
+pub trait SameTime<Outer> {}
+
+#[diagnostic::do_not_recommend]
+impl<T> SameTime<T> for T {}
+
+#[allow(clippy::unused_self)]
+impl<M, Cx: ?Sized, T: Time> Pairing<'_, M, Cx, T> {
+    #[must_use]
+    pub fn carry<Cargo>(self, _: Cargo) -> Self {
+        self
+    }
+
+    pub fn start(self, _: &mut Mounted<M>, _: Clock<T>) -> Outcome
+    where
+        M: Machine<Cx, Time: SameTime<T>>,
+    {
+        broken()
+    }
+
+    pub fn send(self, _: &mut Mounted<M>) -> Outcome {
+        broken()
+    }
+
+    pub fn tick(self, _: &mut Mounted<M>, _: T) -> Outcome {
+        broken()
+    }
+
+    pub fn suspend(self, _: &mut Mounted<M>) {}
+
+    pub fn resume(self, _: &mut Mounted<M>) -> Outcome {
+        broken()
+    }
+
+    pub fn stop(self, _: &mut Mounted<M>, _: T) {}
+}
