@@ -48,3 +48,36 @@ mod one_conduit_from_two_regions {
         assert_eq!(engine.data::<EngineFailedData>().unwrap().reason, "worn");
     }
 }
+
+mod forward_while_another_region_pushes {
+    statemachine::state_machine! {
+        machine Combat {
+            events { Hit }
+            initial Swinging;
+            state Swinging { on Hit => Reeling; }
+            state Reeling;
+        }
+    }
+
+    statemachine::state_machine! {
+        machine Guard {
+            events = CombatEvent;
+            stack 1;
+            initial Awake;
+
+            parallel Awake {
+                state Arms runs Combat { forward Hit; }
+                state Head { on Hit => push Stunned; }
+            }
+            state Stunned { when true => pop; }
+        }
+    }
+
+    #[test]
+    fn leaves_the_suspended_machine_alone() {
+        let mut guard = Guard::start();
+        guard.send(CombatEvent::Hit);
+        guard.tick(0.1);
+        assert_eq!(guard.mounted::<Combat>().unwrap().state(), CombatState::Swinging);
+    }
+}

@@ -233,6 +233,20 @@ impl Emitter<'_> {
         self.method(&self.selection(family).0, body).returning(outcome)
     }
 
+    /// A condition for each `push` that would suspend `state`: that it is part of this step.
+    fn pushes_over(&self, state: StateId, family: Family) -> Vec<TokenStream> {
+        let rules = self.lanes(|own| own == family).into_values().flatten();
+        let pushes = rules
+            .flat_map(|rule| self.moves(rule))
+            .filter(|option| option.is_push() && self.graph.encloses(option.domain, state));
+        let conditions = pushes.map(|option| {
+            let lane = self.lane_field(self.graph.lane(self.graph[option.rule].state));
+            let choice = self.choice(option.rule, option.index);
+            code!(::core::matches!(step.#lane, #choice))
+        });
+        conditions.collect()
+    }
+
     fn shared_action(&self, id: RuleId, family: Family, chosen: &TokenStream) -> TokenStream {
         let (rule, support, outcome, ty) = (
             &self.graph[id],
@@ -247,12 +261,13 @@ impl Emitter<'_> {
             self.outcome_of(id),
         );
         let mut body = code!(#bindings #action outcome = #support::merge(outcome, #result););
-        // Another region's transition may have stopped the mounted machine that this rule is about.
+        // Another region may have stopped or suspended the mounted machine that this rule is about.
         let needs_mounted = matches!(rule.effect, Effect::Forward(_))
             || rule.acting_code().any(|code| code.uses.mount.is_some());
         if needs_mounted && rule.target().is_none() {
-            let is_running = self.is_mounted_running(rule.state);
-            body = code!(if #is_running { #body } else { outcome = #support::merge(outcome, #outcome::Handled); });
+            let (is_running, pushes) =
+                (self.is_mounted_running(rule.state), self.pushes_over(rule.state, family));
+            body = code!(if #is_running #(&& !#pushes)* { #body } else { outcome = #support::merge(outcome, #outcome::Handled); });
         }
         let lints = lint_attributes(&rule.attributes);
         code!(#lints #(#ty::#patterns { .. })|* => { #body })
