@@ -81,3 +81,31 @@ mod forward_while_another_region_pushes {
         assert_eq!(guard.mounted::<Combat>().unwrap().state(), CombatState::Swinging);
     }
 }
+
+mod resuming_a_mounted_machine_without_hooks {
+    statemachine::state_machine! {
+        machine Door(is_unlocked: bool) {
+            initial Shut;
+            state Shut { always if *is_unlocked => Open; }
+            state Open;
+        }
+    }
+
+    statemachine::state_machine! {
+        machine Game(is_unlocked: bool) {
+            events { Pause }
+            stack 1;
+            initial Playing;
+            state Playing runs Door { on Pause => push Paused; }
+            state Paused { on Pause => pop; }
+        }
+    }
+
+    #[test]
+    fn settles_it_all_the_same() {
+        let mut game = Game::start(&mut false);
+        game.send(GameEvent::Pause, &mut false);
+        game.send(GameEvent::Pause, &mut true);
+        assert_eq!(game.mounted::<Door>().unwrap().state(), DoorState::Open);
+    }
+}

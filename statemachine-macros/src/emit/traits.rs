@@ -43,8 +43,11 @@ impl Emitter<'_> {
         let ((Declared { parameters, bounds }, context), cx) =
             (self.declare_on_trait(), self.context_argument());
         let stop = self.needs.keeps_dt.then(|| self.stop_body(Some(&code!(dt)))).into_iter();
+        // A resumed machine settles, which can move it even if it has no hook to run.
+        let can_move = self.needs.has_always || self.needs.defers;
         let interrupt = |kind| {
-            self.has_duties(kind).then(|| self.name_of(Routine::Interrupt(kind))).into_iter()
+            let is_needed = self.has_duties(kind) || (kind == HookKind::Resume && can_move);
+            is_needed.then(|| self.name_of(Routine::Interrupt(kind))).into_iter()
         };
         let (suspend, resume) = (interrupt(HookKind::Suspend), interrupt(HookKind::Resume));
         code!(impl #parameters #runtime::Machine<#context> for #machine #bounds {
