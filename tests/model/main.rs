@@ -25,8 +25,8 @@ use generate::Case;
 use interpret::Tally;
 use scratch::Scratch;
 
-const QUICK_MACHINES: u64 = 50;
-const MACHINES_PER_BUILD: usize = 50;
+const QUICK_MACHINES: u64 = 64;
+const MACHINES_PER_BUILD: usize = 64;
 
 #[test]
 fn random_machines_do_what_the_interpreter_does() {

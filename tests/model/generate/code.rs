@@ -31,6 +31,9 @@ impl Site {
 
 impl Builder<'_> {
     pub(super) fn add_hooks(&mut self, id: Id) {
+        if !self.uses(Part::Hooks) && self.chance(85) {
+            return;
+        }
         let mut hooks = Vec::new();
         // These two are labelled alike, so that the trace alone shows whether they pair up.
         if self.chance(85) {
@@ -59,10 +62,7 @@ impl Builder<'_> {
     }
 
     fn hook(&mut self, id: Id, moments: Vec<Moment>) -> Hook {
-        // The language does not say when a mounted machine settles after it is set aside or resumed.
-        let is_stack_hook = moments.iter().any(|m| matches!(m, Moment::Suspend | Moment::Resume));
-        let site = Site { may_raise: self.nesting == 0 || !is_stack_hook, ..Site::inside(id) };
-        let mut code = self.code("hook", site);
+        let mut code = self.code("hook", Site::inside(id));
         let stands_alone = self.nesting == 0 && !self.uses(Part::Mounts);
         if moments == [Moment::Enter] && stands_alone && self.maybe(Part::Data, 30) {
             code.readings.push(Reading::LiveData);
@@ -73,7 +73,7 @@ impl Builder<'_> {
     pub(super) fn code(&mut self, kind: &str, site: Site) -> Code {
         let number = self.number();
         let mut readings: Vec<_> = (0..self.rng.u8(..3)).map(|_| self.reading(site)).collect();
-        // Nor does it say whether a mounted machine counts as finished while it starts or stops.
+        // The language leaves open whether a mounted machine is finished while it starts or stops.
         readings.retain(|it| !(matches!(it, Reading::IsDone(_)) && self.uses(Part::Mounts)));
         readings.extend(site.binding);
         let mut effects = Vec::new();

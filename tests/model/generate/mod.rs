@@ -32,6 +32,7 @@ impl Case {
 /// A part of the language. Each machine does without some, since the macro then emits other code.
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
+    Hooks,
     Regions,
     Finals,
     History,
@@ -50,7 +51,8 @@ enum Part {
     Mounts,
 }
 
-const PERCENT_OF_MACHINES: [(Part, u8); 16] = [
+const PERCENT_OF_MACHINES: [(Part, u8); 17] = [
+    (Part::Hooks, 85),
     (Part::Regions, 65),
     (Part::Finals, 60),
     (Part::History, 60),
@@ -93,10 +95,14 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn chart(rng: &mut Rng, last_number: &mut u64, time: TimeType, nesting: u8) -> Chart {
-        let parts = PERCENT_OF_MACHINES.iter().filter(|(_, percent)| rng.u8(..100) < *percent);
+        // One machine in five is lean, with each part half as likely.
+        let scale = if rng.u8(..5) == 0 { 200 } else { 100 };
+        let parts = PERCENT_OF_MACHINES.iter().filter(|(_, percent)| rng.u8(..scale) < *percent);
         let mut parts: Vec<_> = parts.map(|(part, _)| *part).collect();
         let favourite = FAVOURITES[rng.usize(..FAVOURITES.len())];
         parts.push(favourite);
+        parts.extend((nesting > 0).then_some(Part::Finals));
+        parts.extend((favourite == Part::Mounts).then_some(Part::Stacks));
         parts.extend((favourite == Part::Finals).then_some(Part::Regions));
         *last_number += 1;
         let is_top = nesting == 0;

@@ -122,8 +122,11 @@ impl Builder<'_> {
         match rule.trigger {
             Trigger::Defer(_) | Trigger::Forward(..) => {}
             Trigger::Update => {
-                rule.action =
-                    Some(self.code("update", Site { binding: Some(Reading::Dt), ..site }));
+                let mut code = self.code("update", Site { binding: Some(Reading::Dt), ..site });
+                if self.chart.states[id].mount.is_some() && self.chance(50) {
+                    code.readings.push(Reading::MountedLeaf(id));
+                }
+                rule.action = Some(code);
             }
             Trigger::WhenLet => {
                 self.finish(id, &mut rule, Site { binding: Some(Reading::N), ..site });

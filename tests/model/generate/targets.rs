@@ -2,7 +2,7 @@
 
 use super::code::Site;
 use super::{Builder, Part};
-use crate::chart::{Branch, Conduit, Data, Entry, Field, Id, Kind, ROOT, Target};
+use crate::chart::{Amount, Branch, Conduit, Data, Entry, Field, Id, Kind, ROOT, Target};
 
 const LONGEST_CHAIN: u8 = 3;
 
@@ -40,7 +40,7 @@ impl Builder<'_> {
     fn target(&mut self, source: Id, site: Site, chain: u8) -> Target {
         let (stack, ring) = (self.chart.stack_owner(source), self.chart.ring_owner(source));
         let rolls = match self.chance(40).then_some(self.favourite) {
-            Some(Part::Stacks) => 0..28,
+            Some(Part::Stacks | Part::Mounts) => 0..28,
             Some(Part::Rings) => 28..47,
             _ => 0..100,
         };
@@ -48,7 +48,14 @@ impl Builder<'_> {
             (0..14, Some(owner), _) => Target::Push(self.entries_below(owner, site, 40)),
             (14..28, Some(owner), _) => Target::Pop(self.fallback(owner, site)),
             (28..38, _, Some(owner)) => Target::Last(self.fallback(owner, site)),
-            (38..47, _, Some(owner)) => Target::Revert(self.amount(0), self.fallback(owner, site)),
+            (38..47, _, Some(owner)) => {
+                // Only from two back does it differ from `last`, and few rings get much fuller.
+                let back = match self.amount(0) {
+                    Amount::Fixed(4) => Amount::Fixed(2),
+                    back => back,
+                };
+                Target::Revert(back, self.fallback(owner, site))
+            }
             (47..67, ..) if self.uses(Part::Conduits) && chain < LONGEST_CHAIN => {
                 Target::Conduit(self.conduit(source, chain))
             }
@@ -109,7 +116,12 @@ impl Builder<'_> {
     fn entries_below(&mut self, scope: Id, site: Site, percent_deeper: u8) -> Vec<Entry> {
         let mut children = self.chart.states[scope].children.clone();
         self.rng.shuffle(&mut children);
-        if scope != ROOT && self.favours(Part::Finals, 45) {
+        let aims_at_final = if scope == ROOT {
+            self.nesting > 0 && self.chance(20)
+        } else {
+            self.favours(Part::Finals, 45)
+        };
+        if aims_at_final {
             children.sort_by_key(|&id| self.chart.states[id].kind != Kind::Final);
         }
         let most = if self.chart.is_parallel(scope) { children.len() } else { 1 };

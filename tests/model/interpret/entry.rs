@@ -120,14 +120,17 @@ impl<'a> Machine<'a> {
                 arrival.given.insert(inner, self.evaluate(field, 0));
             }
         }
+        let resumed: BTreeSet<Id> = arrival.resumed.keys().copied().collect();
         self.active.extend(arrival.resumed);
-        for id in &self.active_ids() - &present {
+        // Resuming raises no `done`, so a resumed `final` must count when another region's is entered.
+        present.extend(&resumed);
+        for &id in arrival.entered.union(&resumed) {
             present.insert(id);
             self.call.touched.insert(id);
             if arrival.entered.contains(&id) {
                 self.enter(id, head_start, &present);
             } else {
-                self.resume(id);
+                self.resume(id, &present);
             }
         }
     }
@@ -157,12 +160,17 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn resume(&mut self, id: Id) {
+    fn resume(&mut self, id: Id, present: &BTreeSet<Id>) {
         self.run_hooks(id, Moment::Resume);
         if let Some(mounted) = &mut self.live(id).mounted {
-            for inner in mounted.active_ids() {
-                mounted.resume(inner);
+            let all = mounted.active_ids();
+            for &inner in &all {
+                mounted.resume(inner, &all);
             }
+            mounted.call.matched = true;
+            let outcome = mounted.complete(None);
+            self.absorb(outcome);
+            self.notice_mounted_finish(id, present);
         }
     }
 

@@ -153,8 +153,11 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Each machine reports the first of its own faults, even after that of a mounted one.
     pub(super) fn fault(&mut self, kind: FaultKind, event: Option<Signal>) {
-        self.call.fault.get_or_insert(Fault::Own(kind, event));
+        if !matches!(self.call.fault, Some(Fault::Own(..))) {
+            self.call.fault = Some(Fault::Own(kind, event));
+        }
     }
 
     /// Makes what a mounted machine did a part of this call.

@@ -6,8 +6,8 @@ use statemachine::{FaultKind, Outcome};
 
 use super::entry::Arrival;
 use super::select::{Choice, Goal, Route};
-use super::{Machine, States};
-use crate::chart::{Chart, Id, Moment, ROOT, Trigger};
+use super::{Machine, Progress, States};
+use crate::chart::{Chart, Id, Moment, ROOT, Reading, Trigger};
 use crate::feature::Feature;
 
 impl<'a> Machine<'a> {
@@ -110,6 +110,8 @@ impl<'a> Machine<'a> {
         if let Some(mounted) = &mut self.live(id).mounted {
             mounted.world.saw(Feature::MountedSuspended);
             mounted.suspend(ROOT);
+            // What its hooks raised is dropped.
+            mounted.call = Progress::default();
         }
         self.run_hooks(id, Moment::Suspend);
     }
@@ -138,17 +140,30 @@ impl<'a> Machine<'a> {
             self.world.saw(Feature::StackUnwound);
             self.exit_frame(id, frame);
         }
-        let dt = self.call.dt;
-        if let Some(mut mounted) = self.live(id).mounted.take() {
-            mounted.stop(dt);
-        }
+        self.catch_up_and_stop_mounted(id);
+        self.run_hooks(id, Moment::Exit);
+    }
+
+    /// A mounted machine stops before `always_update`, as a child would, unless `update` uses it.
+    fn catch_up_and_stop_mounted(&mut self, id: Id) {
         let state = &self.chart.states[id];
+        let updates = state.rules.iter().filter(|rule| matches!(rule.trigger, Trigger::Update));
+        let updates: Vec<_> = updates.flat_map(|rule| &rule.action).collect();
+        let mut readings = updates.iter().flat_map(|code| &code.readings);
+        if !readings.any(|reading| matches!(reading, Reading::MountedLeaf(_))) {
+            self.stop_mounted(id);
+        }
         if state.always_update && !self.active[&id].updated {
             self.world.saw(Feature::AlwaysUpdate);
-            let updates = state.rules.iter().filter(|rule| matches!(rule.trigger, Trigger::Update));
-            self.run_all(updates.flat_map(|rule| &rule.action), 0);
+            self.run_all(updates, 0);
         }
-        self.run_hooks(id, Moment::Exit);
+        self.stop_mounted(id);
+    }
+
+    fn stop_mounted(&mut self, id: Id) {
+        if let Some(mut mounted) = self.live(id).mounted.take() {
+            mounted.stop(self.call.dt);
+        }
     }
 
     fn exit_children(&mut self, id: Id) {

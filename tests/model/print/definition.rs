@@ -69,7 +69,8 @@ fn child_state(chart: &Chart, id: Id) -> String {
     };
     let runs = state.mount.as_ref().map_or(String::new(), |mounted| {
         let argument = subject::start_argument(mounted).map(|it| format!("({it})"));
-        format!(" runs m{id}: {}{}", mounted.name, argument.unwrap_or_default())
+        let with = if id % 4 == 3 { " with *cx" } else { "" };
+        format!(" runs m{id}: {}{}{with}", mounted.name, argument.unwrap_or_default())
     });
     match clauses(chart, id) {
         lines if lines.is_empty() => format!("{forget}{keyword} S{id}{runs};"),
