@@ -23,3 +23,4 @@ mod sizes;
 mod stacks;
 mod ticks;
 mod timers;
+mod typestates;

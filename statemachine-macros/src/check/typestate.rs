@@ -9,7 +9,8 @@ use crate::resolve::key;
 pub fn check(graph: &mut Graph, errors: &mut Errors) {
     let Some(span) = graph.typestate else { return };
     let with_data = graph.states[1..].iter().filter(|state| !state.fields.is_empty());
-    let mut taken: HashSet<String> = with_data.map(|state| format!("{}Data", key(&state.name))).collect();
+    let mut taken: HashSet<String> =
+        with_data.map(|state| format!("{}Data", key(&state.name))).collect();
     taken.extend(["State", "Typed"].map(str::to_owned));
     taken.extend(graph.events.as_ref().map(|_| "Event".to_owned()));
     taken.extend(graph[ROOT].fields.first().map(|_| "Data".to_owned()));
@@ -22,7 +23,10 @@ pub fn check(graph: &mut Graph, errors: &mut Errors) {
         errors.report(span, "a typed view has a method for each event, so it has to see their payloads; declare them with `events { … }`");
     } else if let Some(name) = leaves.find(|name| taken.contains(&key(name))) {
         let ty = format!("{}{}", key(&graph[ROOT].name), key(name));
-        errors.report(name.span(), format!("the type of this leaf would be `{ty}`, which is taken; rename the state"));
+        errors.report(
+            name.span(),
+            format!("the type of this leaf would be `{ty}`, which is taken; rename the state"),
+        );
     } else {
         return;
     }

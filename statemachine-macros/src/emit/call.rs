@@ -194,11 +194,8 @@ impl Emitter<'_> {
         let (needs, support, option, outcome) =
             (self.needs, &self.names.support, &self.names.option, &self.names.outcome);
         let finished = self.has_finished().into_iter();
-        let always = if needs.has_always {
-            self.invoke(Routine::Dispatch(Family::Always), &code!())
-        } else {
-            code!(#outcome::Ignored)
-        };
+        let always =
+            needs.has_always.then(|| self.invoke(Routine::Dispatch(Family::Always), &code!()));
         let done = (!needs.awaited.is_empty()).then(|| {
             let (waiting, dispatch) = (self.raised_count(), self.invoke(Routine::Dispatch(Family::Done), &code!(done,)));
             code!(if let #option::Some(done) = call.done.pop(#waiting) { if call.is_exhausted() { break; } #dispatch } else)
@@ -211,11 +208,12 @@ impl Emitter<'_> {
         let (stirred, stir) =
             needs.defers.then(|| (code!(mut is_stirred: bool,), code!(is_stirred = true;))).unzip();
         let step = if needs.has_steps() {
+            let mut next = code!(#done #raised { #idle });
+            if let Some(always) = always {
+                next = code!(match #always { #outcome::Ignored => #next, outcome => outcome });
+            }
             code! {
-                let outcome = match #always {
-                    #outcome::Ignored => #done #raised { #idle },
-                    outcome => outcome,
-                };
+                let outcome = #next;
                 if outcome != #outcome::Ignored {
                     call.steps = call.steps.wrapping_add(1);
                     settled = #support::merge(settled, outcome);

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::Emitter;
 use super::names::ident;
-use super::routines::{Function, Routine, lint_attributes};
+use super::routines::{Function, Routine, allow_owned_pointee, lint_attributes};
 use crate::plan::sharing::Family;
 use crate::resolve::graph::{Parameter, ROOT, RuleId, StateId, Trigger};
 use crate::resolve::key;
@@ -25,7 +25,11 @@ impl Emitter<'_> {
             .parameters
             .iter()
             .map(|parameter| tokens::stream(&parameter.ty));
-        (code!(#(#names: #types,)*), code!(#(#names,)*))
+        let allows = self.graph.delegates[delegate]
+            .parameters
+            .iter()
+            .map(|parameter| allow_owned_pointee(&parameter.ty));
+        (code!(#(#allows #names: #types,)*), code!(#(#names,)*))
     }
 
     /// The arguments as a tuple to match on. A `&mut` is lent again, so that the next binding has it too.

@@ -32,7 +32,10 @@ impl Emitter<'_> {
     }
 
     fn mount_span(&self, state: StateId) -> Span {
-        at(self.graph[state].mount.as_ref().map_or_else(Span::call_site, |mount| mount.ty[0].span()))
+        at(self.graph[state]
+            .mount
+            .as_ref()
+            .map_or_else(Span::call_site, |mount| mount.ty[0].span()))
     }
 
     pub(super) fn mounted_duty(&self, kind: HookKind, state: StateId) -> TokenStream {
@@ -63,7 +66,7 @@ impl Emitter<'_> {
             written.map(|argument| self.value(argument, None, None)),
         );
         let start = quote_spanned!(self.mount_span(state)=> carry(arguments).start(mounted, call.head_start));
-let start = self.call_mounted(state, &start);
+        let start = self.call_mounted(state, &start);
         let (watch, note) = (self.after_touching_mounted(state), self.note());
         self.method(
             &code!(),
@@ -80,21 +83,23 @@ let start = self.call_mounted(state, &start);
 
     pub(super) fn tick_mounted(&self, state: StateId) -> Option<TokenStream> {
         self.graph[state].mount.as_ref()?;
-        let (tick, watch) =
-            (self.call_mounted(state, &code!(tick(mounted, dt))), self.after_touching_mounted(state));
+        let (tick, watch) = (
+            self.call_mounted(state, &code!(tick(mounted, dt))),
+            self.after_touching_mounted(state),
+        );
         Some(code!(let outcome = #tick; #watch call.trouble.watch(outcome)))
     }
 
     /// Sends `event`, or the event itself, and leaves the result in the local `forwarded`.
     pub(super) fn forward(&self, rule: &Rule, event: Option<&Code>) -> TokenStream {
-let (state, send) = (rule.state, quote_spanned!(at(rule.span)=> carry(event).send(mounted)));
+        let (state, send) =
+            (rule.state, quote_spanned!(at(rule.span)=> carry(event).send(mounted)));
         if event.is_some_and(|event| event.uses.is_broken) {
             let outcome = &self.names.outcome;
             return code!(let forwarded = #outcome::Handled;);
         }
         let event = event.map(|event| self.value(event, None, None)).into_iter();
-        let (send, watch) =
-            (self.call_mounted(state, &send), self.after_touching_mounted(state));
+        let (send, watch) = (self.call_mounted(state, &send), self.after_touching_mounted(state));
         code!(#(let event = #event;)* let forwarded = #send; let forwarded = call.trouble.watch(forwarded); #watch)
     }
 

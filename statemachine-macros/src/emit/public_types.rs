@@ -8,7 +8,7 @@ use super::generics::Declared;
 use super::names::{at, number};
 use super::routines::lint_attributes;
 use super::storage::derive;
-use crate::resolve::graph::{Attributes, Events, ROOT, StateId};
+use crate::resolve::graph::{Attributes, Events, Lint, ROOT, StateId};
 use crate::resolve::key;
 use crate::tokens;
 
@@ -146,6 +146,11 @@ impl Emitter<'_> {
         let summary = format!("The `data` of `{}`.", key(&state.name));
         let (name, lints, derives) =
             (self.data_name(id), self.inherited_lints(id, true), derives(machine));
-        code!(#[doc = #summary] #lints #derives #visibility struct #name #parameters #bounds { #(#fields,)* })
+        let may_be_unreachable = self
+            .graph
+            .lineage(id)
+            .any(|state| self.graph[state].attributes.allowed.contains(&Lint::UnreachableState));
+        let unused = may_be_unreachable.then(|| code!(#[allow(dead_code)]));
+        code!(#[doc = #summary] #lints #unused #derives #visibility struct #name #parameters #bounds { #(#fields,)* })
     }
 }

@@ -12,7 +12,7 @@ use crate::plan::sharing::Family;
 use crate::resolve::code::Query;
 use crate::resolve::graph::{Attributes, ConduitId, FieldId, HookKind, ROOT, StateId, Target};
 use crate::resolve::key;
-use crate::tokens;
+use crate::tokens::{self, Token};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Routine {
@@ -132,7 +132,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn context_parameter(&self) -> Option<TokenStream> {
-        self.context_type().map(|ty| code!(cx: &mut #ty,))
+        let (ty, allow) =
+            (self.context_type()?, allow_owned_pointee(&self.graph.context.as_ref()?.ty));
+        Some(code!(#allow cx: &mut #ty,))
     }
 
     pub(super) fn context_argument(&self) -> Option<TokenStream> {
@@ -379,4 +381,13 @@ impl Emitter<'_> {
 pub fn lint_attributes(attributes: &Attributes) -> TokenStream {
     let lints = attributes.lints.iter().map(|lint| tokens::stream(lint));
     code!(#(#[#lints])*)
+}
+
+/// Clippy would have a slice in whichever routine does not happen to need the user's `Vec`.
+pub fn allow_owned_pointee(ty: &[Token]) -> Option<TokenStream> {
+    let is_owned = |word| matches!(word, "Vec" | "String" | "PathBuf" | "Cow");
+    let has_owned = ty.iter().any(|token| {
+        token.word().is_some_and(is_owned) || token.is_group(proc_macro2::Delimiter::None)
+    });
+    has_owned.then(|| code!(#[allow(clippy::ptr_arg)]))
 }

@@ -287,7 +287,7 @@ impl Emitter<'_> {
             return code!(#chosen #body);
         }
         let passed = self.passed(family, &code!(claim));
-        code!(#chosen let claim = 'rules: { return #body; }; #passed)
+        code!(#chosen let claim = 'rules: { let offer = #body; return offer; }; #passed)
     }
 
     /// The local in which a rule that is decided late notes its move.

@@ -56,10 +56,6 @@ impl Emitter<'_> {
                 })
             });
             items.push(code!(#[derive(::core::clone::Clone, ::core::marker::Copy)] enum #choice { None, #(#variants),* }));
-            items.push(code!(impl #choice {
-                #[inline]
-                fn is_some(self) -> bool { match self { Self::None => false, _ => true } }
-            }));
         }
         if !self.needs.shared.is_empty() {
             let mut fields: Vec<_> = lanes

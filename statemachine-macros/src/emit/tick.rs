@@ -218,9 +218,10 @@ impl Emitter<'_> {
         let phases = self.perform(id, &code!(return #outcome::Faulted;), fired);
         let chosen = is_decided_late(rule).then(|| code!(chosen));
         let sequel = self.by_move(chosen.as_ref(), self.moves(id), |option| self.sequel(option));
-        let stop = self
-            .stop_on_fault()
-            .filter(|_| rule.target().is_none() && rule.acting_code().any(|code| code.uses.raises() || code.uses.mount.is_some()));
+        let stop = self.stop_on_fault().filter(|_| {
+            rule.target().is_none()
+                && rule.acting_code().any(|code| code.uses.raises() || code.uses.mount.is_some())
+        });
         let body = code!(#phases #sequel #stop);
         if conditions.is_empty() { body } else { code!(if #(#conditions)&&* { #body }) }
     }

@@ -64,8 +64,10 @@ impl Emitter<'_> {
         let rule = &self.graph[id];
         let mut conditions = Vec::from_iter(rule.guard.as_ref().map(|guard| self.guard(guard)));
         if is_decided_late(rule) {
-            let decision = self.decision(id);
-            conditions.push(code!({ chosen = #decision; chosen.is_some() }));
+            let (decision, ty) = (self.decision(id), self.names.hidden("Choice"));
+            conditions.push(
+                code!({ chosen = #decision; match chosen { #ty::None => false, _ => true } }),
+            );
         } else if let [option @ Move { arrival: Arrival::Pop, .. }] = self.moves(id) {
             conditions.push(self.can_pop(option));
         }

@@ -28,10 +28,15 @@ impl Emitter<'_> {
     pub(super) fn typestates(&self, typestates: &Typestates) -> Vec<TokenStream> {
         let (machine, typed) = (self.machine_type(), self.names.public("Typed"));
         let leaves: Vec<StateId> = typestates.leaves.iter().map(|(leaf, _)| *leaf).collect();
-        let summary = format!("A `{}` as the type of the leaf that it is in.", self.names.machine());
+        let summary =
+            format!("A `{}` as the type of the leaf that it is in.", self.names.machine());
         let mut items = Vec::from(self.leaf_enum(&typed, &summary, &leaves));
         let (narrowed, ty) = (self.narrow(&typed, &leaves), self.with_machine_arguments(&typed));
-        items.push(self.trait_impl(&code!(::core::convert::From<#machine>), &ty, &code!(#[inline] fn from(machine: #machine) -> Self { #narrowed })));
+        items.push(self.trait_impl(
+            &code!(::core::convert::From<#machine>),
+            &ty,
+            &code!(#[inline] fn from(machine: #machine) -> Self { #narrowed }),
+        ));
         for (leaf, methods) in &typestates.leaves {
             items.extend(self.leaf_type(*leaf));
             items.extend(self.leaf_methods(*leaf, methods, typestates.start == [*leaf]));
@@ -58,14 +63,20 @@ impl Emitter<'_> {
 
     /// The attributes and visibility of a type that holds the machine.
     fn wrapper_head(&self, summary: &str) -> TokenStream {
-        let (derives, lints, visibility) = (self.structural_derives(), self.inherited_lints(ROOT, true), &self.graph.visibility);
+        let (derives, lints, visibility) =
+            (self.structural_derives(), self.inherited_lints(ROOT, true), &self.graph.visibility);
         code!(#[doc = #summary] #lints #[allow(dead_code)] #[must_use = "this is the machine, and dropping it runs no `exit` hook"] #derives #visibility)
     }
 
     fn leaf_type(&self, leaf: StateId) -> [TokenStream; 4] {
-        let (name, machine, state) = (self.leaf_name(leaf), self.machine_type(), self.state_value(leaf));
+        let (name, machine, state) =
+            (self.leaf_name(leaf), self.machine_type(), self.state_value(leaf));
         let Declared { parameters, bounds } = self.declare(&self.plan.generics.machine);
-        let head = self.wrapper_head(&format!("A `{}` that is known to be in `{}`.", self.names.machine(), key(&self.graph[leaf].name)));
+        let head = self.wrapper_head(&format!(
+            "A `{}` that is known to be in `{}`.",
+            self.names.machine(),
+            key(&self.graph[leaf].name)
+        ));
         let (ty, result) = (self.with_machine_arguments(&name), code!(::core::result::Result));
         [
             code!(#[repr(transparent)] #head struct #name #parameters #bounds { machine: #machine }),
@@ -87,7 +98,8 @@ impl Emitter<'_> {
     }
 
     fn leaf_enum(&self, name: &Ident, summary: &str, leaves: &[StateId]) -> [TokenStream; 2] {
-        let (machine, head, ty) = (self.machine_type(), self.wrapper_head(summary), self.with_machine_arguments(name));
+        let (machine, head, ty) =
+            (self.machine_type(), self.wrapper_head(summary), self.with_machine_arguments(name));
         let Declared { parameters, bounds } = self.declare(&self.plan.generics.machine);
         let variants: Vec<&Ident> = leaves.iter().map(|&leaf| self.names.variant(leaf)).collect();
         let types = leaves.iter().map(|&leaf| self.with_machine_arguments(&self.leaf_name(leaf)));
@@ -101,7 +113,8 @@ impl Emitter<'_> {
     /// The local `machine`, which is in one of `leaves`, as the enum `name`.
     fn narrow(&self, name: &Ident, leaves: &[StateId]) -> TokenStream {
         let arms = leaves.iter().map(|&leaf| {
-            let (state, variant, ty) = (self.state_value(leaf), self.names.variant(leaf), self.leaf_name(leaf));
+            let (state, variant, ty) =
+                (self.state_value(leaf), self.names.variant(leaf), self.leaf_name(leaf));
             code!(#state => #name::#variant(#ty { machine }),)
         });
         let support = &self.names.support;
@@ -112,7 +125,8 @@ impl Emitter<'_> {
         let (own, context) = (self.leaf_name(leaf), self.context_argument());
         let (mut items, mut functions, mut uses) = (Vec::new(), TokenStream::new(), HashMap::new());
         for Method { call, results } in methods {
-            let Signature { name, span, title, parameters, method, arguments } = self.signature(*call);
+            let Signature { name, span, title, parameters, method, arguments } =
+                self.signature(*call);
             // An event keeps its name, so `tick` and a delegate give way.
             if !matches!(call, Call::Event(_)) && uses.contains_key(&name) {
                 continue;
@@ -123,54 +137,105 @@ impl Emitter<'_> {
                 (ty.clone(), code!(#ty { machine }))
             } else {
                 let ty = Ident::new(&format!("{own}After{title}"), own.span());
-                items.extend(self.leaf_enum(&ty, &format!("Where `{own}::{}` can lead.", key(&name)), results));
+                items.extend(self.leaf_enum(
+                    &ty,
+                    &format!("Where `{own}::{}` can lead.", key(&name)),
+                    results,
+                ));
                 (ty.clone(), self.narrow(&ty, results))
             };
             let output = self.with_machine_arguments(&output);
             let body = code!(let mut machine = self.machine; machine.#method(#arguments #context); #result);
-            let summary = format!("Calls `{}::{method}`, and returns the machine as the leaf that it ends in.", self.names.machine());
-            let function = self.with_context(&code!(#name), &code!(self, #parameters), &code!(-> #output), &body);
+            let summary = format!(
+                "Calls `{}::{method}`, and returns the machine as the leaf that it ends in.",
+                self.names.machine()
+            );
+            let function = self.with_context(
+                &code!(#name),
+                &code!(self, #parameters),
+                &code!(-> #output),
+                &body,
+            );
             functions.extend(code!(#[doc = #summary] #function));
         }
         if is_start && !uses.contains_key("start") {
             let ((names, types), machine) = (self.start_arguments(), self.machine_type());
             let body = code!(Self { machine: <#machine>::start(#(#names,)* #context) });
-            let function = self.with_context(&code!(start), &code!(#(#names: #types,)*), &code!(-> Self), &body);
+            let function = self.with_context(
+                &code!(start),
+                &code!(#(#names: #types,)*),
+                &code!(-> Self),
+                &body,
+            );
             functions.extend(code!(/** Starts the machine, which always comes to rest in this leaf. */ #function));
         }
-        let (Declared { parameters, bounds }, ty) = (self.declare(&self.plan.generics.machine), self.with_machine_arguments(&own));
-        items.extend((!functions.is_empty()).then(|| code!(#[allow(dead_code)] impl #parameters #ty #bounds { #functions })));
+        let (Declared { parameters, bounds }, ty) =
+            (self.declare(&self.plan.generics.machine), self.with_machine_arguments(&own));
+        items.extend(
+            (!functions.is_empty())
+                .then(|| code!(#[allow(dead_code)] impl #parameters #ty #bounds { #functions })),
+        );
         items
     }
 
     fn signature(&self, call: Call) -> Signature {
         match (call, &self.graph.events) {
-            (Call::Event(index), Some(Events::Declared { variants, .. })) => self.event_signature(&variants[index]),
+            (Call::Event(index), Some(Events::Declared { variants, .. })) => {
+                self.event_signature(&variants[index])
+            }
             (Call::Delegate(index), _) => {
-                let (delegate, (parameters, arguments)) = (&self.graph.delegates[index].name, self.delegate_arguments(index));
+                let (delegate, (parameters, arguments)) =
+                    (&self.graph.delegates[index].name, self.delegate_arguments(index));
                 let name = key(delegate);
-                let words = name.split('_').flat_map(|word| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)));
-                Signature { title: words.collect(), name, span: delegate.span(), parameters, method: code!(#delegate), arguments }
+                let words = name.split('_').flat_map(|word| {
+                    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1))
+                });
+                Signature {
+                    title: words.collect(),
+                    name,
+                    span: delegate.span(),
+                    parameters,
+                    method: code!(#delegate),
+                    arguments,
+                }
             }
             _ => {
                 let (time, span) = (&self.names.time, Span::mixed_site());
-                Signature { name: "tick".to_owned(), span, title: "Tick".to_owned(), parameters: code!(dt: #time,), method: code!(tick), arguments: code!(dt,) }
+                Signature {
+                    name: "tick".to_owned(),
+                    span,
+                    title: "Tick".to_owned(),
+                    parameters: code!(dt: #time,),
+                    method: code!(tick),
+                    arguments: code!(dt,),
+                }
             }
         }
     }
 
     /// The payload's fields become the arguments.
     fn event_signature(&self, variant: &Variant) -> Signature {
-        let payload = variant.payload.iter().flat_map(|payload| tokens::read(payload.stream())).collect::<Vec<_>>();
-        let is_tuple = variant.payload.as_ref().is_some_and(|payload| payload.delimiter() == Delimiter::Parenthesis);
+        let payload = variant
+            .payload
+            .iter()
+            .flat_map(|payload| tokens::read(payload.stream()))
+            .collect::<Vec<_>>();
+        let is_tuple = variant
+            .payload
+            .as_ref()
+            .is_some_and(|payload| payload.delimiter() == Delimiter::Parenthesis);
         let (mut parameters, mut fields) = (TokenStream::new(), TokenStream::new());
         for (index, field) in tokens::split_types(&payload, ',').into_iter().enumerate() {
-            let (mut field, mut conditions) = (Cursor::new(field.to_vec(), variant.name.span()), TokenStream::new());
+            let (mut field, mut conditions) =
+                (Cursor::new(field.to_vec(), variant.name.span()), TokenStream::new());
             while field.eat("#") {
-                let attribute = field.eat_group(Delimiter::Bracket).filter(|attribute| Cursor::inside(attribute).word() == Some("cfg"));
+                let attribute = field
+                    .eat_group(Delimiter::Bracket)
+                    .filter(|attribute| Cursor::inside(attribute).word() == Some("cfg"));
                 conditions.extend(attribute.map(|attribute| code!(# #attribute)));
             }
-            let label = if is_tuple { None } else { field.take(2).first().map(|name| name.tree.clone()) };
+            let label =
+                if is_tuple { None } else { field.take(2).first().map(|name| name.tree.clone()) };
             let name = label.clone().unwrap_or_else(|| ident(&format!("value_{index}")).into());
             let ty = tokens::stream(field.rest());
             parameters.extend(code!(#conditions #name: #ty,));
@@ -178,7 +243,14 @@ impl Emitter<'_> {
         }
         let (path, title) = (self.variant_path(&variant.name), key(&variant.name));
         let arguments = if is_tuple { code!(#path(#fields),) } else { code!(#path { #fields },) };
-        Signature { name: snake_case(&title), span: variant.name.span(), title, parameters, method: code!(send), arguments }
+        Signature {
+            name: snake_case(&title),
+            span: variant.name.span(),
+            title,
+            parameters,
+            method: code!(send),
+            arguments,
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use quote::quote_spanned;
 use super::Emitter;
 use super::access::Part;
 use super::names::{at, ident};
-use super::routines::{Function, Routine};
+use super::routines::{Function, Routine, allow_owned_pointee};
 use crate::plan::layout::Slot;
 use crate::resolve::code::{Code, Piece, Query};
 use crate::resolve::graph::{Events, FieldId, StateId, TimeType};
@@ -32,7 +32,9 @@ impl Emitter<'_> {
 
     /// A statement. Its queries are already answered.
     pub(super) fn action(&self, code: &Code, taken: Taken) -> TokenStream {
-        if let Some(state) = code.uses.mount.filter(|_| !code.uses.may_return && !code.uses.is_broken) {
+        if let Some(state) =
+            code.uses.mount.filter(|_| !code.uses.may_return && !code.uses.is_broken)
+        {
             return self.action_on_mounted(state, &self.expression(code, taken));
         }
         let (bindings, statement) = (self.bindings(code, taken, true), self.statement(code));
@@ -54,8 +56,12 @@ impl Emitter<'_> {
     ) -> Function {
         let allow = code.uses.may_mislead.then(|| code!(#[allow(unused_variables)]));
         let context = self.context_type().zip(self.graph.context.as_ref()).map(|(ty, context)| {
-            let name = &context.name;
-            if code.uses.context { code!(#allow #name: &mut #ty,) } else { code!(_: &mut #ty,) }
+            let (name, owned) = (&context.name, allow_owned_pointee(&context.ty));
+            if code.uses.context {
+                code!(#allow #owned #name: &mut #ty,)
+            } else {
+                code!(#owned _: &mut #ty,)
+            }
         });
         // The grammar demands a name here, so the user is not at fault if it goes unused.
         let parameter = parameter.map(|(name, ty)| {
@@ -84,7 +90,7 @@ impl Emitter<'_> {
             return code!();
         }
         let tokens = self.tokens(&code.pieces);
-let semicolon = quote_spanned!(at(code.loose_end.unwrap_or(code.span))=> ;);
+        let semicolon = quote_spanned!(at(code.loose_end.unwrap_or(code.span))=> ;);
         // A block that ends in `;` has no value to throw away.
         let ends_itself = matches!(code.pieces.as_slice(), [Piece::Token(TokenTree::Group(block)) | Piece::Group(block, _)]
             if block.delimiter() == Delimiter::Brace && tokens::read(block.stream()).last().is_none_or(|last| last.is_punct(';')));

@@ -179,7 +179,9 @@ pub fn of_rules(graph: &Graph, moves: &[Vec<Move>]) -> Vec<Sharing> {
         let rivals = rival_topics(&graph[id]);
         let mut later = rivals.iter().filter_map(|topic| users.get(topic)).flatten();
         sharing[id.0].clones_event = later.any(|&other| can_both_be_taken(graph, moves, id, other));
-        topics(&graph[id]).into_iter().for_each(|topic| users.entry(topic).or_default().push(id));
+        for topic in topics(&graph[id]) {
+            users.entry(topic).or_default().push(id);
+        }
     }
     sharing
 }

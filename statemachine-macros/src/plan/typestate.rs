@@ -8,7 +8,8 @@ use super::moves::{Arrival, Move};
 use super::needs::Needs;
 use crate::resolve::code::Code;
 use crate::resolve::graph::{
-    Effect, Events, Graph, HookKind, ROOT, Rule, RuleId, StateId, StateKind, Target, Trigger, values_in,
+    Effect, Events, Graph, HookKind, ROOT, Rule, RuleId, StateId, StateKind, Target, Trigger,
+    values_in,
 };
 use crate::resolve::key;
 use crate::resolve::patterns::is_irrefutable;
@@ -54,15 +55,27 @@ struct Explorer<'a> {
 impl Typestates {
     pub fn new(graph: &Graph, moves: &[Vec<Move>], needs: &Needs) -> Self {
         let events = match &graph.events {
-            Some(Events::Declared { variants, .. }) => variants.iter().map(|variant| key(&variant.name)).collect(),
+            Some(Events::Declared { variants, .. }) => {
+                variants.iter().map(|variant| key(&variant.name)).collect()
+            }
             _ => Vec::new(),
         };
-        let explorer = Explorer { graph, moves, needs, events, can_stop_early: graph.fault.is_some() || needs.has_mounts };
+        let explorer = Explorer {
+            graph,
+            moves,
+            needs,
+            events,
+            can_stop_early: graph.fault.is_some() || needs.has_mounts,
+        };
         let first = explorer.landings(ROOT, &Inside::Initial).into_iter().map(|leaf| {
-            let pending = graph.lineage(leaf).flat_map(|state| explorer.raised_by(state, HookKind::Enter)).collect();
+            let pending = graph
+                .lineage(leaf)
+                .flat_map(|state| explorer.raised_by(state, HookKind::Enter))
+                .collect();
             ((leaf, explorer.finished_by(leaf)), pending)
         });
-        let leaves = graph.tips(ROOT).into_iter().map(|leaf| (leaf, explorer.methods(leaf))).collect();
+        let leaves =
+            graph.tips(ROOT).into_iter().map(|leaf| (leaf, explorer.methods(leaf))).collect();
         Self { start: explorer.settle(first.collect()), leaves }
     }
 }
@@ -70,7 +83,8 @@ impl Typestates {
 impl Explorer<'_> {
     fn methods(&self, leaf: StateId) -> Vec<Method> {
         let events = (0..self.events.len()).map(Call::Event);
-        let calls = events.chain((0..self.graph.delegates.len()).map(Call::Delegate)).chain([Call::Tick]);
+        let calls =
+            events.chain((0..self.graph.delegates.len()).map(Call::Delegate)).chain([Call::Tick]);
         let has_method = |call: &Call| match call {
             _ if self.has_finished(leaf) => false,
             Call::Tick => self.graph.lineage(leaf).any(|state| self.counts_time(state)),
@@ -87,7 +101,10 @@ impl Explorer<'_> {
 
     fn counts_time(&self, id: StateId) -> bool {
         let state = &self.graph[id];
-        !state.tick.is_empty() || state.mount.is_some() || state.remember.is_some() || self.needs.timed.contains(&id)
+        !state.tick.is_empty()
+            || state.mount.is_some()
+            || state.remember.is_some()
+            || self.needs.timed.contains(&id)
     }
 
     fn has_finished(&self, leaf: StateId) -> bool {
@@ -96,15 +113,24 @@ impl Explorer<'_> {
 
     /// The state whose `done` entering `leaf` queues.
     fn finished_by(&self, leaf: StateId) -> Option<StateId> {
-        self.graph[leaf].parent.filter(|parent| self.graph[leaf].kind == StateKind::Final && self.needs.awaited.contains(parent))
+        self.graph[leaf].parent.filter(|parent| {
+            self.graph[leaf].kind == StateKind::Final && self.needs.awaited.contains(parent)
+        })
     }
 
     /// The events that may be kept while the machine rests in `leaf`.
     fn kept_in(&self, leaf: StateId) -> Pending {
         let defers = self.graph.rules.iter().filter(|rule| {
-            matches!(rule.effect, Effect::Defer) && (self.can_stop_early || self.graph.covers(rule.state, leaf))
+            matches!(rule.effect, Effect::Defer)
+                && (self.can_stop_early || self.graph.covers(rule.state, leaf))
         });
-        defers.flat_map(|rule| (0..self.events.len()).map(Call::Event).filter(move |&call| self.fit(rule, call).is_some())).collect()
+        defers
+            .flat_map(|rule| {
+                (0..self.events.len())
+                    .map(Call::Event)
+                    .filter(move |&call| self.fit(rule, call).is_some())
+            })
+            .collect()
     }
 
     /// The leaves in which the machine can come to rest, from the given moments on.
@@ -123,9 +149,12 @@ impl Explorer<'_> {
                 let (steps, is_certain) = self.rule_steps(moment, &pending, Call::Always);
                 waiting.extend(steps);
                 if !is_certain {
-                    waiting.extend(pending.iter().flat_map(|&call| self.step(moment, &pending, call)));
+                    waiting
+                        .extend(pending.iter().flat_map(|&call| self.step(moment, &pending, call)));
                     match done {
-                        Some(state) => waiting.extend(self.step((leaf, None), &pending, Call::Done(state))),
+                        Some(state) => {
+                            waiting.extend(self.step((leaf, None), &pending, Call::Done(state)));
+                        }
                         None => drop(results.insert(leaf)),
                     }
                 }
@@ -140,9 +169,14 @@ impl Explorer<'_> {
         let mut pending = pending.clone();
         // These run beside whichever transition is taken.
         if matches!(call, Call::Tick | Call::Delegate(_)) {
-            let plain = self.candidates(moment.0, call).into_iter().map(|rule| &self.graph[rule]).filter(|rule| rule.target().is_none());
+            let plain = self
+                .candidates(moment.0, call)
+                .into_iter()
+                .map(|rule| &self.graph[rule])
+                .filter(|rule| rule.target().is_none());
             let states = self.graph.lineage(moment.0).filter(|_| call == Call::Tick);
-            let updates = states.flat_map(|state| &self.graph[state].updates).map(|update| &update.body);
+            let updates =
+                states.flat_map(|state| &self.graph[state].updates).map(|update| &update.body);
             pending.extend(self.raised_in(plain.flat_map(Rule::acting_code).chain(updates)));
         }
         let (mut steps, is_certain) = self.rule_steps(moment, &pending, call);
@@ -151,7 +185,12 @@ impl Explorer<'_> {
     }
 
     /// Where the rules for `call` can lead, and whether one of them is sure to be taken.
-    fn rule_steps(&self, moment @ (leaf, done): Moment, pending: &Pending, call: Call) -> (Vec<(Moment, Pending)>, bool) {
+    fn rule_steps(
+        &self,
+        moment @ (leaf, done): Moment,
+        pending: &Pending,
+        call: Call,
+    ) -> (Vec<(Moment, Pending)>, bool) {
         let mut steps = Vec::new();
         for id in self.candidates(leaf, call) {
             let rule = &self.graph[id];
@@ -162,20 +201,24 @@ impl Explorer<'_> {
             pending.extend(self.raised_in(rule.acting_code().chain(self.conduit_code(rule))));
             let is_skipped = |option: &&Move| {
                 let active = self.graph.skipped_while(rule, option.way.target);
-                active.is_some_and(|states| states.iter().all(|&state| self.graph.covers(state, leaf)))
+                active.is_some_and(|states| {
+                    states.iter().all(|&state| self.graph.covers(state, leaf))
+                })
             };
             let moves = &self.moves[id.0];
             for option in moves.iter().filter(|option| !is_skipped(option)) {
                 for next in self.destinations(option) {
                     let mut pending = &pending | &self.raised_on_the_way(leaf, next, option);
-                    let finished = self.finished_by(next).filter(|_| !matches!(option.arrival, Arrival::Pop));
+                    let finished =
+                        self.finished_by(next).filter(|_| !matches!(option.arrival, Arrival::Pop));
                     pending.extend(finished.filter(|_| done.is_some()).map(Call::Done));
                     steps.push(((next, done.or(finished)), pending));
                 }
             }
             steps.extend(rule.target().is_none().then_some((moment, pending)));
             let has_room = self.graph.fault.is_none() || !moves.iter().any(Move::is_push);
-            let is_open = rule.target().is_none_or(|target| self.is_always_open(target)) && !moves.iter().any(|option| is_skipped(&option));
+            let is_open = rule.target().is_none_or(|target| self.is_always_open(target))
+                && !moves.iter().any(|option| is_skipped(&option));
             if rule.guard.is_none() && self.fit(rule, call) == Some(true) && is_open && has_room {
                 return (steps, true);
             }
@@ -187,7 +230,11 @@ impl Explorer<'_> {
         let mut target = target;
         while let Target::Conduit(conduit, _) = target {
             let conduit = &self.graph[*conduit];
-            let last_resort = conduit.branches.iter().rfind(|branch| branch.guard.is_none()).and_then(|branch| branch.target.as_ref());
+            let last_resort = conduit
+                .branches
+                .iter()
+                .rfind(|branch| branch.guard.is_none())
+                .and_then(|branch| branch.target.as_ref());
             let (None, Some(next)) = (&conduit.condition, last_resort) else { return false };
             target = next;
         }
@@ -197,7 +244,8 @@ impl Explorer<'_> {
     /// The rules that may match, in the order in which they are tried.
     fn candidates(&self, leaf: StateId, call: Call) -> Vec<RuleId> {
         let rules = self.graph.lineage(leaf).flat_map(|state| &self.graph[state].rules).copied();
-        let mut rules: Vec<RuleId> = rules.filter(|&rule| self.fit(&self.graph[rule], call).is_some()).collect();
+        let mut rules: Vec<RuleId> =
+            rules.filter(|&rule| self.fit(&self.graph[rule], call).is_some()).collect();
         rules.sort_by_key(|&rule| match self.graph[rule].trigger {
             Trigger::Event { is_priority: true, .. } => self.graph[self.graph[rule].state].depth,
             _ => usize::MAX,
@@ -209,25 +257,38 @@ impl Explorer<'_> {
     fn fit(&self, rule: &Rule, call: Call) -> Option<bool> {
         match (&rule.trigger, call) {
             (Trigger::Event { alternatives, .. }, Call::Event(index)) => {
-                let fitting = alternatives.iter().filter(|alternative| alternative.variant().is_none_or(|name| key(name) == self.events[index]));
+                let fitting = alternatives.iter().filter(|alternative| {
+                    alternative.variant().is_none_or(|name| key(name) == self.events[index])
+                });
                 fitting.map(|alternative| is_irrefutable(&alternative.inner_pattern())).max()
             }
-            (Trigger::Bind { delegate, patterns, .. }, Call::Delegate(index)) if *delegate == index => {
+            (Trigger::Bind { delegate, patterns, .. }, Call::Delegate(index))
+                if *delegate == index =>
+            {
                 Some(patterns.iter().all(|pattern| is_irrefutable(pattern)))
             }
             (Trigger::Done(state, _), Call::Done(finished)) if *state == finished => Some(true),
             (Trigger::Always, Call::Always) => Some(true),
-            (Trigger::When(_) | Trigger::WhenLet { .. } | Trigger::After(_) | Trigger::Every(_), Call::Tick) => Some(false),
+            (
+                Trigger::When(_) | Trigger::WhenLet { .. } | Trigger::After(_) | Trigger::Every(_),
+                Call::Tick,
+            ) => Some(false),
             _ => None,
         }
     }
 
     fn destinations(&self, option: &Move) -> Vec<StateId> {
         let mut leaves = match &option.arrival {
-            Arrival::Enter(inside) | Arrival::Push(inside) => return self.landings(option.domain, inside),
+            Arrival::Enter(inside) | Arrival::Push(inside) => {
+                return self.landings(option.domain, inside);
+            }
             Arrival::Revert => self.graph.remembered_tips(option.domain),
             Arrival::Pop => {
-                let pushes = self.moves.iter().flatten().filter(|other| other.is_push() && other.domain == option.domain);
+                let pushes = self
+                    .moves
+                    .iter()
+                    .flatten()
+                    .filter(|other| other.is_push() && other.domain == option.domain);
                 pushes.flat_map(|push| self.graph.tips(self.graph[push.rule].state)).collect()
             }
         };
@@ -238,21 +299,38 @@ impl Explorer<'_> {
     fn landings(&self, state: StateId, inside: &Inside) -> Vec<StateId> {
         match inside {
             _ if self.graph[state].children.is_empty() => vec![state],
-            Inside::Initial => self.landings(state, &self.graph.inside(state, &self.graph[state].initial)),
+            Inside::Initial => {
+                self.landings(state, &self.graph.inside(state, &self.graph[state].initial))
+            }
             Inside::Children(entries) => self.landings(entries[0].state, &entries[0].inside),
             Inside::History { is_deep: true, .. } => self.graph.tips(state),
             Inside::History { fallback, .. } => {
-                let restored = self.graph[state].children.iter().flat_map(|&child| self.landings(child, &Inside::Initial));
-                let leaves: BTreeSet<StateId> = restored.chain(self.landings(state, fallback)).collect();
+                let restored = self.graph[state]
+                    .children
+                    .iter()
+                    .flat_map(|&child| self.landings(child, &Inside::Initial));
+                let leaves: BTreeSet<StateId> =
+                    restored.chain(self.landings(state, fallback)).collect();
                 leaves.into_iter().collect()
             }
         }
     }
 
     fn conduit_code(&self, rule: &Rule) -> Vec<&Code> {
-        let conduits = self.graph.conduits.iter().filter(|_| matches!(rule.target(), Some(Target::Conduit(..))));
+        let conduits = self
+            .graph
+            .conduits
+            .iter()
+            .filter(|_| matches!(rule.target(), Some(Target::Conduit(..))));
         let branches = conduits.flat_map(|conduit| &conduit.branches);
-        branches.flat_map(|branch| branch.action.iter().chain(branch.target.iter().flat_map(Target::values).map(|value| &value.value))).collect()
+        branches
+            .flat_map(|branch| {
+                branch
+                    .action
+                    .iter()
+                    .chain(branch.target.iter().flat_map(Target::values).map(|value| &value.value))
+            })
+            .collect()
     }
 
     fn raised_on_the_way(&self, from: StateId, to: StateId, option: &Move) -> Pending {
@@ -265,14 +343,25 @@ impl Explorer<'_> {
             let unwinds = leaving == HookKind::Exit && self.graph[state].stack.is_some();
             self.graph.descendants(state).filter(move |_| unwinds).chain([state])
         });
-        let entered = self.graph.path_up(to, option.domain).flat_map(|state| self.raised_by(state, arriving));
-        let initial = self.raised_in(values_in(&self.graph[option.domain].initial).into_iter().map(|value| &value.value));
-        left.flat_map(|state| self.raised_by(state, leaving)).chain(entered).chain(initial).collect()
+        let entered =
+            self.graph.path_up(to, option.domain).flat_map(|state| self.raised_by(state, arriving));
+        let initial = self.raised_in(
+            values_in(&self.graph[option.domain].initial).into_iter().map(|value| &value.value),
+        );
+        left.flat_map(|state| self.raised_by(state, leaving))
+            .chain(entered)
+            .chain(initial)
+            .collect()
     }
 
     fn raised_by(&self, id: StateId, kind: HookKind) -> Pending {
         let state = &self.graph[id];
-        let mut code: Vec<&Code> = state.hooks.iter().filter(|hook| hook.kinds.contains(&kind)).map(|hook| &hook.body).collect();
+        let mut code: Vec<&Code> = state
+            .hooks
+            .iter()
+            .filter(|hook| hook.kinds.contains(&kind))
+            .map(|hook| &hook.body)
+            .collect();
         code.extend(state.mount.iter().flat_map(|mount| mount.arguments.iter().chain(&mount.with)));
         if kind == HookKind::Enter {
             code.extend(state.fields.iter().filter_map(|field| field.default.as_ref()));
@@ -286,7 +375,11 @@ impl Explorer<'_> {
     fn raised_in<'c>(&self, code: impl Iterator<Item = &'c Code>) -> Pending {
         let raised = code.flat_map(|code| &code.uses.raised);
         raised
-            .flat_map(|name| (0..self.events.len()).filter(move |&index| name.as_ref().is_none_or(|name| *name == self.events[index])))
+            .flat_map(|name| {
+                (0..self.events.len()).filter(move |&index| {
+                    name.as_ref().is_none_or(|name| *name == self.events[index])
+                })
+            })
             .map(Call::Event)
             .collect()
     }

@@ -129,7 +129,7 @@ impl Resolver<'_> {
         let mut code = Code { pieces, span, loose_end: loose_end(rust), role: scope.role, uses };
 
         let is_shadowed = |name: &Ident| scope.bindings.iter().any(|binding| binding.name == *name);
-let sees = |code: &Code, name: &Ident| code.mentions(name) && !is_shadowed(name);
+        let sees = |code: &Code, name: &Ident| code.mentions(name) && !is_shadowed(name);
         code.uses.context =
             self.graph.context.as_ref().is_some_and(|context| sees(&code, &context.name));
         if let Some(state) = scope.state {
@@ -143,9 +143,12 @@ let sees = |code: &Code, name: &Ident| code.mentions(name) && !is_shadowed(name)
         }
         self.explain_hidden_names(&mut code, scope);
         // With the field in scope, rustc suggests it for a misspelling.
-        let meant = scope.state.map(|state| self.fields_near(state, &code.uses.words)).unwrap_or_default();
+        let meant =
+            scope.state.map(|state| self.fields_near(state, &code.uses.words)).unwrap_or_default();
         code.uses.may_mislead |= !meant.is_empty();
-        code.uses.fields.extend(meant.into_iter().filter(|&field| !is_shadowed(&self.graph[field].name)));
+        code.uses
+            .fields
+            .extend(meant.into_iter().filter(|&field| !is_shadowed(&self.graph[field].name)));
         code.uses.fields.sort_unstable();
         // A name from a clause that could not be read may be a field that is now missing.
         code.uses.is_broken |= code.uses.words.iter().any(|word| self.lost_fields.contains(word));
@@ -221,7 +224,10 @@ let sees = |code: &Code, name: &Ident| code.mentions(name) && !is_shadowed(name)
             );
             uses.is_broken = true;
         }
-        let is_value = starts_with(after, ".") || (index > 0 && level[index - 1].is_punct('*') && after.first().is_none_or(|next| next.group().is_none()));
+        let is_value = starts_with(after, ".")
+            || (index > 0
+                && level[index - 1].is_punct('*')
+                && after.first().is_none_or(|next| next.group().is_none()));
         uses.values.extend(level[index].ident().filter(|_| is_value).cloned());
         uses.words.insert(word.trim_start_matches("r#").to_owned());
     }

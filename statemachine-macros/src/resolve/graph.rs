@@ -208,7 +208,7 @@ pub enum Target {
     Conduit(ConduitId, Span),
     Push(Span, Vec<Goal>),
     Pop(Span, Option<Vec<Goal>>),
-    Revert { span: Span, steps: Option<Code>, fallback: Option<Vec<Goal>> },
+    Revert { span: Span, steps: Option<Box<Code>>, fallback: Option<Vec<Goal>> },
 }
 
 /// One state that a target names.
@@ -305,7 +305,7 @@ impl Target {
     }
 
     pub fn steps(&self) -> Option<&Code> {
-        if let Self::Revert { steps, .. } = self { steps.as_ref() } else { None }
+        if let Self::Revert { steps, .. } = self { steps.as_deref() } else { None }
     }
 
     pub fn values(&self) -> Vec<&FieldValue> {

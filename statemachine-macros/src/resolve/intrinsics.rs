@@ -67,8 +67,8 @@ impl Resolver<'_> {
                 || (key(name).starts_with(char::is_uppercase) && !self.graph.has_primitive_events())
         };
         let variant = first.filter(names_variant);
-uses.raised.push(variant.map(key));
-let Some(name) = variant else {
+        uses.raised.push(variant.map(key));
+        let Some(name) = variant else {
             if self.graph.events.is_none() {
                 self.report_no_events(span, "…");
                 return None;

@@ -61,7 +61,10 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
         states: Vec::new(),
         rules: Vec::new(),
         conduits: Vec::new(),
-        doubts: Doubts { names: gaps.skipped.clone(), unsure: Vec::from_iter(gaps.lacks_target.then_some(Lint::UnreachableState)) },
+        doubts: Doubts {
+            names: gaps.skipped.clone(),
+            unsure: Vec::from_iter(gaps.lacks_target.then_some(Lint::UnreachableState)),
+        },
     };
     let mut resolver = Resolver {
         errors,

@@ -129,13 +129,23 @@ impl Resolver<'_> {
                 || code.uses.fields.iter().any(|&field| self.graph[field].name == *name)
                 || self.lost_fields.contains(&key(name))
         };
-        let mount = scope.state.filter(|_| !scope.sees_mount).and_then(|state| self.graph[state].mount.as_ref()?.name.as_ref());
-        for name in code.uses.values.iter().filter(|name| !code.uses.may_mislead && !is_taken(name)) {
+        let mount = scope
+            .state
+            .filter(|_| !scope.sees_mount)
+            .and_then(|state| self.graph[state].mount.as_ref()?.name.as_ref());
+        for name in code.uses.values.iter().filter(|name| !code.uses.may_mislead && !is_taken(name))
+        {
             let owner = self.field_ids.get(&key(name)).and_then(|owners| owners.keys().min());
             let message = match owner.map(|&owner| &self.graph[owner].name) {
-                _ if mount == Some(name) => format!("`{name}` is not running here, since it starts after `enter` and stops before `exit`; use it in a guard, in `update` or in a rule that stays in the state"),
-                Some(owner) if scope.state.is_some() => format!("`{name}` is data of `{owner}`, which this code is not inside; move the code, or move the field to a state around both"),
-                Some(owner) => format!("conduits, defaults, `initial` and `runs` see no data, and `{name}` is data of `{owner}`; keep it in the context, or use it in a rule"),
+                _ if mount == Some(name) => format!(
+                    "`{name}` is not running here, since it starts after `enter` and stops before `exit`; use it in a guard, in `update` or in a rule that stays in the state"
+                ),
+                Some(owner) if scope.state.is_some() => format!(
+                    "`{name}` is data of `{owner}`, which this code is not inside; move the code, or move the field to a state around both"
+                ),
+                Some(owner) => format!(
+                    "conduits, defaults, `initial` and `runs` see no data, and `{name}` is data of `{owner}`; keep it in the context, or use it in a rule"
+                ),
                 None => continue,
             };
             self.errors.report(name.span(), message);
@@ -152,7 +162,9 @@ impl Resolver<'_> {
                 let Some(budget) = self.field_budget.checked_sub(words.len()) else { return near };
                 self.field_budget = budget;
                 let name = key(&field.name);
-                let unknown = words.iter().filter(|word| word.len() > 3 && !self.field_ids.contains_key(*word));
+                let unknown = words
+                    .iter()
+                    .filter(|word| word.len() > 3 && !self.field_ids.contains_key(*word));
                 if !words.contains(&name) && closest(&name, unknown.map(String::as_str)).is_some() {
                     near.push(FieldId { state, index });
                 }

@@ -173,7 +173,9 @@ impl Resolver<'_> {
             syntax::Target::Revert { span, steps, fallback } => Target::Revert {
                 span,
                 steps: steps.map(|steps| {
-                    self.code(&steps, Scope { role: Role::Guard, sees_mount: true, ..scope })
+                    Box::new(
+                        self.code(&steps, Scope { role: Role::Guard, sees_mount: true, ..scope }),
+                    )
                 }),
                 fallback: self.fallback(fallback, scope).ok()?,
             },
@@ -288,7 +290,9 @@ fn bindings(trigger: &syntax::Trigger) -> Vec<Binding> {
             }
         }
         syntax::Trigger::Bind { patterns, .. } => {
-            patterns.iter().for_each(|pattern| collect_bindings(pattern, &mut bindings));
+            for pattern in patterns {
+                collect_bindings(pattern, &mut bindings);
+            }
         }
         syntax::Trigger::WhenLet { pattern, .. } => collect_bindings(pattern, &mut bindings),
         _ => {}

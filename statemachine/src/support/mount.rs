@@ -100,7 +100,11 @@ impl<'a, Cx: ?Sized, Cargo> Link<'a, Cx, Cargo> {
     }
 
     #[inline]
-    pub fn start<M: Start<Cargo, Cx>>(self, mounted: &mut Mounted<M>, head_start: Clock<M::Time>) -> Outcome {
+    pub fn start<M: Start<Cargo, Cx>>(
+        self,
+        mounted: &mut Mounted<M>,
+        head_start: Clock<M::Time>,
+    ) -> Outcome {
         let (machine, outcome) = M::__start_mounted(self.cargo, head_start, self.cx);
         mounted.0 = Some(machine);
         outcome

@@ -1,0 +1,49 @@
+//! No call on a machine touches the heap.
+
+use std::alloc::System;
+use std::hint::black_box;
+
+use neighbour::{Everything, EverythingEvent, EverythingState, Score};
+use statemachine::State;
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+/// The counter sees every thread, so this runs without the test harness and its threads.
+fn main() {
+    let mut visited = vec![false; EverythingState::ALL.len()];
+    let mut random = fastrand::Rng::with_seed(7);
+    let score = &mut Score { points: 0 };
+
+    let region = Region::new(ALLOCATOR);
+    let mut machine = Everything::start(score);
+    for _ in 0..20_000 {
+        let number = random.u32(..6);
+        match random.u8(..10) {
+            0 => machine.send(EverythingEvent::Hit { event: number, state: 1 }, score),
+            1 => machine.send(EverythingEvent::Stun, score),
+            2 => machine.send(EverythingEvent::Wake, score),
+            3 => machine.send(EverythingEvent::Back, score),
+            4 => machine.send(EverythingEvent::Leave, score),
+            5 => machine.send(EverythingEvent::Later(number * 5), score),
+            6 => machine.add(number, &mut 0, score),
+            _ => machine.tick(number, score),
+        };
+        for &state in EverythingState::ALL {
+            visited[state as usize] |= machine.is_in(state);
+        }
+        black_box((machine.leaves().count(), machine.history().count(), machine.clone()));
+        if machine.is_finished() {
+            score.points %= 100;
+            machine.restart(score);
+        }
+    }
+    machine.stop(score);
+    let during_calls = region.change().allocations;
+
+    black_box(Box::new(0));
+    assert_eq!((during_calls, region.change().allocations), (0, 1));
+    assert!(visited.iter().all(|&is_visited| is_visited), "the calls missed a state: {visited:?}");
+    println!("allocations: 1 passed, 0 failed");
+}
