@@ -15,3 +15,11 @@ mod order {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/tick-loop.md")]
 mod tick_loop {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/typestates.md")]
+mod typestates {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}

@@ -177,7 +177,11 @@ impl Cursor {
 
     /// The span of the next token, or of the last one at the end.
     pub fn span(&self) -> Span {
-        self.peek().map_or_else(|| self.previous_span(), Token::span)
+        match self.peek() {
+            Some(Token { tree: TokenTree::Group(group), .. }) => group.span_open(),
+            Some(token) => token.span(),
+            None => self.previous_span(),
+        }
     }
 
     pub fn previous_span(&self) -> Span {

@@ -1,4 +1,10 @@
 //! Statecharts that compile to plain enums and `match`es.
+//!
+//! [`state_machine!`] checks a definition at compile time and generates a machine that never
+//! allocates. The traits here, from [`Machine`] on, let generic code use any such machine, and
+//! [`ticking`] drives one from a game loop.
+//!
+//! The crate is `no_std`. Its default feature, `std`, adds the real-time loop.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -23,7 +29,63 @@ pub use machine::{Inspect, Machine, Receive, Start, State, StateData};
 pub use outcome::Outcome;
 pub use time::Time;
 
-/// Defines a state machine.
+/// Defines a state machine: a struct, an enum of its states, and one of its events.
+///
+/// ```
+/// use statemachine::{Outcome, state_machine};
+///
+/// struct Body {
+///     health: u32,
+///     is_grounded: bool,
+/// }
+///
+/// state_machine! {
+///     machine Hero(body: Body) {
+///         events { Jump, Hit { damage: u32 } }
+///         initial Alive;
+///
+///         state Alive {
+///             initial Ground;
+///             on Hit { damage } if damage >= body.health => Dead;
+///             on Hit { damage } do body.health -= damage;
+///
+///             state Ground { on Jump => Air { jumps: 1 } do body.is_grounded = false; }
+///             state Air {
+///                 data jumps: u8;
+///                 on Jump if *jumps < 2 do *jumps += 1;
+///                 when body.is_grounded => Ground;
+///             }
+///         }
+///         final Dead;
+///     }
+/// }
+///
+/// let mut body = Body { health: 3, is_grounded: true };
+/// let mut hero = Hero::start(&mut body);
+/// assert_eq!(hero.send(HeroEvent::Jump, &mut body), Outcome::Transitioned);
+/// hero.tick(1.0 / 60.0, &mut body);
+/// assert_eq!(hero.state(), HeroState::Air);
+/// hero.send(HeroEvent::Hit { damage: 5 }, &mut body);
+/// assert!(hero.is_finished());
+/// ```
+///
+/// A rule is a trigger, then optionally `if` a guard, `=>` a target, and `do` an action. Guards,
+/// actions and hooks are ordinary Rust, and see the context and the `data` of their states by name.
+///
+/// | Clause | Meaning |
+/// |---|---|
+/// | `state`, `parallel`, `final`, `initial` | the states, and which one comes first |
+/// | `data name: Type = value;` | a field that lives while its state is active |
+/// | `enter`, `exit`, `suspend`, `resume`, `update(dt)` | hooks |
+/// | `on`, `priority on`, `defer`, `on done` | rules for events |
+/// | `bind name(…)` | a rule for a delegate, which is a method that every active state may answer |
+/// | `when`, `after`, `every` | rules that a tick checks |
+/// | `always` | a rule that is checked after every call |
+/// | `=> history P`, `=> last`, `=> push S`, `=> pop` | the ways back |
+/// | `conduit` | a named decision between targets |
+/// | `state S runs Machine`, `forward` | another machine inside a state |
+///
+/// The repository's `docs/language.md` is the full reference.
 #[macro_export]
 macro_rules! state_machine {
     ($($definition:tt)*) => {

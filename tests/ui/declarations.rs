@@ -20,6 +20,20 @@ state_machine! {
 }
 
 state_machine! {
+    machine NoData {
+        initial A;
+        state A { count: u8 = 0; enter { *count += 1; } }
+    }
+}
+
+state_machine! {
+    machine Nameless {
+        initial A;
+        state { when true => A; }
+    }
+}
+
+state_machine! {
     machine MutableData {
         initial A;
         state A { data mut count: u8 = 0; }

@@ -26,6 +26,14 @@ state_machine! {
 }
 
 state_machine! {
+    machine NoBang {
+        events { Go }
+        initial A;
+        state A { on Go if is_in(A); }
+    }
+}
+
+state_machine! {
     machine QueryWithPath {
         initial A;
         state A { when is_in!(QueryWithPathState::A) do (); }

@@ -126,6 +126,14 @@ state_machine! {
 }
 
 state_machine! {
+    machine NoEvent {
+        events { Go }
+        initial A;
+        state A { on => A; }
+    }
+}
+
+state_machine! {
     machine QualifiedTarget {
         events { Go }
         initial A;

@@ -141,7 +141,7 @@ impl Emitter<'_> {
         let mutable = self.needs.borrows_event_mutably.then(|| code!(mut));
         let event = match rule.trigger {
             Trigger::Event { .. } if sharing.clones_event => {
-                quote_spanned!(at(rule.span)=> let #mutable event = #support::Sharer(&event).share();)
+                quote_spanned!(at(rule.span)=> let sharer = #support::Sharer(&event); let #mutable event = sharer.share();)
             }
             Trigger::Event { .. } => code!(let #mutable event = #support::given(event.take());),
             _ => code!(),

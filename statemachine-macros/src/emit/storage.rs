@@ -1,12 +1,13 @@
 //! The private types that a machine is made of.
 
 use proc_macro2::TokenStream;
+use quote::quote_spanned;
 
 use super::Emitter;
 use super::generics::Declared;
-use super::names::number;
+use super::names::{at, number};
 use crate::plan::layout::{CellId, Slot};
-use crate::resolve::graph::{GenericKind, ROOT, StateId};
+use crate::resolve::graph::{Effect, GenericKind, ROOT, StateId};
 use crate::tokens;
 
 /// The derives that work field by field, and so have to reach the private types too.
@@ -58,7 +59,14 @@ impl Emitter<'_> {
             number(self.graph.queue),
         );
         let records = self.has_records().then(|| code!(records: #records,));
-        let kept = self.needs.defers.then(|| code!(kept: #support::Ring<#event, #queue>,));
+        // A derive that the events lack is then reported at the `defer` that makes it necessary.
+        let defer = self
+            .graph
+            .rules
+            .iter()
+            .find(|rule| self.needs.defers && matches!(rule.effect, Effect::Defer));
+        let kept =
+            defer.map(|rule| quote_spanned!(at(rule.span)=> kept: #support::Ring<#event, #queue>,));
         let phantom = (!generics.phantom.is_empty()).then(|| {
             let unused =
                 generics.phantom.iter().map(|&index| &self.graph.generics.parameters[index]);

@@ -1,6 +1,6 @@
 //! The body of the machine or of a state, and the clauses in it other than rules.
 
-use proc_macro2::{Delimiter, Span, TokenStream};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 
 use super::expect::is_between_clauses;
 use super::syntax::{
@@ -27,12 +27,13 @@ const SYNONYMS: [(&str, &str); 10] = [
 impl Parser<'_> {
     pub(super) fn clauses(&mut self, input: &mut Cursor) -> Vec<Clause> {
         let mut clauses = Vec::new();
-        while !input.is_done() && !self.is_refused {
+        while !input.is_done() {
             let attributes = self.attributes(input);
             let (start, is_disabled) = (input.position(), attributes.is_disabled);
             match self.clause(input, attributes) {
                 Ok(Some(clause)) if is_disabled => self.note_disabled(&clause),
                 Ok(clause) => clauses.extend(clause),
+                Err(Reported) if self.is_refused => skip_to_next_clause(input, start),
                 Err(Reported) => {
                     skip_to_next_clause(input, start);
                     self.note_skipped(input, start);
@@ -111,6 +112,13 @@ impl Parser<'_> {
                 format!("a clause starts with a keyword; did you mean `{keyword} {word}`?");
             return Err(self.errors.report(span, message));
         }
+        if after.first().is_some_and(|next| next.is_punct(':')) {
+            self.gaps.fields.insert(word.to_owned());
+            return Err(self.errors.report(
+                span,
+                format!("a clause starts with a keyword; did you mean `data {word}`?"),
+            ));
+        }
         let synonym = SYNONYMS.into_iter().find(|(other, _)| *other == word).map(|(_, ours)| ours);
         match (word, synonym.or_else(|| closest(word, CLAUSE_KEYWORDS))) {
             ("let", _) => Err(self.errors.report(span, "a state has no `let`; declare a field as `data name: Type = value;`")),
@@ -156,7 +164,7 @@ impl Parser<'_> {
                 );
             }
         }
-        let name = self.name(input, "the name of a state")?;
+        let name = self.declared_name(input, "the name of a state")?;
         self.count_state(name.span())?;
         if input.at_group(Delimiter::Parenthesis) {
             self.errors.report(
@@ -195,9 +203,15 @@ impl Parser<'_> {
         Ok(Clause::State(State { attributes, keyword, name, mount, clauses }))
     }
 
+    fn declared_name(&mut self, input: &mut Cursor, what: &str) -> Parsed<Ident> {
+        self.name(input, what).inspect_err(|_| self.gaps.has_nameless = true)
+    }
+
     fn count_state(&mut self, span: Span) -> Parsed<()> {
         self.states += 1;
-        let limit = if self.states > MAX_STATES {
+        let limit = if self.is_refused {
+            return Err(Reported);
+        } else if self.states > MAX_STATES {
             "a machine has at most 4,096 states".to_owned()
         } else if self.depth >= MAX_DEPTH {
             format!("states nest at most {MAX_DEPTH} deep")
@@ -233,7 +247,7 @@ impl Parser<'_> {
     }
 
     fn conduit(&mut self, input: &mut Cursor, attributes: Attributes) -> Parsed<Clause> {
-        let name = self.name(input, "the name of a conduit")?;
+        let name = self.declared_name(input, "the name of a conduit")?;
         let condition = match input.eat_word("if") {
             Some(_) => Some(self.expression_before_body(input, "a condition")?),
             None => None,

@@ -39,6 +39,7 @@ impl ExpressionScan<'_> {
         let (length, is_operand) = match &rest.first()?.kind {
             Kind::Word(word) => (1, self.word(word, index)?),
             Kind::Punct(punct, _) => self.punct(*punct, rest)?,
+            Kind::Group(Delimiter::Brace) if is_member(self.tokens, index) => return None,
             Kind::Group(Delimiter::Brace) if self.after_operand => (1, self.brace(index)?),
             Kind::Literal | Kind::Group(Delimiter::None) if self.after_operand => return None,
             Kind::Literal | Kind::Group(_) => (1, true),
@@ -165,6 +166,7 @@ pub fn ty(tokens: &[Token]) -> usize {
             Kind::Punct('-', _) if starts_with(rest, "->") => (2, false),
             Kind::Punct(':', _) if starts_with(rest, "::") => (2, false),
             Kind::Punct('\'', _) => (2, length > 0 && tokens[length - 1].is_punct('+')),
+            Kind::Literal if after_operand => break,
             Kind::Punct('&' | '*' | '+' | '?' | '!', _) | Kind::Literal => (1, false),
             Kind::Punct(..) | Kind::Group(Delimiter::Brace) => break,
             Kind::Word(_) if after_operand => break,

@@ -16,7 +16,7 @@ mod targets;
 use proc_macro2::{Delimiter, Span, TokenStream};
 
 pub use attributes::Configuration;
-use syntax::{Definition, Gaps, Settings};
+use syntax::{Clause, Definition, Gaps, Lint, Settings};
 
 use crate::errors::{Errors, Reported};
 use crate::tokens::{self, Cursor};
@@ -69,7 +69,7 @@ struct Parser<'a> {
     /// The number of states around the current clause.
     depth: usize,
     states: usize,
-    /// A limit is passed, and the rest of the input is not read.
+    /// A limit is passed, so no further state is read.
     is_refused: bool,
 }
 
@@ -126,7 +126,7 @@ impl Parser<'_> {
         };
         self.where_clause(input, &mut generics)?;
         let body = self.group(input, Delimiter::Brace, "the machine's body in `{ … }`")?;
-        let clauses = self.clauses(&mut Cursor::inside(&body));
+        let mut clauses = self.clauses(&mut Cursor::inside(&body));
         input.eat(";");
         if !input.is_done() {
             self.errors.report(
@@ -135,7 +135,11 @@ impl Parser<'_> {
             );
         }
         if self.is_refused {
-            return Err(Reported);
+            // What is left gives the machine its methods, and takes no time to compile.
+            clauses.retain(|clause| matches!(clause, Clause::Data(_)));
+            clauses.push(Clause::Skipped);
+            self.gaps.unsure.extend(Lint::ALL);
+            self.gaps.has_nameless = true;
         }
         let Self { settings, gaps, .. } = self;
         Ok(Definition { attributes, visibility, name, generics, context, settings, clauses, gaps })

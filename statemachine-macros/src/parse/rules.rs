@@ -2,7 +2,7 @@
 
 use proc_macro2::Delimiter;
 
-use super::syntax::{Alternative, Attributes, Effect, Rule, Rust, Shape, Trigger};
+use super::syntax::{Alternative, Attributes, Effect, Lint, Rule, Rust, Shape, Trigger};
 use super::{Parsed, Parser, extent};
 use crate::tokens::{self, Cursor};
 
@@ -47,11 +47,11 @@ impl Parser<'_> {
 
     fn transition(&mut self, input: &mut Cursor) -> Parsed<Effect> {
         if input.at_group(Delimiter::Brace) {
-            self.errors.report(
+            self.gaps.unsure.push(Lint::UnreachableState);
+            return Err(self.errors.report(
                 input.previous_span(),
-                "`=>` leads to a state; write `do { … }` to run code",
-            );
-            return Ok(Effect::Stay);
+                "`=>` leads to a state; name one, or write `do { … }` to run code",
+            ));
         }
         Ok(Effect::Go { reenter: input.eat_word("reenter"), target: self.target(input)? })
     }
@@ -97,6 +97,7 @@ impl Parser<'_> {
     }
 
     fn bind(&mut self, input: &mut Cursor) -> Parsed<Trigger> {
+        self.gaps.unsure.extend(input.word().is_none().then_some(Lint::UnboundDelegate));
         let delegate = self.name(input, "the name of a delegate")?;
         let Some(group) = input.eat_group(Delimiter::Parenthesis) else {
             let message = if delegate.to_string().starts_with(char::is_uppercase) {
@@ -152,6 +153,7 @@ impl Parser<'_> {
         if length > 0 {
             return Ok(Shape::Value(input.take(length).to_vec()));
         }
+        self.gaps.unsure.extend(input.word().is_none().then_some(Lint::UnhandledEvent));
         let name = self.unqualified_name(input, "an event")?;
         if name == "done" {
             return Err(self.errors.report(
@@ -196,7 +198,7 @@ impl Parser<'_> {
     pub(super) fn action_and_end(&mut self, input: &mut Cursor) -> Parsed<Option<Rust>> {
         let has_keyword = input.eat_word("do").is_some();
         let action = if input.at_group(Delimiter::Brace) {
-            if !has_keyword && !input.since(0).last().is_some_and(|token| token.is_punct('>')) {
+            if !has_keyword {
                 self.errors.report(input.span(), "an action follows `do`; write `do { … }`");
             }
             input.take(1).to_vec()

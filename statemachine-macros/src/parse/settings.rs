@@ -33,7 +33,10 @@ impl Parser<'_> {
         match keyword {
             "events" => set!(events, self.events(input, attributes)?),
             "typestate" => set!(typestate, self.end_of_clause(input).map(|()| span)?),
-            "time" => set!(time, self.time(input)?),
+            "time" => {
+                set!(time, self.time(input)?);
+                self.end_of_clause(input)?;
+            }
             "queue" => set!(queue, self.number(input, keyword, u16::MAX.into())?),
             "settle" => set!(settle, self.number(input, keyword, u32::MAX)?),
             "fault" => set!(fault, self.callback(input, keyword, "fault")?),
@@ -160,7 +163,6 @@ impl Parser<'_> {
                 }
             }
         };
-        self.end_of_clause(input)?;
         Ok(time)
     }
 }

@@ -27,8 +27,10 @@ pub struct Gaps {
     pub skipped: HashSet<String>,
     /// The words among them that may have declared a field.
     pub fields: HashSet<String>,
-    /// A rule stops at its `=>`.
-    pub lacks_target: bool,
+    /// The checks that a rule without a target, an event or a delegate could set off.
+    pub unsure: Vec<Lint>,
+    /// A state or a conduit has no name, so any unknown name may be meant for it.
+    pub has_nameless: bool,
     /// The names of the items that `#[cfg]` turned off.
     pub disabled: HashSet<String>,
 }

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Ident};
 
-use super::syntax::{Goal, Rust, Target};
+use super::syntax::{Goal, Lint, Rust, Target};
 use super::{MAX_DEPTH, Parsed, Parser};
 use crate::tokens::{self, Cursor, Token};
 
@@ -73,7 +73,7 @@ impl Parser<'_> {
             let message = format!("`{word}` is a whole target of a rule; name a state here");
             return Err(self.errors.report(input.span(), message));
         }
-        self.gaps.lacks_target |= input.word().is_none();
+        self.gaps.unsure.extend(input.word().is_none().then_some(Lint::UnreachableState));
         let name = self.unqualified_name(input, "a state")?;
         if input.at_group(Delimiter::Parenthesis) {
             return Err(self.errors.report(

@@ -209,6 +209,7 @@ impl Resolver<'_> {
         if in_path || is_member(level, index) {
             return;
         }
+        self.check_for_missing_bang(&level[index..], uses);
         if word == "self" && !uses.words.contains("fn") && !uses.is_broken {
             let context = self
                 .graph

@@ -39,6 +39,26 @@ impl Resolver<'_> {
         }))
     }
 
+    /// Answers `is_in(Run)` and `raise(Jump)`, which rustc would take for two unknown names.
+    pub(super) fn check_for_missing_bang(&mut self, call: &[Token], uses: &mut Uses) {
+        let [name, arguments, ..] = call else { return };
+        let Some(word @ ("raise" | "is_in" | "is_done" | "time_in")) = name.word() else { return };
+        let arguments =
+            arguments.group().map(|group| tokens::read(group.stream())).unwrap_or_default();
+        let is_known = |first| {
+            if word == "raise" {
+                self.event_ids.contains_key(first)
+            } else {
+                self.state_ids.contains_key(first)
+            }
+        };
+        let is_path = arguments.len() > 1 && starts_with(&arguments[1..], "::");
+        if arguments.first().and_then(Token::word).is_some_and(is_known) && !is_path {
+            self.errors.report(name.span(), format!("`{word}` is a macro; write `{word}!(…)`"));
+            uses.is_broken = true;
+        }
+    }
+
     fn raise(
         &mut self,
         span: Span,

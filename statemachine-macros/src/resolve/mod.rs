@@ -18,7 +18,7 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 
-use graph::{ConduitId, Doubts, Graph, Lint, StateId, TimeType};
+use graph::{ConduitId, Doubts, Graph, StateId, TimeType};
 
 use crate::errors::Errors;
 use crate::parse::syntax::{self, Definition, Gaps};
@@ -61,10 +61,7 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
         states: Vec::new(),
         rules: Vec::new(),
         conduits: Vec::new(),
-        doubts: Doubts {
-            names: gaps.skipped.clone(),
-            unsure: Vec::from_iter(gaps.lacks_target.then_some(Lint::UnreachableState)),
-        },
+        doubts: Doubts { names: gaps.skipped.clone(), unsure: std::mem::take(&mut gaps.unsure) },
     };
     let mut resolver = Resolver {
         errors,

@@ -112,7 +112,8 @@ impl Resolver<'_> {
             Some(meant) => format!("no {what} `{name}`; did you mean `{meant}`?"),
             None => format!("no {what} `{name}`; {advice}"),
         };
-        if !self.gaps.skipped.contains(&word) {
+        let may_be_nameless = self.gaps.has_nameless && lint == Lint::UnreachableState;
+        if !self.gaps.skipped.contains(&word) && !may_be_nameless {
             self.errors.report(name.span(), message);
         }
         match meant {

@@ -105,7 +105,9 @@ pub fn check_payload(
     tokens::walk(&declared_tokens, &mut |level, index| {
         is_conditional |= level[index].is_word("cfg");
     });
-    if is_conditional {
+    let is_malformed =
+        !is_tuple && !fields.iter().all(|field| field.iter().any(|token| token.is_punct(':')));
+    if is_conditional || is_malformed {
         Ok(())
     } else if !is_tuple {
         check_named_fields(name, &parts, has_rest, &fields, errors)

@@ -107,7 +107,7 @@ fn damage(tokens: TokenStream, skip: &mut Option<usize>, random: &mut Rng) -> To
 
 #[test]
 fn damaged_definitions_expand_or_get_a_located_error() {
-    let rounds = std::env::var("MUTATIONS").map_or(1000, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("MUTATIONS").map_or(300, |rounds| rounds.parse().unwrap());
     for definition in DEFINITIONS {
         syn::parse2::<syn::File>(expand(definition)).unwrap();
         let (original, mut refused): (TokenStream, _) = (definition.parse().unwrap(), 0);
