@@ -6,6 +6,7 @@
 use proc_macro2::Delimiter;
 
 use super::CLAUSE_KEYWORDS;
+use super::syntax::HookKind;
 use crate::tokens::{self, Kind, Token, starts_with};
 
 /// Whether `Name { … }` continues an expression, or a body follows it.
@@ -64,7 +65,8 @@ impl ExpressionScan<'_> {
         }
         match word {
             "do" => None,
-            _ if starts_clause(&self.tokens[index..]) => None,
+            _ if starts_named_clause(&self.tokens[index..]) => None,
+            _ if is_member(self.tokens, index) && self.starts_other_clause(index) => None,
             "if" if is_member(self.tokens, index) => None,
             "if" | "match" | "while" | "for" => {
                 self.open_blocks += 1;
@@ -73,6 +75,31 @@ impl ExpressionScan<'_> {
             "async" | "break" | "const" | "dyn" | "let" | "loop" | "move" | "mut" | "ref"
             | "return" | "unsafe" => Some(false),
             _ => Some(true),
+        }
+    }
+
+    /// Whether the word after a `.` starts a clause, as what follows it cannot follow a member.
+    fn starts_other_clause(&self, index: usize) -> bool {
+        let [keyword, after @ ..] = &self.tokens[index..] else { return false };
+        let is_hook = |token: &Token| HookKind::ALL.iter().any(|kind| token.is_word(kind.name()));
+        let is_block = |token: &Token| {
+            token.is_group(Delimiter::Brace)
+                && self.open_blocks == 0
+                && self.braces == Braces::StructLiteral
+        };
+        match (keyword.word().unwrap_or_default(), after) {
+            ("when" | "after" | "every", [next, ..]) => {
+                next.kind == Kind::Literal || (next.is_punct('!') && !starts_with(after, "!="))
+            }
+            ("update", [name, block, ..]) => {
+                name.is_group(Delimiter::Parenthesis) && is_block(block)
+            }
+            _ if is_hook(keyword) => after
+                .iter()
+                .take(2 * HookKind::ALL.len())
+                .find(|token| !token.is_punct('|') && !is_hook(token))
+                .is_some_and(is_block),
+            _ => false,
         }
     }
 
@@ -117,7 +144,7 @@ pub fn is_member(tokens: &[Token], index: usize) -> bool {
 }
 
 /// Whether the next clause starts here, in the middle of an unfinished expression such as `cx.`.
-fn starts_clause(tokens: &[Token]) -> bool {
+pub fn starts_named_clause(tokens: &[Token]) -> bool {
     let [first, second, ..] = tokens else { return false };
     first.word().is_some_and(|word| CLAUSE_KEYWORDS.contains(&word))
         && second.word().is_some_and(|word| {
@@ -243,10 +270,17 @@ mod tests {
             ("cx.", "on Jump"),
             ("cx.", "=> Next"),
             ("cx.", "if guard"),
+            ("cx.", "when !ready"),
+            ("cx.", "after 1.0"),
+            ("cx.", "enter | exit {}"),
+            ("cx.", "update(dt) {}"),
+            ("cx.when != cx.update(dt)", ";"),
+            ("if cx.enter { 1 } else { 2 }", ";"),
         ] {
             assert_ends(|tokens| expression(tokens, Braces::StructLiteral), piece, rest);
         }
         assert_ends(|tokens| expression(tokens, Braces::Body), "ready", "{ else => Next }");
+        assert_ends(|tokens| expression(tokens, Braces::Body), "cx.exit", "{ else => Next }");
     }
 
     #[test]
