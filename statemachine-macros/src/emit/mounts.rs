@@ -20,8 +20,8 @@ impl Emitter<'_> {
         let (bindings, lender) = match (&mount.with, &self.graph.context) {
             (Some(with), _) if with.uses.is_broken => return code!({ #support::missing() }),
             (Some(with), _) => {
-                let (bindings, place) = (self.bindings(with, None, true), self.bare(with));
-                let lender = quote_spanned!(span=> #support::Lender(&mut (#place)).peel());
+                let (bindings, place) = (self.bindings(with, None, true), self.operand(with));
+                let lender = quote_spanned!(span=> #support::Lender(&mut #place).peel());
                 (code!(use #support::Peel as _; #bindings), lender)
             }
             (None, Some(_)) => (code!(), quote_spanned!(span=> #support::Lender(cx))),

@@ -202,7 +202,7 @@ impl Emitter<'_> {
             self.queries([value]),
             self.bindings(value, None, true),
         );
-        let (subject, fire) = (self.bare(value), self.fire(id, None, &code!()));
+        let (subject, fire) = (self.operand(value), self.fire(id, None, &code!()));
         let subject =
             if value.uses.may_return { code!(#support::run(|| #subject)) } else { subject };
         code! {

@@ -99,7 +99,7 @@ impl Emitter<'_> {
 
     /// The bindings, and then the code as the tail of a block.
     pub(super) fn expression(&self, code: &Code, taken: Taken) -> TokenStream {
-        let (bindings, tokens) = (self.bindings(code, taken, true), self.bare(code));
+        let bindings = self.bindings(code, taken, true);
         // At the start of a statement, `match a {} == b` would end at the brace.
         let starts_with_block = match code.pieces.as_slice() {
             [Piece::Token(TokenTree::Ident(word)), ..] => {
@@ -110,21 +110,29 @@ impl Emitter<'_> {
             }
             _ => false,
         };
-        let tokens =
-            if starts_with_block { quote_spanned!(at(code.span)=> (#tokens)) } else { tokens };
+        let support = &self.names.support;
+        let tokens = if starts_with_block || code.uses.is_broken {
+            self.operand(code)
+        } else {
+            let rest = code.loose_end.map(|end| quote_spanned!(at(end)=> ; #support::missing()));
+            let tokens = self.tokens(&code.pieces);
+            code!(#tokens #rest)
+        };
         code!(#bindings #tokens)
     }
 
-    /// The code without its bindings.
-    pub(super) fn bare(&self, code: &Code) -> TokenStream {
+    /// The code in parentheses, without its bindings.
+    ///
+    /// What follows a loose end keeps rustc's syntax error there, and hides the type that it recovers.
+    /// Nothing may go before the code on that account, or editors cannot complete it: see `editor`.
+    pub(super) fn operand(&self, code: &Code) -> TokenStream {
         let support = &self.names.support;
         if code.uses.is_broken {
             return code!(#support::missing());
         }
         let tokens = self.tokens(&code.pieces);
-        let Some(end) = code.loose_end else { return tokens };
-        // The braces keep rustc's syntax error at the loose end, and the type of what it recovers to itself.
-        quote_spanned!(at(end)=> { { #tokens }; #support::missing() })
+        let Some(end) = code.loose_end else { return quote_spanned!(at(code.span)=> (#tokens)) };
+        quote_spanned!(at(end)=> (#tokens, #support::missing()).1)
     }
 
     /// The `let`s that make the context, the data and the mounted machine visible by their names.
