@@ -34,7 +34,8 @@ pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
         tokens::read(verdicts.stream()).iter().map(|verdict| verdict.is_word("true")).collect();
     let (code, errors) = compile(runtime, verdicts, &definition.stream());
     let errors = errors.to_compile_errors();
-    quote!(#errors #code).into()
+    // Errors change with each keystroke, which would shift the code under an editor's cursor.
+    quote!(#code #errors).into()
 }
 
 fn compile(runtime: &TokenTree, verdicts: Vec<bool>, input: &TokenStream) -> (TokenStream, Errors) {

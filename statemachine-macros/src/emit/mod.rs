@@ -14,6 +14,7 @@ mod build;
 mod call;
 mod conduits;
 mod delegates;
+mod editor;
 mod generics;
 mod history;
 mod hooks;
@@ -75,7 +76,8 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, has_errors: bool) -> TokenStream {
     items.extend(emitter.conduit_types());
     items.push(routines);
     let quiet = has_errors.then(|| code!(#[allow(unused, nonstandard_style)]));
-    code!(#(#quiet #items)*)
+    let editor_paths = emitter.editor_paths();
+    code!(#editor_paths #(#quiet #items)*)
 }
 
 impl<'a> Emitter<'a> {

@@ -8,7 +8,7 @@ use super::{CLAUSE_KEYWORDS, Parsed, Parser};
 use crate::errors::Reported;
 use crate::tokens::{self, Cursor, Token};
 
-const RESERVED: [&str; 53] = [
+pub(super) const RESERVED: [&str; 53] = [
     "_", "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
     "crate", "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "if", "impl",
     "in", "let", "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref",

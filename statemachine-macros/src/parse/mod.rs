@@ -8,6 +8,7 @@ mod clauses;
 mod expect;
 pub mod extent;
 mod generics;
+pub mod mentions;
 mod rules;
 mod settings;
 pub mod syntax;
@@ -16,6 +17,7 @@ mod targets;
 use proc_macro2::{Delimiter, Span, TokenStream};
 
 pub use attributes::Configuration;
+use mentions::Mention;
 use syntax::{Clause, Definition, Gaps, Lint, Settings};
 
 use crate::errors::{Errors, Reported};
@@ -66,6 +68,7 @@ struct Parser<'a> {
     configuration: &'a mut Configuration,
     settings: Settings,
     gaps: Gaps,
+    mentions: Vec<Mention>,
     /// The number of states around the current clause.
     depth: usize,
     states: usize,
@@ -85,6 +88,7 @@ pub fn parse(
         configuration,
         settings: Settings::default(),
         gaps: Gaps::default(),
+        mentions: Vec::new(),
         depth: 0,
         states: 0,
         is_refused: false,
@@ -141,8 +145,18 @@ impl Parser<'_> {
             self.gaps.unsure.extend(Lint::ALL);
             self.gaps.has_nameless = true;
         }
-        let Self { settings, gaps, .. } = self;
-        Ok(Definition { attributes, visibility, name, generics, context, settings, clauses, gaps })
+        let Self { settings, gaps, mentions, .. } = self;
+        Ok(Definition {
+            attributes,
+            visibility,
+            name,
+            generics,
+            context,
+            settings,
+            clauses,
+            gaps,
+            mentions,
+        })
     }
 
     fn machine_keyword(&mut self, input: &mut Cursor) -> Parsed<()> {

@@ -2,6 +2,7 @@
 
 use proc_macro2::Delimiter;
 
+use super::mentions::MentionKind;
 use super::syntax::{Alternative, Attributes, Effect, Lint, Rule, Rust, Shape, Trigger};
 use super::{Parsed, Parser, extent};
 use crate::tokens::{self, Cursor};
@@ -87,6 +88,7 @@ impl Parser<'_> {
             return Ok(Trigger::Done { span, state: None });
         };
         let inside = &mut Cursor::inside(&group);
+        self.mention(MentionKind::State, inside);
         let state = self.name(inside, "the name of a state")?;
         if !inside.is_done() {
             return Err(self
@@ -153,8 +155,7 @@ impl Parser<'_> {
         if length > 0 {
             return Ok(Shape::Value(input.take(length).to_vec()));
         }
-        self.gaps.unsure.extend(input.word().is_none().then_some(Lint::UnhandledEvent));
-        let name = self.unqualified_name(input, "an event")?;
+        let name = self.unqualified_name(input, MentionKind::Event)?;
         if name == "done" {
             return Err(self.errors.report(
                 name.span(),

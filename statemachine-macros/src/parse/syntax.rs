@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use proc_macro2::{Group, Ident, Span, TokenStream};
 
+use super::mentions::Mention;
 use crate::tokens::Token;
 
 /// A run of the user's own Rust: an expression, a block, a type or a pattern.
@@ -18,6 +19,7 @@ pub struct Definition {
     pub settings: Settings,
     pub clauses: Vec<Clause>,
     pub gaps: Gaps,
+    pub mentions: Vec<Mention>,
 }
 
 /// What the parser left out, so that later stages do not report its absence as a new mistake.

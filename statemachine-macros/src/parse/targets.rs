@@ -2,8 +2,9 @@
 
 use proc_macro2::{Delimiter, Ident};
 
+use super::mentions::MentionKind;
 use super::syntax::{Goal, Lint, Rust, Target};
-use super::{MAX_DEPTH, Parsed, Parser};
+use super::{MAX_DEPTH, Parsed, Parser, extent};
 use crate::tokens::{self, Cursor, Token};
 
 impl Parser<'_> {
@@ -39,10 +40,10 @@ impl Parser<'_> {
             return Ok(vec![self.goal(input, depth)?]);
         };
         let inside = &mut Cursor::inside(&group);
-        if inside.is_done() {
-            return Err(self.expected(inside, "a state"));
-        }
-        self.separated(inside, |parser, input| parser.goal(input, depth))
+        let goals = self.separated(inside, |parser, input| parser.goal(input, depth))?;
+        // One more may be about to be typed.
+        self.mention(MentionKind::State, inside);
+        if goals.is_empty() { Err(self.expected(inside, "a state")) } else { Ok(goals) }
     }
 
     fn fallback(&mut self, input: &mut Cursor, depth: usize) -> Parsed<Option<Vec<Goal>>> {
@@ -63,7 +64,7 @@ impl Parser<'_> {
     fn goal(&mut self, input: &mut Cursor, depth: usize) -> Parsed<Goal> {
         let is_deep = input.eat_word("deep").is_some();
         if input.eat_word("history").is_some() {
-            let name = self.unqualified_name(input, "a state")?;
+            let name = self.unqualified_name(input, MentionKind::State)?;
             return Ok(Goal::History { name, is_deep, fallback: self.fallback(input, depth)? });
         }
         if is_deep {
@@ -73,8 +74,7 @@ impl Parser<'_> {
             let message = format!("`{word}` is a whole target of a rule; name a state here");
             return Err(self.errors.report(input.span(), message));
         }
-        self.gaps.unsure.extend(input.word().is_none().then_some(Lint::UnreachableState));
-        let name = self.unqualified_name(input, "a state")?;
+        let name = self.unqualified_name(input, MentionKind::State)?;
         if input.at_group(Delimiter::Parenthesis) {
             return Err(self.errors.report(
                 input.span(),
@@ -110,7 +110,15 @@ impl Parser<'_> {
     }
 
     /// A name, with an answer to `Event::Jump` and `Alive.Air`.
-    pub(super) fn unqualified_name(&mut self, input: &mut Cursor, what: &str) -> Parsed<Ident> {
+    pub(super) fn unqualified_name(
+        &mut self,
+        input: &mut Cursor,
+        kind: MentionKind,
+    ) -> Parsed<Ident> {
+        let (what, lint) = match kind {
+            MentionKind::State => ("a state", Lint::UnreachableState),
+            MentionKind::Event => ("an event", Lint::UnhandledEvent),
+        };
         let span = input.span();
         let mut is_qualified = false;
         while input.word().is_some() {
@@ -122,6 +130,11 @@ impl Parser<'_> {
             };
             input.take(1 + separator.len());
             is_qualified = true;
+        }
+        self.mention(kind, input);
+        if input.word().is_none() || extent::starts_named_clause(input.rest()) {
+            self.gaps.unsure.push(lint);
+            return Err(self.expected(input, what));
         }
         let name = self.name(input, what)?;
         if is_qualified {

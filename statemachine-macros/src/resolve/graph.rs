@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::code::Code;
+use crate::parse::mentions::Mention;
 pub use crate::parse::syntax::{
     Alternative, Attributes, Delegate, GenericKind, Generics, HookKind, Lint, Parameter, Rust,
     Shape, TimeType, Variant,
@@ -27,6 +28,7 @@ pub struct Graph {
     pub rules: Vec<Rule>,
     pub conduits: Vec<Conduit>,
     pub doubts: Doubts,
+    pub mentions: Vec<Mention>,
 }
 
 /// What a mistake that is already reported may have been meant to use.

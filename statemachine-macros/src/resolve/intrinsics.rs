@@ -6,6 +6,7 @@ use super::code::{Piece, Query, Role, Scope, Uses};
 use super::graph::{Events, ROOT, TimeType};
 use super::{Resolver, key};
 use crate::errors::closest;
+use crate::parse::mentions::{Mention, MentionKind};
 use crate::tokens::{self, Token, starts_with};
 
 impl Resolver<'_> {
@@ -66,6 +67,7 @@ impl Resolver<'_> {
         scope: Scope,
         uses: &mut Uses,
     ) -> Option<Piece> {
+        self.graph.mentions.push(Mention::new(MentionKind::Event, arguments.first()));
         let refusal = match scope.role {
             Role::Guard | Role::Delay => {
                 Some("a guard only decides; move `raise!` to the action, after `do`")
@@ -125,6 +127,7 @@ impl Resolver<'_> {
         scope: Scope,
         uses: &mut Uses,
     ) -> Option<Piece> {
+        self.graph.mentions.push(Mention::new(MentionKind::State, arguments.first()));
         let name = self.only_name(span, arguments, &format!("{word}!(State)"))?;
         let is_machine = name == self.graph[ROOT].name && !self.state_ids.contains_key(&key(&name));
         let state = if is_machine && word == "time_in" { ROOT } else { self.state(&name)? };
@@ -144,7 +147,7 @@ impl Resolver<'_> {
             }
         };
         uses.queries.push((query, name.span()));
-        Some(Piece::Query(query, name.span()))
+        Some(Piece::Query(query, span))
     }
 
     fn take(

@@ -45,8 +45,17 @@ struct Resolver<'a> {
 }
 
 pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
-    let Definition { attributes, visibility, name, generics, context, settings, clauses, mut gaps } =
-        definition;
+    let Definition {
+        attributes,
+        visibility,
+        name,
+        generics,
+        context,
+        settings,
+        clauses,
+        mut gaps,
+        mentions,
+    } = definition;
     let graph = Graph {
         visibility,
         generics,
@@ -62,6 +71,7 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
         rules: Vec::new(),
         conduits: Vec::new(),
         doubts: Doubts { names: gaps.skipped.clone(), unsure: std::mem::take(&mut gaps.unsure) },
+        mentions,
     };
     let mut resolver = Resolver {
         errors,
