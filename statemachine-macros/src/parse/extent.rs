@@ -193,10 +193,9 @@ pub fn ty(tokens: &[Token]) -> usize {
             Kind::Punct('-', _) if starts_with(rest, "->") => (2, false),
             Kind::Punct(':', _) if starts_with(rest, "::") => (2, false),
             Kind::Punct('\'', _) => (2, length > 0 && tokens[length - 1].is_punct('+')),
-            Kind::Literal if after_operand => break,
+            Kind::Literal | Kind::Word(_) if after_operand => break,
             Kind::Punct('&' | '*' | '+' | '?' | '!', _) | Kind::Literal => (1, false),
             Kind::Punct(..) | Kind::Group(Delimiter::Brace) => break,
-            Kind::Word(_) if after_operand => break,
             Kind::Word(word) => {
                 let prefixes = ["const", "dyn", "extern", "for", "impl", "mut", "unsafe"];
                 (1, !prefixes.contains(&word.as_str()))
