@@ -19,7 +19,7 @@ features! {
     After AfterHeldBack Overshoot Every EveryBacklog Update AlwaysUpdate ClauseAfterTransition
     TransitionsInSeveralRegions Conflict NestedRegions SeveralTargets Reenter SomeRegionsOnly
     DoneTaken ParallelDone IsDoneHeld MachineFinished
-    ShallowHistory DeepHistory HistoryAsInitial HistoryElse
+    ShallowHistory DeepHistory HistoryAsInitial HistoryElse HistoryOfSuspended
     Last Revert RingElse RingInitial RingOverflow Forgotten
     Push Pop PopElse PopUnmatched StackUnwound
     Conduit ChainedConduit ConduitUnmatched ConduitToStackOrRing

@@ -103,6 +103,7 @@ impl Builder<'_> {
         parts.push(favourite);
         parts.extend((nesting > 0).then_some(Part::Finals));
         parts.extend((favourite == Part::Mounts).then_some(Part::Stacks));
+        parts.extend((favourite == Part::Stacks).then_some(Part::History));
         parts.extend((favourite == Part::Finals).then_some(Part::Regions));
         *last_number += 1;
         let is_top = nesting == 0;

@@ -13,7 +13,7 @@ impl Builder<'_> {
         }
         let site = Site::CONTEXT_ONLY;
         self.chart.states[id].initial = loop {
-            if self.may_have_history(id) && self.chance(20) {
+            if self.goes_by_history(id, 20) {
                 let fallback = self.entries_below(id, site, 20);
                 break vec![Entry::History { of: id, deep: self.rng.bool(), fallback }];
             }
@@ -106,7 +106,7 @@ impl Builder<'_> {
 
     /// The history of `scope`, or states below it.
     fn entries_inside(&mut self, scope: Id, site: Site, percent_deeper: u8) -> Vec<Entry> {
-        if self.may_have_history(scope) && self.chance(25) {
+        if self.goes_by_history(scope, 25) {
             let (deep, fallback) = (self.rng.bool(), self.fallback(scope, site));
             return vec![Entry::History { of: scope, deep, fallback }];
         }
@@ -143,6 +143,12 @@ impl Builder<'_> {
             }
         }
         entries
+    }
+
+    /// Twice as likely for a state with a stack, since it is seldom left while that holds anything.
+    fn goes_by_history(&mut self, of: Id, percent: u8) -> bool {
+        let has_stack = self.chart.states[of].stack.is_some();
+        self.may_have_history(of) && self.chance(if has_stack { 2 * percent } else { percent })
     }
 
     fn may_have_history(&self, of: Id) -> bool {

@@ -79,7 +79,11 @@ impl<'a> Machine<'a> {
                     );
                     let is_restored =
                         |id: &&Id| *deep || self.chart.states[**id].parent == Some(*of);
-                    arrival.aimed_at.extend(record.iter().filter(is_restored));
+                    arrival.aimed_at.extend(record.states.iter().filter(is_restored));
+                    self.world.saw_if(
+                        record.suspended.iter().any(|id| is_restored(&id)),
+                        Feature::HistoryOfSuspended,
+                    );
                 }
             }
         }

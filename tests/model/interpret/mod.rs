@@ -91,7 +91,7 @@ struct Machine<'a> {
     world: &'a World,
     active: States<'a>,
     /// What was active inside each state when it last exited.
-    records: BTreeMap<Id, BTreeSet<Id>>,
+    records: BTreeMap<Id, Record>,
     kept: Vec<Signal>,
     /// The states that `is_in!` sees while suspended ones are swapped in to exit.
     active_before_unwinding: Option<BTreeSet<Id>>,
@@ -102,6 +102,12 @@ struct Machine<'a> {
 
 /// Active states, or one frame of suspended ones, in written order.
 type States<'a> = BTreeMap<Id, Live<'a>>;
+
+struct Record {
+    states: BTreeSet<Id>,
+    /// Those of them that were only on a stack. The tally alone needs this.
+    suspended: BTreeSet<Id>,
+}
 
 /// All that a state has from its entry to its exit.
 #[derive(Default)]

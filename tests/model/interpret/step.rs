@@ -6,7 +6,7 @@ use statemachine::{FaultKind, Outcome};
 
 use super::entry::Arrival;
 use super::select::{Choice, Goal, Route};
-use super::{Machine, Progress, States};
+use super::{Machine, Progress, Record, States};
 use crate::chart::{Chart, Id, Moment, ROOT, Reading, Trigger};
 use crate::feature::Feature;
 
@@ -134,7 +134,8 @@ impl<'a> Machine<'a> {
 
     /// Runs the exits of a state and all inside it. They stay in `active`, for actions to see.
     pub(super) fn exit(&mut self, id: Id) {
-        self.records.insert(id, record(self.chart, &self.active, id));
+        let states = record(self.chart, &self.active, id);
+        self.records.insert(id, Record { suspended: &states - &self.active_ids(), states });
         self.exit_children(id);
         while let Some(frame) = self.live(id).frames.pop() {
             self.world.saw(Feature::StackUnwound);

@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use statemachine::Outcome;
 
 use super::call::{Call, Signal, Verb};
-use super::probe::{Datum, Parcel, Probe, Units};
+use super::probe::{Datum, Parcel, Probe, Units, forget_leaks};
 
 pub const END_OF_CALL: &str = "--";
 pub const END_OF_SCRIPT: &str = "==";
@@ -47,6 +47,7 @@ pub fn play_all(machines: &[(u64, Starter)]) {
 }
 
 fn play(start: Starter, calls: &[Call]) {
+    forget_leaks();
     let cx = &mut Probe::default();
     let mut running: Option<Box<dyn Subject>> = None;
     for call in calls {

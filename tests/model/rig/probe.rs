@@ -14,6 +14,12 @@ thread_local! {
     static LIVE_PARCELS: Cell<usize> = const { Cell::new(0) };
 }
 
+/// Starts the counts afresh, so that one machine's leak is not laid at the door of the next.
+pub fn forget_leaks() {
+    LIVE_DATA.take();
+    LIVE_PARCELS.take();
+}
+
 /// The context. It prints the trace.
 #[derive(Default)]
 pub struct Probe {
