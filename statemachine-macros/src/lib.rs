@@ -32,13 +32,19 @@ pub fn expand(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     };
     let verdicts =
         tokens::read(verdicts.stream()).iter().map(|verdict| verdict.is_word("true")).collect();
-    let (code, errors) = compile(runtime, verdicts, &definition.stream());
+    let (code, errors) =
+        compile(runtime, verdicts, &definition.stream(), cfg!(feature = "testing"));
     let errors = errors.to_compile_errors();
     // Errors change with each keystroke, which would shift the code under an editor's cursor.
     quote!(#code #errors).into()
 }
 
-fn compile(runtime: &TokenTree, verdicts: Vec<bool>, input: &TokenStream) -> (TokenStream, Errors) {
+fn compile(
+    runtime: &TokenTree,
+    verdicts: Vec<bool>,
+    input: &TokenStream,
+    is_for_tests: bool,
+) -> (TokenStream, Errors) {
     let mut errors = Errors::default();
     let mut configuration = Configuration::new(verdicts);
     let definition = parse::parse(input.clone(), &mut configuration, &mut errors);
@@ -50,7 +56,11 @@ fn compile(runtime: &TokenTree, verdicts: Vec<bool>, input: &TokenStream) -> (To
             let graph = resolve::resolve(definition, &mut errors);
             let checked = check::check(graph, &mut errors);
             let plan = plan::plan(&checked);
-            emit::emit(&plan, runtime, !errors.is_empty())
+            emit::emit(
+                &plan,
+                runtime,
+                &emit::Options { has_errors: !errors.is_empty(), is_for_tests },
+            )
         }
         _ => TokenStream::new(),
     };

@@ -9,6 +9,8 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
@@ -16,6 +18,8 @@ mod fault;
 mod history;
 mod machine;
 mod outcome;
+pub mod signals;
+mod start_in;
 pub mod ticking;
 mod time;
 
@@ -25,8 +29,9 @@ pub mod __private;
 
 pub use fault::{Fault, FaultKind};
 pub use history::History;
-pub use machine::{Inspect, Machine, Receive, Start, State, StateData};
+pub use machine::{Inspect, Machine, Receive, Start, State, StateData, StateKey};
 pub use outcome::Outcome;
+pub use start_in::{StartIn, StartInError};
 pub use time::Time;
 
 /// Defines a state machine: a struct, an enum of its states, and one of its events.

@@ -3,7 +3,8 @@
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
 
-use crate::__private::Clock;
+use crate::__private::{Clock, Direction};
+use crate::signals::Observer;
 use crate::{Outcome, Time};
 
 /// The enum that names a machine's states, such as `HeroState`.
@@ -18,10 +19,31 @@ pub trait State: Copy + Ord + Hash + Debug + Display + 'static {
     fn parent(self) -> Option<Self>;
 }
 
+/// What identifies a state: any [`State`], or the handle of one that was added at run time.
+pub trait StateKey: Copy + Eq + Hash + Debug + Display + 'static {
+    /// Lets a signal cross into a machine that does not know this type.
+    #[doc(hidden)]
+    fn __to_bits(self) -> u64;
+
+    #[doc(hidden)]
+    fn __from_bits(bits: u64) -> Self;
+}
+
+#[allow(clippy::cast_possible_truncation)]
+impl<S: State> StateKey for S {
+    fn __to_bits(self) -> u64 {
+        crate::__private::index_of(self) as u64
+    }
+
+    fn __from_bits(bits: u64) -> Self {
+        S::ALL[bits as usize]
+    }
+}
+
 /// What can be asked of a machine without its context.
 pub trait Inspect {
-    /// The enum of the machine's states.
-    type State: State;
+    /// The enum of the machine's states, or the handle of a machine that is built at run time.
+    type State: StateKey;
     /// The type of `dt` and of the machine's clocks.
     type Time: Time;
 
@@ -37,7 +59,8 @@ pub trait Inspect {
 
 /// A running machine that works on a context of type `Cx`.
 ///
-/// A machine that declares no context implements this for every `Cx`, and ignores it.
+/// A machine that declares no context implements this for every `Cx`, and ignores it: pass `&mut ()`.
+/// The trait is for using machines; only this crate and its macro implement it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a machine that runs on the context `{Cx}`",
     label = "cannot run on `{Cx}`",
@@ -45,31 +68,111 @@ pub trait Inspect {
 )]
 pub trait Machine<Cx: ?Sized = ()>: Inspect + Sized {
     /// Advances time by `dt`.
-    fn tick(&mut self, dt: Self::Time, cx: &mut Cx) -> Outcome;
+    #[inline]
+    fn tick(&mut self, dt: Self::Time, cx: &mut Cx) -> Outcome {
+        self.tick_observed(dt, cx, &mut ())
+    }
 
     /// Exits every state.
-    fn stop(self, cx: &mut Cx);
+    #[inline]
+    fn stop(self, cx: &mut Cx) {
+        self.stop_observed(cx, &mut ());
+    }
 
     /// Exits every state and starts anew, keeping only the arguments of `start`.
-    fn restart(&mut self, cx: &mut Cx);
-
-    /// Stops a mounted machine during a tick of `dt`, which `always_update` passes on.
-    #[doc(hidden)]
     #[inline]
-    fn __stop_mounted(self, _dt: Self::Time, cx: &mut Cx) {
-        self.stop(cx);
+    fn restart(&mut self, cx: &mut Cx) {
+        self.restart_observed(cx, &mut ());
     }
+
+    /// Takes on the contents of `authority`, and runs the `exit` hooks of the states that only this
+    /// machine was in, then the `enter` hooks of those that only `authority` is in.
+    ///
+    /// Nothing else runs, and afterwards the two are equal, whatever the hooks did to their data.
+    #[inline]
+    fn sync_to(&mut self, authority: &Self, cx: &mut Cx)
+    where
+        Self: Clone,
+    {
+        self.sync_to_observed(authority, cx, &mut ());
+    }
+
+    /// The time until the next `after` or `every` is due, in mounted machines too. A tick of that
+    /// length reaches it.
+    ///
+    /// It does not count `when`, `update`, or an `after` that is due and held back by its guard.
+    #[inline]
+    fn next_timer(&self, _cx: &mut Cx) -> Option<Self::Time> {
+        None
+    }
+
+    /// [`tick`](Self::tick), with [signals](crate::signals).
+    fn tick_observed(
+        &mut self,
+        dt: Self::Time,
+        cx: &mut Cx,
+        observer: &mut impl Observer<Self::State>,
+    ) -> Outcome;
+
+    /// [`stop`](Self::stop), with [signals](crate::signals).
+    #[inline]
+    fn stop_observed(mut self, cx: &mut Cx, observer: &mut impl Observer<Self::State>) {
+        self.__exit_all(Self::Time::default(), cx, observer);
+    }
+
+    /// [`restart`](Self::restart), with [signals](crate::signals).
+    #[inline]
+    fn restart_observed(&mut self, cx: &mut Cx, observer: &mut impl Observer<Self::State>) {
+        self.__exit_all(Self::Time::default(), cx, observer);
+        self.__start_anew(cx, observer);
+    }
+
+    /// [`sync_to`](Self::sync_to), with [signals](crate::signals).
+    fn sync_to_observed(
+        &mut self,
+        authority: &Self,
+        cx: &mut Cx,
+        observer: &mut impl Observer<Self::State>,
+    ) where
+        Self: Clone,
+    {
+        let mut next = authority.clone();
+        self.__sync(Some(&mut next), Direction::Exit, cx, observer);
+        next.__sync(Some(self), Direction::Enter, cx, observer);
+        self.clone_from(authority);
+    }
+
+    /// Runs every `exit` hook, in a tick of `dt`. Only dropping or `__start_anew` may follow.
+    #[doc(hidden)]
+    fn __exit_all(
+        &mut self,
+        dt: Self::Time,
+        cx: &mut Cx,
+        observer: &mut impl Observer<Self::State>,
+    );
+
+    /// The second half of a restart, which may get another context than the first.
+    #[doc(hidden)]
+    fn __start_anew(&mut self, cx: &mut Cx, observer: &mut impl Observer<Self::State>);
 
     /// Runs the `suspend` hooks of a mounted machine.
     #[doc(hidden)]
-    #[inline]
-    fn __suspend(&mut self, _cx: &mut Cx) {}
+    fn __suspend(&mut self, cx: &mut Cx, observer: &mut impl Observer<Self::State>);
 
     /// Runs the `resume` hooks of a mounted machine.
     #[doc(hidden)]
+    fn __resume(&mut self, cx: &mut Cx, observer: &mut impl Observer<Self::State>) -> Outcome;
+
+    /// Runs the hooks of the states that `other` is not in. Only a machine that is `Clone` has it.
+    #[doc(hidden)]
     #[inline]
-    fn __resume(&mut self, _cx: &mut Cx) -> Outcome {
-        Outcome::Handled
+    fn __sync(
+        &mut self,
+        _other: Option<&mut Self>,
+        _: Direction,
+        _: &mut Cx,
+        _: &mut impl Observer<Self::State>,
+    ) {
     }
 }
 
@@ -81,14 +184,25 @@ pub trait Machine<Cx: ?Sized = ()>: Inspect + Sized {
 )]
 pub trait Start<Args = (), Cx: ?Sized = ()>: Machine<Cx> {
     /// Enters the initial states.
-    fn start(args: Args, cx: &mut Cx) -> Self;
-
-    /// Starts a mounted machine with its clocks at `head_start`, and tells whether it faulted.
-    #[doc(hidden)]
     #[inline]
-    fn __start_mounted(args: Args, _head_start: Clock<Self::Time>, cx: &mut Cx) -> (Self, Outcome) {
-        (Self::start(args, cx), Outcome::Handled)
+    fn start(args: Args, cx: &mut Cx) -> Self {
+        Self::start_observed(args, cx, &mut ())
     }
+
+    /// [`start`](Self::start), with [signals](crate::signals).
+    #[inline]
+    fn start_observed(args: Args, cx: &mut Cx, observer: &mut impl Observer<Self::State>) -> Self {
+        Self::__start(args, Clock::ZERO, cx, observer).0
+    }
+
+    /// Starts with the clocks at `head_start`, and tells whether that faulted.
+    #[doc(hidden)]
+    fn __start(
+        args: Args,
+        head_start: Clock<Self::Time>,
+        cx: &mut Cx,
+        observer: &mut impl Observer<Self::State>,
+    ) -> (Self, Outcome);
 }
 
 /// A machine that takes events of type `Event`.
@@ -101,7 +215,18 @@ pub trait Start<Args = (), Cx: ?Sized = ()>: Machine<Cx> {
 )]
 pub trait Receive<Event, Cx: ?Sized = ()>: Machine<Cx> {
     /// Offers one event and runs to completion.
-    fn send(&mut self, event: Event, cx: &mut Cx) -> Outcome;
+    #[inline]
+    fn send(&mut self, event: Event, cx: &mut Cx) -> Outcome {
+        self.send_observed(event, cx, &mut ())
+    }
+
+    /// [`send`](Self::send), with [signals](crate::signals).
+    fn send_observed(
+        &mut self,
+        event: Event,
+        cx: &mut Cx,
+        observer: &mut impl Observer<Self::State>,
+    ) -> Outcome;
 }
 
 /// The `data` of one state of the machine `M`, such as `HeroAirData`.

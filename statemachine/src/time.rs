@@ -24,6 +24,8 @@ pub trait Counting: Sized {
     fn is_reached_by(&self, sum: Self::Sum) -> bool;
     /// How far `sum` is beyond this time, or nothing.
     fn take_from(self, sum: Self::Sum) -> Self::Sum;
+    /// How far `sum` is short of this time. `None` if it can never be reached.
+    fn left_after(self, sum: Self::Sum) -> Option<Self>;
     fn from_sum(sum: Self::Sum) -> Self;
     /// A lossless key, which gives floats `Eq` and `Hash`.
     fn key(sum: Self::Sum) -> u128;
@@ -54,6 +56,15 @@ macro_rules! float_time {
             fn take_from(self, sum: f64) -> f64 {
                 let rest = sum - f64::from(self.max(0.0));
                 if rest > 0.0 { rest } else { 0.0 }
+            }
+            #[inline]
+            fn left_after(self, sum: f64) -> Option<Self> {
+                let left = if self.is_reached_by(sum) {
+                    0.0
+                } else {
+                    Self::from_sum(f64::from(self) - sum)
+                };
+                left.is_finite().then_some(left)
             }
             #[inline]
             #[allow(clippy::cast_possible_truncation)]
@@ -91,6 +102,10 @@ macro_rules! exact_time {
             #[inline]
             fn take_from(self, sum: Self) -> Self {
                 sum.saturating_sub(self)
+            }
+            #[inline]
+            fn left_after(self, sum: Self) -> Option<Self> {
+                Some(self.saturating_sub(sum))
             }
             #[inline]
             fn from_sum(sum: Self) -> Self {

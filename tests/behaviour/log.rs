@@ -3,7 +3,7 @@ use std::fmt::Display;
 use std::rc::Rc;
 
 /// A context that records what runs. Guards, which only get `&Log`, can write to it too.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Log {
     entries: Rc<RefCell<Vec<String>>>,
     pub open: bool,

@@ -4,15 +4,14 @@ use proc_macro2::TokenStream;
 
 use super::Emitter;
 use super::generics::Declared;
-use super::names::{ident, number};
+use super::names::number;
 use super::public_types::item_attributes;
 use super::routines::{Routine, lint_attributes};
+use super::traits::{observed_name, public_arguments};
 use crate::plan::layout::Slot;
-use crate::plan::sharing::Family;
 use crate::resolve::code::Query;
-use crate::resolve::graph::{Delegate, ROOT, TimeType};
+use crate::resolve::graph::{Delegate, ROOT};
 use crate::resolve::key;
-use crate::tokens;
 
 impl Emitter<'_> {
     pub(super) fn api(&self) -> Vec<TokenStream> {
@@ -24,12 +23,7 @@ impl Emitter<'_> {
             self.tick_method(),
             self.question_methods(),
         );
-        let delegates = self
-            .graph
-            .delegates
-            .iter()
-            .enumerate()
-            .map(|(index, delegate)| self.delegate_method(index, delegate));
+        let delegates = self.graph.delegates.iter().map(|delegate| self.delegate_method(delegate));
         let (data, mounted, history) =
             (self.data_methods(), self.mounted_method(), self.history_methods());
         vec![
@@ -50,34 +44,28 @@ impl Emitter<'_> {
         code!(#[inline] #visibility fn #name #generics(#parameters #context) #output #bounds { #body })
     }
 
-    fn on_core(&self, routine: Routine, arguments: &TokenStream) -> TokenStream {
-        let (name, shared) = (self.name_of(routine), self.shared_arguments());
-        code!(self.core.#name(#arguments #shared))
-    }
-
-    /// The body of `stop`, in a tick of `dt` if there is one.
-    pub(super) fn stop_body(&self, dt: Option<&TokenStream>) -> TokenStream {
-        let (call, end, dt) =
-            (self.new_call(), self.on_core(Routine::End, &code!()), dt.into_iter());
-        code!(#call #(call.dt = #dt;)* #end;)
+    /// The context as the runtime's traits take it.
+    fn trait_context(&self) -> TokenStream {
+        self.context_argument().unwrap_or_else(|| code!(&mut (),))
     }
 
     fn lifecycle_methods(&self) -> TokenStream {
-        let ((names, types), start) = (self.start_arguments(), self.start(false));
-        let start = self.with_context(
-            &code!(start),
-            &code!(#(#names: #types,)*),
-            &code!(-> Self),
-            &code!(#start Self { core }),
+        let (runtime, cx, (names, types)) =
+            (&self.names.runtime, self.trait_context(), self.start_arguments());
+        let start = code!(#runtime::Start::start((#(#names,)*), #cx));
+        let start =
+            self.with_context(&code!(start), &code!(#(#names: #types,)*), &code!(-> Self), &start);
+        let stop = self.with_context(
+            &code!(stop),
+            &code!(self,),
+            &code!(),
+            &code!(#runtime::Machine::stop(self, #cx);),
         );
-        let stop =
-            self.with_context(&code!(stop), &code!(mut self,), &code!(), &self.stop_body(None));
-        let (restart, context) = (self.name_of(Routine::Restart), self.context_argument());
         let restart = self.with_context(
             &code!(restart),
             &code!(&mut self,),
             &code!(),
-            &code!(self.core.#restart(#context);),
+            &code!(#runtime::Machine::restart(self, #cx);),
         );
         code! {
             /// Enters the initial states.
@@ -89,89 +77,44 @@ impl Emitter<'_> {
         }
     }
 
-    fn ignore_if_finished(&self) -> Option<TokenStream> {
-        let outcome = &self.names.outcome;
-        let is_finished = self
-            .graph
-            .can_finish(ROOT)
-            .then(|| self.name_of(Routine::Query(Query::IsDone(ROOT))))?;
-        Some(code!(if self.core.#is_finished() { return #outcome::Ignored; }))
-    }
-
     fn send_method(&self) -> Option<TokenStream> {
         self.graph.events.as_ref()?;
-        let (option, outcome, event) = (&self.names.option, &self.names.outcome, self.event_type());
-        // Otherwise the `match` on the active state already ignores a finished machine.
-        let finished = self.ignore_if_finished().filter(|_| self.answers(Family::Priority, ROOT));
-        let (call, dispatch) =
-            (self.new_call(), self.dispatch_event(&code!(self.core), &code!(#option::None)));
-        let result = self.concluded(&code!(self.core), &dispatch, false);
+        let (runtime, outcome, event, cx) =
+            (&self.names.runtime, &self.names.outcome, self.event_type(), self.trait_context());
+        let body = code!(#runtime::Receive::send(self, event, #cx));
         let method = self.with_context(
             &code!(send),
             &code!(&mut self, event: #event,),
             &code!(-> #outcome),
-            &code!(#finished #call #result),
+            &body,
         );
         Some(code!(/** Offers one event and runs to completion. */ #method))
     }
 
     fn tick_method(&self) -> TokenStream {
-        let (runtime, support, option, outcome, time) = (
-            &self.names.runtime,
-            &self.names.support,
-            &self.names.option,
-            &self.names.outcome,
-            &self.names.time,
-        );
-        let check = matches!(self.graph.time, TimeType::F32 | TimeType::F64).then(|| {
-            let (fault, context) = (self.name_of(Routine::Fault), self.context_argument());
-            code!(if !#support::is_step(dt) {
-                self.core.#fault(#runtime::FaultKind::InvalidDt, #option::None, #context);
-                return #outcome::Faulted;
-            })
-        });
-        let (finished, call, keep) = (
-            self.ignore_if_finished(),
-            self.new_call(),
-            self.needs.keeps_dt.then(|| code!(call.dt = dt;)),
-        );
-        let visit = if self.layout.is_ticked(ROOT) {
-            self.on_core(Routine::Tick(ROOT), &code!(dt,))
-        } else {
-            code!(#outcome::Handled)
-        };
-        let result = self.concluded(&code!(self.core), &visit, true);
+        let (runtime, outcome, time, cx) =
+            (&self.names.runtime, &self.names.outcome, &self.names.time, self.trait_context());
+        let body = code!(#runtime::Machine::tick(self, dt, #cx));
         let method = self.with_context(
             &code!(tick),
             &code!(&mut self, dt: #time,),
             &code!(-> #outcome),
-            &code!(#finished #check #call #keep #result),
+            &body,
         );
         code!(/** Advances time by `dt`. */ #method)
     }
 
-    fn delegate_method(&self, index: usize, delegate: &Delegate) -> TokenStream {
-        let (name, outcome) = (&delegate.name, &self.names.outcome);
-        let names = delegate.parameters.iter().enumerate().map(|(index, parameter)| {
-            if parameter.name == "_" {
-                ident(&format!("argument_{index}"))
-            } else {
-                parameter.name.clone()
-            }
-        });
-        let (names, types) = (
-            names.collect::<Vec<_>>(),
-            delegate.parameters.iter().map(|parameter| tokens::stream(&parameter.ty)),
-        );
-        let (finished, call) = (self.ignore_if_finished(), self.new_call());
-        let dispatch =
-            self.on_core(Routine::Dispatch(Family::Delegate(index)), &code!(#(#names,)*));
-        let result = self.concluded(&code!(self.core), &dispatch, false);
+    fn delegate_method(&self, delegate: &Delegate) -> TokenStream {
+        let (name, outcome, context) =
+            (&delegate.name, &self.names.outcome, self.context_argument());
+        let ((parameters, arguments), owner, twin) =
+            (public_arguments(delegate), self.names.public("Delegates"), observed_name(delegate));
+        let body = code!(#owner::#twin(self, #arguments #context &mut ()));
         let method = self.with_context(
             &code!(#name),
-            &code!(&mut self, #(#names: #types,)*),
+            &code!(&mut self, #parameters),
             &code!(-> #outcome),
-            &code!(#finished #call #result),
+            &body,
         );
         let attributes = item_attributes(&delegate.attributes, || {
             format!("Runs the bindings of `{}` in the active states.", key(name))

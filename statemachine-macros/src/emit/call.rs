@@ -160,9 +160,10 @@ impl Emitter<'_> {
         if !self.needs.can_fault() {
             return outcome.clone();
         }
-        let (name, shared) = (self.name_of(Routine::Conclude), self.shared_arguments());
+
         let is_tick = self.needs.settles().then(|| code!(#is_tick,));
-        code!({ let outcome = #outcome; #receiver.#name(outcome, #is_tick #shared) })
+        let conclude = self.invoke_on(receiver, Routine::Conclude, &code!(outcome, #is_tick));
+        code!({ let outcome = #outcome; #conclude })
     }
 
     pub(super) fn conclude(&self) -> Function {
@@ -183,7 +184,7 @@ impl Emitter<'_> {
                 return outcome;
             }
             if let #option::Some((kind, event)) = call.trouble.take_own() {
-                self.#fault(kind, event, #context);
+                self.#fault(kind, event, #context observer);
             }
             #outcome::Faulted
         };
@@ -265,10 +266,8 @@ impl Emitter<'_> {
         receiver: &TokenStream,
         kept_at: &TokenStream,
     ) -> TokenStream {
-        let (name, shared) =
-            (self.name_of(Routine::Dispatch(Family::Event)), self.shared_arguments());
         let kept_at = self.needs.defers.then_some(kept_at).into_iter();
-        code!(#receiver.#name(event, #(#kept_at,)* #shared))
+        self.invoke_on(receiver, Routine::Dispatch(Family::Event), &code!(event, #(#kept_at,)*))
     }
 
     fn fault_type(&self) -> TokenStream {
@@ -283,19 +282,22 @@ impl Emitter<'_> {
         let (machine, leaves, event) =
             (self.names.machine(), self.name_of(Routine::Leaves), self.event_type());
         let response = if self.graph.fault.is_some() {
-            let (call, note, hook) =
-                (self.new_call(), self.note(), self.invoke(Routine::FaultHook, &code!(fault,)));
-            code!(#call #note #hook;)
+            let (call, note, hook) = (
+                self.new_call(),
+                self.note(),
+                self.invoke_callback(Routine::FaultHook, &code!(fault,)),
+            );
+            code!(#call #note #hook)
         } else {
             code!(#support::panic_with(&fault))
         };
-        let context = self.context_parameter();
-        let body =
-            code!(let fault = #support::fault(kind, event, #machine, self.#leaves()); #response);
+        let (context, observer, signal) =
+            (self.context_parameter(), self.observer_parameter(), self.signal(&code!(Fault(kind))));
+        let body = code!(#signal let fault = #support::fault(kind, event, #machine, self.#leaves()); #response);
         Function {
             is_cold: true,
             ..Function::generic(
-                code!(&mut self, kind: #runtime::FaultKind, event: #option<#event>, #context),
+                code!(&mut self, kind: #runtime::FaultKind, event: #option<#event>, #context #observer),
                 body,
             )
         }

@@ -111,6 +111,11 @@ impl Emitter<'_> {
         code!(#name #arguments)
     }
 
+    pub(super) fn core_type(&self) -> TokenStream {
+        let (name, arguments) = (&self.names.core, self.arguments(&self.plan.generics.machine));
+        code!(#name #arguments)
+    }
+
     pub(super) fn event_type(&self) -> TokenStream {
         match &self.graph.events {
             None => code!(()),

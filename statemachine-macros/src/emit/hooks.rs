@@ -16,55 +16,102 @@ const LONGEST_INLINE_RUN: usize = 2;
 /// For one kind of hook, the statements of each state.
 pub struct Duties {
     own: Vec<Vec<TokenStream>>,
-    any_below: Vec<bool>,
+    /// A state inside has more to do than send signals.
+    has_work_below: Vec<bool>,
 }
 
 impl Emitter<'_> {
     pub(super) fn collect_duties(&self, kind: HookKind) -> Duties {
-        let own: Vec<_> =
-            self.graph.state_ids().map(|state| self.own_duties(kind, state)).collect();
-        let mut any_below = vec![false; own.len()];
-        for state in self.graph.state_ids().rev() {
-            if let Some(parent) = self.graph[state].parent {
-                any_below[parent.0] |= any_below[state.0] || !own[state.0].is_empty();
+        let (mut own, mut has_work_below) = (Vec::new(), vec![false; self.graph.states.len()]);
+        for id in self.graph.state_ids().rev() {
+            let (mut before, after) = self.duties_around_hooks(kind, id);
+            if let Some(parent) = self.graph[id].parent {
+                let has_work = self.has_hooks(kind, id) || !before.is_empty() || !after.is_empty();
+                has_work_below[parent.0] |= has_work || has_work_below[id.0];
             }
-        }
-        // Suspended states exit through the walk below their owner, so there must be one to call.
-        let mut duties = Duties { own, any_below };
-        for state in self
-            .graph
-            .state_ids()
-            .filter(|&state| kind == HookKind::Exit && self.graph[state].stack.is_some())
-        {
-            if duties.any_below[state.0] {
-                duties.own[state.0].insert(0, self.run(Routine::Unwind(state)));
+            if kind == HookKind::Exit && self.graph[id].stack.is_some() {
+                let unwind = self.run(Routine::Unwind(id));
+                before.insert(
+                    0,
+                    if has_work_below[id.0] { unwind } else { self.if_listening(&unwind) },
+                );
             }
+            let has_finished = kind == HookKind::Enter
+                && self.graph[id].kind == StateKind::Final
+                && self.graph[id].parent == Some(ROOT);
+            let finished = has_finished.then(|| self.signal(&code!(Finished)));
+            own.push(
+                before
+                    .into_iter()
+                    .chain(self.hooks_with_signals(kind, id))
+                    .chain(finished)
+                    .chain(after)
+                    .collect(),
+            );
         }
-        duties
+        own.reverse();
+        Duties { own, has_work_below }
     }
 
-    fn own_duties(&self, kind: HookKind, id: StateId) -> Vec<TokenStream> {
+    fn duties_around_hooks(
+        &self,
+        kind: HookKind,
+        id: StateId,
+    ) -> (Vec<TokenStream>, Vec<TokenStream>) {
         let state = &self.graph[id];
-        let hooks = state.hooks.iter().enumerate().filter(|(_, hook)| hook.kinds.contains(&kind));
-        let mut duties: Vec<TokenStream> =
-            hooks.map(|(index, _)| self.run(Routine::Hook(id, index))).collect();
         let mounted = state.mount.as_ref().map(|_| self.mounted_duty(kind, id));
         match kind {
-            HookKind::Enter | HookKind::Resume => duties.extend(mounted),
-            HookKind::Suspend => drop(duties.splice(..0, mounted)),
+            HookKind::Enter => {
+                let finished = state.parent.filter(|_| state.kind == StateKind::Final);
+                (
+                    Vec::new(),
+                    mounted
+                        .into_iter()
+                        .chain(finished.and_then(|parent| self.announcement(parent)))
+                        .collect(),
+                )
+            }
+            HookKind::Resume => (Vec::new(), Vec::from_iter(mounted)),
+            HookKind::Suspend => (Vec::from_iter(mounted), Vec::new()),
             HookKind::Exit => {
                 let mut before = [self.record_duty(id), mounted, self.final_update(id)];
                 // A mounted machine stops first, as a child would, unless `update` needs it.
                 if state.updates.iter().any(|update| update.body.uses.mount.is_some()) {
                     before.swap(1, 2);
                 }
-                duties.splice(..0, before.into_iter().flatten());
+                (before.into_iter().flatten().collect(), Vec::new())
             }
         }
-        let finished =
-            state.parent.filter(|_| kind == HookKind::Enter && state.kind == StateKind::Final);
-        duties.extend(finished.and_then(|parent| self.announcement(parent)));
-        duties
+    }
+
+    fn has_hooks(&self, kind: HookKind, state: StateId) -> bool {
+        self.graph[state].hooks.iter().any(|hook| hook.kinds.contains(&kind))
+    }
+
+    pub(super) fn hooks_with_signals(&self, kind: HookKind, state: StateId) -> Option<TokenStream> {
+        if self.has_hooks(kind, state) {
+            Some(self.run(Routine::Hooks(kind, state)))
+        } else {
+            self.bare_signals(kind, state)
+        }
+    }
+
+    pub(super) fn hooks(&self, kind: HookKind, state: StateId) -> Function {
+        let hooks = self.graph[state]
+            .hooks
+            .iter()
+            .enumerate()
+            .filter(|(_, hook)| hook.kinds.contains(&kind));
+        let hooks = hooks.map(|(index, hook)| {
+            if hook.kinds.len() > 1 {
+                self.invoke_callback(Routine::SharedHook(state, index), &code!())
+            } else {
+                self.hook_body(&hook.body)
+            }
+        });
+        let (before, after) = self.signals_around(kind, state);
+        let after = after.map(|signal| code!(#[allow(unreachable_code)] #signal));
+        self.method(&code!(), code!(#before #(#hooks)* #after))
     }
 
     fn final_update(&self, state: StateId) -> Option<TokenStream> {
@@ -79,43 +126,37 @@ impl Emitter<'_> {
         &self.duties[&kind].own[state.0]
     }
 
-    pub(super) fn has_duties(&self, kind: HookKind) -> bool {
-        self.duties[&kind].any_below[ROOT.0] || !self.duties(kind, ROOT).is_empty()
-    }
-
-    pub(super) fn hook(&self, state: StateId, index: usize) -> Function {
+    pub(super) fn shared_hook(&self, state: StateId, index: usize) -> Function {
         self.callback(&self.graph[state].hooks[index].body, None)
     }
 
     /// Runs the duties of whatever is active below `state`.
     pub(super) fn below(&self, kind: HookKind, state: StateId) -> Option<TokenStream> {
-        self.duties[&kind].any_below[state.0].then(|| self.run(Routine::Walk(kind, state)))
+        let walk = (!self.graph[state].children.is_empty())
+            .then(|| self.run(Routine::Walk(kind, state)))?;
+        Some(if self.duties[&kind].has_work_below[state.0] {
+            walk
+        } else {
+            self.if_listening(&walk)
+        })
     }
 
     /// Runs the duties of `state` and of what is active below it.
-    pub(super) fn visit(&self, kind: HookKind, state: StateId) -> Option<TokenStream> {
+    pub(super) fn visit(&self, kind: HookKind, state: StateId) -> TokenStream {
         let (own, below) = (self.duties(kind, state), self.below(kind, state));
-        (below.is_some() || !own.is_empty()).then(|| match kind {
+        match kind {
             HookKind::Enter | HookKind::Resume => code!(#(#own)* #below),
             HookKind::Exit | HookKind::Suspend => code!(#below #(#own)*),
-        })
+        }
     }
 
     pub(super) fn walk(&self, kind: HookKind, state: StateId) -> Function {
         if !self.graph.is_parallel(state) {
-            let body = self.match_below(
-                state,
-                |inner| !self.duties(kind, inner).is_empty(),
-                |inner| self.visit(kind, inner).map(|visit| code!({ #visit })),
-                &code!({}),
-            );
-            return self.method(&code!(), body);
+            let arm = |child| Some(self.visit(kind, child)).map(|visit| code!({ #visit }));
+            return self.method(&code!(), self.match_below(state, |_| true, arm, &code!({})));
         }
-        let mut regions: Vec<TokenStream> = self.graph[state]
-            .children
-            .iter()
-            .filter_map(|&region| self.visit(kind, region))
-            .collect();
+        let mut regions: Vec<TokenStream> =
+            self.graph[state].children.iter().map(|&region| self.visit(kind, region)).collect();
         if matches!(kind, HookKind::Exit | HookKind::Suspend) {
             regions.reverse();
         }
@@ -171,7 +212,7 @@ impl Emitter<'_> {
 
     /// The entries below `state`, which is already entered.
     pub(super) fn entries(&self, state: StateId, inside: &Inside) -> Vec<TokenStream> {
-        if !self.duties[&HookKind::Enter].any_below[state.0] {
+        if self.graph[state].children.is_empty() {
             return Vec::new();
         }
         match inside {

@@ -15,8 +15,19 @@ use crate::tokens;
 impl Emitter<'_> {
     fn argument_name(&self, field: FieldId) -> Ident {
         let name = key(&self.graph[field].name);
-        let is_ours = ["cx", "call", "core", "data", "records", "head_start", "outcome"]
-            .contains(&name.as_str());
+        let is_ours = [
+            "cx",
+            "call",
+            "core",
+            "data",
+            "records",
+            "head_start",
+            "outcome",
+            "observer",
+            "chosen",
+            "machine",
+        ]
+        .contains(&name.as_str());
         if is_ours { ident(&format!("{name}_{}", field.index)) } else { self.field_name(field) }
     }
 
@@ -45,17 +56,25 @@ impl Emitter<'_> {
             .unzip()
     }
 
+    /// The site at which there is no machine yet.
+    pub(super) fn first_site(&self) -> Site {
+        let records = self.names.hidden("Records");
+        Site { records: code!(#records::NONE), ..self.builder_site() }
+    }
+
     pub(super) fn new_core(&self) -> Function {
-        let (support, time, records) =
-            (&self.names.support, &self.names.time, self.names.hidden("Records"));
-        let site = &Site { records: code!(#records::NONE), ..self.builder_site() };
+        self.new_core_with(&self.cell_value(ROOT, &Inside::Initial, &self.first_site()))
+    }
+
+    pub(super) fn new_core_with(&self, active: &TokenStream) -> Function {
+        let (support, time, site) = (&self.names.support, &self.names.time, &self.first_site());
         let data = self.layout.has(ROOT, Slot::Data).then(|| {
             self.data_value(ROOT, |field| {
                 let name = self.argument_name(field);
                 self.graph[field].default.is_none().then(|| code!(#name))
             })
         });
-        let (data, active) = (data.into_iter(), self.cell_value(ROOT, &Inside::Initial, site));
+        let data = data.into_iter();
         let (fields, values) = self.fresh_fields(site);
         let phantom = (!self.plan.generics.phantom.is_empty())
             .then(|| code!(phantom: ::core::marker::PhantomData,));
@@ -68,34 +87,32 @@ impl Emitter<'_> {
             .returning(&code!(Self))
     }
 
-    /// Statements that leave a started core in `core`, and in `outcome` whether it faulted.
-    pub(super) fn start(&self, has_head_start: bool) -> TokenStream {
-        let (core, call, shared) = (&self.names.core, self.new_call(), self.shared_arguments());
-        let (arguments, new, begin) =
-            (self.start_arguments().0, self.name_of(Routine::New), self.name_of(Routine::Begin));
-        let head_start =
-            self.names.has_clocks.then(|| self.site(has_head_start, false).head_start).into_iter();
-        let pass_on =
-            (has_head_start && self.needs.has_mounts).then(|| code!(call.head_start = head_start;));
-        let generics = self.arguments(&self.plan.generics.machine);
+    /// The body of `__start`.
+    pub(super) fn start(&self) -> TokenStream {
+        let (core, call, shared) = (self.core_type(), self.new_call(), self.shared_arguments());
+        let (arguments, new) = (self.start_arguments().0, self.name_of(Routine::New));
+        let head_start = self.names.has_clocks.then(|| code!(head_start,));
+        let pass_on = self.needs.has_mounts.then(|| code!(call.head_start = head_start;));
+        let begin = self.invoke_on(&code!(core), Routine::Begin, &code!());
         code! {
             #call
-            let mut core = <#core #generics>::#new(#(#arguments,)* #(#head_start,)* #shared);
+            let mut core = <#core>::#new(#(#arguments,)* #head_start #shared);
             #pass_on
-            let outcome = core.#begin(#shared);
+            let outcome = #begin;
+            (Self { core }, outcome)
         }
     }
 
     pub(super) fn begin(&self) -> Function {
+        self.begin_with(&self.entries(ROOT, &Inside::Initial).into_iter().collect())
+    }
+
+    pub(super) fn begin_with(&self, entries: &TokenStream) -> Function {
         let (support, outcome) = (&self.names.support, &self.names.outcome);
-        let (ready, own, entries) = (
-            self.ready_to_enter(),
-            self.duties(HookKind::Enter, ROOT),
-            self.entries(ROOT, &Inside::Initial),
-        );
+        let (ready, own) = (self.ready_to_enter(), self.duties(HookKind::Enter, ROOT));
         let reset = self.needs.has_mounts.then(|| code!(call.head_start = #support::Clock::ZERO;));
         let result = self.concluded(&code!(self), &code!(#outcome::Handled), false);
-        self.method(&code!(), code!(#ready #(#own)* #(#entries)* #reset #result)).returning(outcome)
+        self.method(&code!(), code!(#ready #(#own)* #entries #reset #result)).returning(outcome)
     }
 
     pub(super) fn end(&self) -> Function {
@@ -103,14 +120,9 @@ impl Emitter<'_> {
         self.method(&code!(), code!(#note #exits))
     }
 
-    pub(super) fn restart(&self) -> Function {
+    pub(super) fn start_anew(&self) -> Function {
         let site = &self.site(false, false);
-        let (call, end, vacate, begin) = (
-            self.new_call(),
-            self.run(Routine::End),
-            self.vacate_cell(ROOT_CELL),
-            self.run(Routine::Begin),
-        );
+        let (vacate, begin) = (self.vacate_cell(ROOT_CELL), self.run(Routine::Begin));
         let defaults =
             self.graph[ROOT].fields.iter().enumerate().filter(|(_, field)| field.default.is_some());
         let defaults = defaults.map(|(index, _)| {
@@ -120,29 +132,23 @@ impl Emitter<'_> {
         });
         let ((fields, values), active) =
             (self.fresh_fields(site), self.cell_value(ROOT, &Inside::Initial, site));
-        let context = self.context_parameter();
-        // What the `exit` hooks raise is dropped with the first call.
         let body = code! {
-            #call #end #vacate
+            #vacate
             #(self.#fields = #values;)*
-            #call
             #(#defaults)*
             self.active = #active;
             #begin
         };
-        Function::generic(code!(&mut self, #context), body)
+        self.method(&code!(), body)
     }
 
     /// What the machine does when the state that it is mounted in is suspended or resumed.
     pub(super) fn interrupt(&self, kind: HookKind) -> Function {
-        let (outcome, context) = (&self.names.outcome, self.context_parameter());
-        let (call, note, hooks) = (self.new_call(), self.note(), self.visit(kind, ROOT));
-        let function = |result| {
-            Function::generic(code!(&mut self, #context), code!(#call #note #hooks #result))
-        };
+        let (outcome, note, hooks) = (&self.names.outcome, self.note(), self.visit(kind, ROOT));
         if kind == HookKind::Suspend {
-            return function(code!());
+            return self.method(&code!(), code!(#note #hooks));
         }
-        function(self.concluded(&code!(self), &code!(#outcome::Handled), false)).returning(outcome)
+        let result = self.concluded(&code!(self), &code!(#outcome::Handled), false);
+        self.method(&code!(), code!(#note #hooks #result)).returning(outcome)
     }
 }

@@ -25,9 +25,13 @@ mod names;
 mod public_types;
 mod routines;
 mod select;
+mod signals;
+mod start_in;
 mod step;
 mod storage;
+mod sync;
 mod tick;
+mod timers;
 mod traits;
 mod transition;
 mod typestate;
@@ -61,12 +65,19 @@ struct Emitter<'a> {
     duties: HashMap<HookKind, hooks::Duties>,
 }
 
-/// With `has_errors`, parts of the user's code are missing, so what is left may look unused.
-pub fn emit(plan: &Plan, runtime: &TokenTree, has_errors: bool) -> TokenStream {
+pub struct Options {
+    /// Parts of the user's code are missing, so what is left may look unused.
+    pub has_errors: bool,
+    /// The runtime's `testing` feature is on.
+    pub is_for_tests: bool,
+}
+
+pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream {
     let emitter = Emitter::new(plan, runtime);
     let mut items = emitter.public_types();
     items.extend(emitter.api());
     items.extend(emitter.trait_impls());
+    items.extend(options.is_for_tests.then(|| emitter.start_in_impl()));
     items.extend(plan.typestates.iter().flat_map(|typestates| emitter.typestates(typestates)));
     emitter.request_unreached_code();
     let routines = emitter.routines();
@@ -75,7 +86,7 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, has_errors: bool) -> TokenStream {
     items.extend(emitter.selection_types());
     items.extend(emitter.conduit_types());
     items.push(routines);
-    let quiet = has_errors.then(|| code!(#[allow(unused, nonstandard_style)]));
+    let quiet = options.has_errors.then(|| code!(#[allow(unused, nonstandard_style)]));
     let editor_paths = emitter.editor_paths();
     code!(#editor_paths #(#quiet #items)*)
 }

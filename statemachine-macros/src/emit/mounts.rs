@@ -14,6 +14,12 @@ use crate::tokens;
 impl Emitter<'_> {
     /// A block that ends in `call`, a method call on the runtime's `Link` to the machine in `state`.
     fn call_mounted(&self, state: StateId, call: &TokenStream) -> TokenStream {
+        let (support, value) = (&self.names.support, self.state_value(state));
+        let borrow = self.borrow_slots(true, state, &[Slot::Mounted]);
+        self.link(state, &code!(let relay = #support::relay(#value, observer); #borrow), call)
+    }
+
+    fn link(&self, state: StateId, borrow: &TokenStream, call: &TokenStream) -> TokenStream {
         let Some(mount) = &self.graph[state].mount else { return code!() };
         let (span, ty) = (at(mount.ty[0].span()), tokens::stream(&mount.ty));
         let (support, time) = (&self.names.support, &self.names.time);
@@ -27,7 +33,6 @@ impl Emitter<'_> {
             (None, Some(_)) => (code!(), quote_spanned!(span=> #support::Lender(cx))),
             (None, None) => (code!(), quote_spanned!(span=> #support::Lender(&mut ()))),
         };
-        let borrow = self.borrow_slots(true, state, &[Slot::Mounted]);
         quote_spanned!(span=> { use #support::Misfit as _; #borrow #bindings #lender.to::<#ty, #time>().link().#call })
     }
 
@@ -42,16 +47,16 @@ impl Emitter<'_> {
         match kind {
             HookKind::Enter => self.run(Routine::StartMounted(state)),
             HookKind::Exit => {
-                let stop = self.call_mounted(state, &code!(stop(mounted, call.dt)));
+                let stop = self.call_mounted(state, &code!(stop(mounted, call.dt, relay)));
                 code!(let () = #stop;)
             }
             HookKind::Suspend => {
-                let suspend = self.call_mounted(state, &code!(suspend(mounted)));
+                let suspend = self.call_mounted(state, &code!(suspend(mounted, relay)));
                 code!(let () = #suspend;)
             }
             HookKind::Resume => {
                 let (resume, watch) = (
-                    self.call_mounted(state, &code!(resume(mounted))),
+                    self.call_mounted(state, &code!(resume(mounted, relay))),
                     self.after_touching_mounted(state),
                 );
                 code!({ let outcome = #resume; call.trouble.watch(outcome); #watch })
@@ -65,7 +70,7 @@ impl Emitter<'_> {
             self.queries(written.clone()),
             written.map(|argument| self.value(argument, None, None)),
         );
-        let start = quote_spanned!(self.mount_span(state)=> carry(arguments).start(mounted, call.head_start));
+        let start = quote_spanned!(self.mount_span(state)=> carry(arguments).start(mounted, call.head_start, relay));
         let start = self.call_mounted(state, &start);
         let (watch, note) = (self.after_touching_mounted(state), self.note());
         self.method(
@@ -84,16 +89,37 @@ impl Emitter<'_> {
     pub(super) fn tick_mounted(&self, state: StateId) -> Option<TokenStream> {
         self.graph[state].mount.as_ref()?;
         let (tick, watch) = (
-            self.call_mounted(state, &code!(tick(mounted, dt))),
+            self.call_mounted(state, &code!(tick(mounted, dt, relay))),
             self.after_touching_mounted(state),
         );
         Some(code!(let outcome = #tick; #watch call.trouble.watch(outcome)))
     }
 
+    pub(super) fn next_mounted_timer(&self, state: StateId) -> Option<TokenStream> {
+        self.graph[state].mount.as_ref()?;
+        let (option, pattern) =
+            (&self.names.option, self.core_pattern(&[self.slot_part(state, Slot::Mounted)]));
+        let next = self.link(state, &code!(), &code!(next_timer(mounted)));
+        Some(code!(match self { #pattern => #next, _ => #option::None }))
+    }
+
+    pub(super) fn sync_mounted(&self, state: StateId) -> TokenStream {
+        if self.graph[state].mount.is_none() {
+            return code!();
+        }
+        let (support, pattern) =
+            (&self.names.support, self.core_pattern(&[self.slot_part(state, Slot::Mounted)]));
+        let sync = self.call_mounted(state, &code!(sync(mounted, twin, direction, relay)));
+        code! {
+            let twin = other.as_deref_mut().map(|other| match other { #pattern => mounted, _ => #support::broken() });
+            let () = #sync;
+        }
+    }
+
     /// Sends `event`, or the event itself, and leaves the result in the local `forwarded`.
     pub(super) fn forward(&self, rule: &Rule, event: Option<&Code>) -> TokenStream {
         let (state, send) =
-            (rule.state, quote_spanned!(at(rule.span)=> carry(event).send(mounted)));
+            (rule.state, quote_spanned!(at(rule.span)=> carry(event).send(mounted, relay)));
         if event.is_some_and(|event| event.uses.is_broken) {
             let outcome = &self.names.outcome;
             return code!(let forwarded = #outcome::Handled;);

@@ -43,7 +43,7 @@ pub fn at(user: Span) -> Span {
     Span::mixed_site().located_at(user)
 }
 
-fn respan(name: &Ident) -> Ident {
+pub fn respan(name: &Ident) -> Ident {
     let mut name = name.clone();
     name.set_span(Span::mixed_site());
     name
@@ -85,7 +85,7 @@ impl Names {
                 TimeType::U32 => code!(u32),
                 TimeType::U64 => code!(u64),
             },
-            state: Ident::new(&format!("{machine}State"), machine_span),
+            state: ident(&format!("{machine}State")),
             core: ident(&format!("__{machine}Core")),
             snake: snake.map(|name| unique(name, &mut uses)).collect(),
             variants: graph.states.iter().map(|state| respan(&state.name)).collect(),

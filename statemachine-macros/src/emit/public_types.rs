@@ -77,7 +77,7 @@ impl Emitter<'_> {
     fn state_enum(&self) -> [TokenStream; 3] {
         let (runtime, option, name, visibility) =
             (&self.names.runtime, &self.names.option, &self.names.state, &self.graph.visibility);
-        let states = &self.graph.states[1..];
+        let (states, declared) = (&self.graph.states[1..], self.names.public("State"));
         let variants = states.iter().map(|state| {
             let (name, docs, lints) =
                 (&state.name, &state.attributes.docs, lint_attributes(&state.attributes));
@@ -111,7 +111,7 @@ impl Emitter<'_> {
                     ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::hash::Hash,
                     ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord,
                 )]
-                #visibility enum #name { #(#variants,)* }
+                #visibility enum #declared { #(#variants,)* }
             },
             code!(impl #runtime::State for #name {
                 const ALL: &'static [Self] = &[#(Self::#all),*];

@@ -10,7 +10,9 @@ use super::names::{ident, unique};
 use crate::plan::layout::CellId;
 use crate::plan::sharing::Family;
 use crate::resolve::code::Query;
-use crate::resolve::graph::{Attributes, ConduitId, FieldId, HookKind, ROOT, StateId, Target};
+use crate::resolve::graph::{
+    Attributes, ConduitId, FieldId, HookKind, ROOT, RuleId, StateId, Target,
+};
 use crate::resolve::key;
 use crate::tokens::{self, Token};
 
@@ -19,8 +21,12 @@ pub enum Routine {
     New,
     Begin,
     End,
-    Restart,
+    NewIn,
+    BeginIn,
+    StartAnew,
     Interrupt(HookKind),
+    NextTimer,
+    EventCause,
     Dispatch(Family),
     SharedStep(Family),
     Conclude,
@@ -36,7 +42,11 @@ pub enum Routine {
     CheckBindings(usize, StateId),
     Tick(StateId),
     Update(StateId, usize),
-    Hook(StateId, usize),
+    Delay(RuleId),
+    /// The hooks of one kind, between their signals.
+    Hooks(HookKind, StateId),
+    /// A hook that serves several kinds.
+    SharedHook(StateId, usize),
     /// Visits the active states below one.
     Walk(HookKind, StateId),
     EnterInitial(StateId),
@@ -65,6 +75,9 @@ pub enum Routine {
     RouteActions(ConduitId),
     /// A field of the target of a conduit's branch, by its number.
     BranchValue(ConduitId, usize, usize),
+    Chosen(StateId),
+    Sync(StateId),
+    SwapLevel(StateId),
     Query(Query),
     Cell {
         cell: CellId,
@@ -113,16 +126,32 @@ impl Emitter<'_> {
         name.clone()
     }
 
-    /// A method that takes `parameters`, and then the context and the call.
+    /// A method that takes `parameters`, and then the context, the call and the observer.
     pub(super) fn method(&self, parameters: &TokenStream, body: TokenStream) -> Function {
-        let (context, call) = (self.context_parameter(), self.call_parameter());
-        Function::generic(code!(&mut self, #parameters #context #call), body)
+        let (context, call, observer) =
+            (self.context_parameter(), self.call_parameter(), self.observer_parameter());
+        Function::generic(code!(&mut self, #parameters #context #call #observer), body)
     }
 
     /// Calls such a method.
     pub(super) fn invoke(&self, routine: Routine, arguments: &TokenStream) -> TokenStream {
+        self.invoke_on(&code!(self), routine, arguments)
+    }
+
+    pub(super) fn invoke_on(
+        &self,
+        core: &TokenStream,
+        routine: Routine,
+        arguments: &TokenStream,
+    ) -> TokenStream {
         let (name, shared) = (self.name_of(routine), self.shared_arguments());
-        code!(self.#name(#arguments #shared))
+        code!(#core.#name(#arguments #shared observer))
+    }
+
+    /// Calls a method that is just a block of the user's, and so has no observer.
+    pub(super) fn invoke_callback(&self, routine: Routine, arguments: &TokenStream) -> TokenStream {
+        let (name, shared) = (self.name_of(routine), self.shared_arguments());
+        code!(self.#name(#arguments #shared);)
     }
 
     /// Calls such a method as a statement, with no arguments of its own.
@@ -143,9 +172,9 @@ impl Emitter<'_> {
 
     pub(super) fn shared_arguments(&self) -> TokenStream {
         match (self.graph.context.is_some(), self.has_call()) {
-            (true, true) => code!(cx, call),
-            (true, false) => code!(cx),
-            (false, true) => code!(call),
+            (true, true) => code!(cx, call,),
+            (true, false) => code!(cx,),
+            (false, true) => code!(call,),
             (false, false) => code!(),
         }
     }
@@ -223,7 +252,16 @@ impl Emitter<'_> {
             Routine::New => self.new_core(),
             Routine::Begin => self.begin(),
             Routine::End => self.end(),
-            Routine::Restart => self.restart(),
+            Routine::NewIn => self.new_in(),
+            Routine::BeginIn => self.begin_in(),
+            Routine::StartAnew => self.start_anew(),
+            Routine::NextTimer => self.next_timer(),
+            Routine::EventCause => self.event_cause(),
+            Routine::Delay(rule) => self.delay(rule),
+            Routine::Chosen(state) => self.chosen_below(state),
+            Routine::Sync(state) => self.sync(state),
+            Routine::SwapLevel(state) => self.swap_level(state),
+            Routine::Hooks(kind, state) => self.hooks(kind, state),
             Routine::Interrupt(kind) => self.interrupt(kind),
             Routine::FaultHook => self.fault_hook(),
             Routine::Leaf => self.leaf(),
@@ -243,7 +281,7 @@ impl Emitter<'_> {
             Routine::CheckBindings(delegate, state) => self.check_bindings(delegate, state),
             Routine::Tick(state) => self.tick_state(state),
             Routine::Update(state, index) => self.update(state, index),
-            Routine::Hook(state, index) => self.hook(state, index),
+            Routine::SharedHook(state, index) => self.shared_hook(state, index),
             Routine::Walk(kind, state) => self.walk(kind, state),
             Routine::EnterInitial(state) => self.enter_initial(state),
             Routine::EnterPath { outer, inner } => self.path(HookKind::Enter, inner, outer),
@@ -276,7 +314,11 @@ impl Emitter<'_> {
             | Routine::CheckBindings(_, state)
             | Routine::Tick(state)
             | Routine::Update(state, _)
-            | Routine::Hook(state, _)
+            | Routine::SharedHook(state, _)
+            | Routine::Hooks(_, state)
+            | Routine::Chosen(state)
+            | Routine::Sync(state)
+            | Routine::SwapLevel(state)
             | Routine::Walk(_, state)
             | Routine::EnterInitial(state)
             | Routine::EnterPath { inner: state, .. }
@@ -297,6 +339,7 @@ impl Emitter<'_> {
             Routine::Cell { cell, .. } => {
                 self.layout.cells[cell.0].region.unwrap_or(self.layout.cells[cell.0].holder)
             }
+            Routine::Delay(rule) => self.graph[rule].state,
             _ => ROOT,
         }
     }
@@ -316,7 +359,16 @@ impl Emitter<'_> {
             Routine::New => "new".to_owned(),
             Routine::Begin => "begin".to_owned(),
             Routine::End => "end".to_owned(),
-            Routine::Restart => "restart".to_owned(),
+            Routine::NewIn => "new_in".to_owned(),
+            Routine::BeginIn => "begin_in".to_owned(),
+            Routine::StartAnew => "start_anew".to_owned(),
+            Routine::NextTimer => "next_timer".to_owned(),
+            Routine::EventCause => "event_cause".to_owned(),
+            Routine::Delay(rule) => format!("delay_of_{}", self.rule_name(rule)),
+            Routine::Chosen(_) => format!("chosen_in_{state}"),
+            Routine::Sync(_) => format!("sync_{state}"),
+            Routine::SwapLevel(_) => format!("swap_level_of_{state}"),
+            Routine::Hooks(kind, _) => format!("{}_{state}", kind.name()),
             Routine::Interrupt(kind) => kind.name().to_owned(),
             Routine::FaultHook => "on_fault".to_owned(),
             Routine::Leaf => "leaf".to_owned(),
@@ -337,7 +389,7 @@ impl Emitter<'_> {
             }
             Routine::Tick(_) => format!("tick_{state}"),
             Routine::Update(..) => format!("update_{state}"),
-            Routine::Hook(id, index) => {
+            Routine::SharedHook(id, index) => {
                 let kinds: Vec<&str> =
                     self.graph[id].hooks[index].kinds.iter().map(|kind| kind.name()).collect();
                 format!("{}_{state}", kinds.join("_or_"))

@@ -122,7 +122,12 @@ impl Emitter<'_> {
             self.selection_notes(&[family, if is_event { Family::Priority } else { family }]);
         let priority = (is_event && self.answers(Family::Priority, ROOT)).then(|| {
             let offer = self.select(Routine::Offer(Family::Priority, ROOT), Family::Priority);
-            code!(let event = match #offer {
+            // Otherwise the `match` on the active state is enough to ignore a finished machine.
+            let (finished, ignored) = (
+                self.has_finished().into_iter(),
+                self.signal_if_ignored(&code!(#outcome::Ignored)),
+            );
+            code!(#(if #finished { return #ignored; })* let event = match #offer {
                 #support::Offer::Taken(outcome) => return outcome,
                 #support::Offer::Passed(event, _) => event,
             };)
@@ -148,8 +153,10 @@ impl Emitter<'_> {
                 #support::Offer::Passed(..) => #outcome::Ignored,
             });
         }
-        let trigger = self.trigger(family).0;
-        self.method(&code!(#trigger #kept_at), code!(#notes #priority #body)).returning(outcome)
+        let (trigger, cause) = (self.trigger(family).0, is_event.then(|| self.name_event()));
+        let body = if is_event { self.signal_if_ignored(&body) } else { body };
+        self.method(&code!(#trigger #kept_at), code!(#cause #notes #priority #body))
+            .returning(outcome)
     }
 
     /// The state that gets the trigger next, from `state` outward, without leaving the lane.
@@ -282,6 +289,8 @@ impl Emitter<'_> {
         let arms = rules.iter().map(|&rule| self.arm(family, rule));
         let rest = if carries_event(family) { code!(event) } else { code!(_) };
         let (chosen, subject) = (self.chosen_local(rules), self.subject_of(family));
+        let cause = self.cause_for(rules.iter().copied().filter(|&rule| !self.is_shared(rule)));
+        let chosen = code!(#chosen #cause);
         let body = code!(match #subject { #(#arms)* #rest => #otherwise, });
         if !rules.iter().any(|&rule| self.breaks_out(family, rule)) {
             return code!(#chosen #body);
@@ -381,6 +390,15 @@ impl Emitter<'_> {
         }
     }
 
+    pub(super) fn any_payload(&self, variant: &proc_macro2::Ident) -> TokenStream {
+        let path = self.variant_path(variant);
+        if self.graph.has_primitive_events() {
+            path
+        } else {
+            quote_spanned!(at(variant.span())=> #path { .. })
+        }
+    }
+
     fn alternative(
         &self,
         alternative: &Alternative,
@@ -397,8 +415,7 @@ impl Emitter<'_> {
                             tokens::regroup(payload, written(&tokens::read(payload.stream())));
                         code!(#path #payload)
                     }
-                    None if self.graph.has_primitive_events() => path,
-                    None => quote_spanned!(at(name.span())=> #path { .. }),
+                    None => self.any_payload(name),
                 }
             }
         };

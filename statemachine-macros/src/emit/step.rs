@@ -213,6 +213,9 @@ impl Emitter<'_> {
                 rules.iter().map(|&rule| self.shared_action(rule, family, &code!(step.#field)));
             code!(match step.#field { #(#arms)* _ => {} })
         });
+        let (sources, cause) =
+            (rules().filter_map(|rule| self.declare_source(rule)), self.cause_for(rules()));
+        let signals = self.by_lane(&lanes, |option| self.signal_transition(option));
         let drops = self.by_lane(&lanes, |option| self.vacate(option)).into_iter().rev();
         let builds = self.by_lane(&lanes, |option| self.build(option, site));
         let (note, ready, entries) = (
@@ -221,9 +224,9 @@ impl Emitter<'_> {
             self.by_lane(&lanes, |option| self.arrive(option)),
         );
         let body = code! {
-            #budget #room #note #event
+            #budget #room #note #(#sources)* #cause #event
             let mut outcome = #outcome::Ignored;
-            #(#exits)* #(#locals)* #(#actions)* #(#drops)* #(#builds)* #ready #(#entries)*
+            #(#exits)* #(#locals)* #(#actions)* #(#drops)* #(#builds)* #(#signals)* #ready #(#entries)*
             outcome
         };
         self.method(&self.selection(family).0, body).returning(outcome)

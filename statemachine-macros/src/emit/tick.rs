@@ -23,8 +23,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn run_update(&self, state: StateId, index: usize, dt: &TokenStream) -> TokenStream {
-        let update = self.invoke(Routine::Update(state, index), &code!(#dt,));
-        code!(#update;)
+        self.invoke_callback(Routine::Update(state, index), &code!(#dt,))
     }
 
     pub(super) fn tick_state(&self, id: StateId) -> Function {
@@ -138,38 +137,37 @@ impl Emitter<'_> {
     }
 
     fn polled_rule(&self, id: RuleId, may_have_moved: bool) -> TokenStream {
-        let (rule, support, option, time) =
-            (&self.graph[id], &self.names.support, &self.names.option, &self.names.time);
+        let (rule, support, option) = (&self.graph[id], &self.names.support, &self.names.option);
         let mut clause = match &rule.trigger {
             Trigger::When(condition) => self.fire(id, Some(self.guard(condition)), &code!()),
             Trigger::WhenLet { value, .. } => self.when_let(id, value),
-            Trigger::Every(period) => {
-                let (period, name) = (self.guard(period), self.names.slot(Slot::Period(id)));
+            Trigger::Every(_) => {
+                let (period, name) = (self.delay_of(id), self.names.slot(Slot::Period(id)));
                 let (borrow, fire) = (
                     self.borrow_slots(true, rule.state, &[Slot::Period(id)]),
                     self.fire(id, Some(code!(is_due)), &code!()),
                 );
-                code!(let period: #time = #period; #borrow let is_due = #name.spend(period); #fire)
+                code!(let period = #period; #borrow let is_due = #name.spend(period); #fire)
             }
-            Trigger::After(delay) if self.layout.has(rule.state, Slot::Timer(id)) => {
-                let (delay, timer) = (self.guard(delay), self.names.slot(Slot::Timer(id)));
+            Trigger::After(_) if self.layout.has(rule.state, Slot::Timer(id)) => {
+                let (delay, timer) = (self.delay_of(id), self.names.slot(Slot::Timer(id)));
                 let has_fired = self.ask_slot(rule.state, Slot::Timer(id), &code!(has_fired()));
                 let borrow = self.borrow_slots(true, rule.state, &[Slot::Clock, Slot::Timer(id)]);
                 let fire = self.fire(id, None, &code!(#borrow *#timer = #support::Timer::Fired;));
                 code!(if !#has_fired {
-                    let delay: #time = #delay;
+                    let delay = #delay;
                     #borrow
                     if let #option::Some(head_start) = #timer.poll(*clock, delay) { #fire }
                 })
             }
-            Trigger::After(delay) => {
+            Trigger::After(_) => {
                 let (delay, borrow, fire) = (
-                    self.guard(delay),
+                    self.delay_of(id),
                     self.borrow_slots(false, rule.state, &[Slot::Clock]),
                     self.fire(id, None, &code!()),
                 );
                 code! {
-                    let delay: #time = #delay;
+                    let delay = #delay;
                     #borrow
                     if clock.has_reached(delay) { let head_start = clock.beyond(delay); #fire }
                 }

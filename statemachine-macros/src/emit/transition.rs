@@ -155,7 +155,8 @@ impl Emitter<'_> {
         let remember =
             is_remembered.then(|| self.name_of(Routine::Remember(option.domain))).into_iter();
         let exits = self.exits(option);
-        code!(#(self.#remember();)* #exits)
+        let source = self.note_source(option);
+        code!(#source #(self.#remember();)* #exits)
     }
 
     /// Declares the locals that carry a rule's target fields from its action to the building.
@@ -328,8 +329,10 @@ impl Emitter<'_> {
                 self.arrive(option),
             );
             let entries = self.with_head_start(has_head_start, entries);
-            code!(#vacate #build #ready #entries)
+            let signal = self.signal_transition(option);
+            code!(#vacate #build #signal #ready #entries)
         });
-        code!(#room #fired #note #exits #locals #action #arrival)
+        let source = self.declare_source(id);
+        code!(#room #fired #note #source #exits #locals #action #arrival)
     }
 }

@@ -48,6 +48,14 @@ impl Emitter<'_> {
         code!(#action; #watch)
     }
 
+    /// A hook, in the routine that also sends its signals.
+    pub(super) fn hook_body(&self, code: &Code) -> TokenStream {
+        let (queries, bindings, statement) =
+            (self.queries([code]), self.bindings(code, None, true), self.statement(code));
+        let hook = self.confine(code.uses.may_return, None, &code!(#bindings #statement));
+        code!(#queries #hook;)
+    }
+
     /// A method whose body is the user's block, so that `return` means what it says.
     pub(super) fn callback(
         &self,

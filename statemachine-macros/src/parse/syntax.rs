@@ -54,6 +54,12 @@ pub struct Attributes {
     pub is_disabled: bool,
 }
 
+impl Attributes {
+    pub fn derives(&self, name: &str) -> bool {
+        self.derives.iter().any(|path| path.last().is_some_and(|last| last.is_word(name)))
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lint {
     UnreachableState,

@@ -24,7 +24,7 @@ impl Resolver<'_> {
                 .iter()
                 .map(|argument| self.code(argument, Scope::detached(Role::Hook)));
             let arguments = arguments.collect();
-            let with = written.with.map(|with| self.code(&with, Scope::detached(Role::Setup)));
+            let with = written.with.map(|with| self.code(&with, Scope::detached(Role::Lending)));
             if let Some(mount) = &mut self.graph[state].mount {
                 (mount.arguments, mount.with) = (arguments, with);
             }

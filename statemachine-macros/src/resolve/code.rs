@@ -75,8 +75,10 @@ pub enum Role {
     Fault,
     /// An action or a target's field.
     Action,
-    /// A default, a field of `initial` or a `with`: it runs while the states are being replaced.
+    /// A default or a field of `initial`: it runs while the states are being replaced.
     Setup,
+    /// The expression after `with`.
+    Lending,
 }
 
 impl Role {

@@ -75,6 +75,9 @@ impl Resolver<'_> {
             Role::Fault => Some(
                 "the call is over when `fault` runs; note the event in the context and send it later",
             ),
+            Role::Lending => {
+                Some("`with` only says which context to lend; move `raise!` to an `enter` hook")
+            }
             _ if arguments.is_empty() => Some("`raise!` needs an event; write `raise!(Name)`"),
             _ => None,
         };
@@ -131,7 +134,7 @@ impl Resolver<'_> {
         let name = self.only_name(span, arguments, &format!("{word}!(State)"))?;
         let is_machine = name == self.graph[ROOT].name && !self.state_ids.contains_key(&key(&name));
         let state = if is_machine && word == "time_in" { ROOT } else { self.state(&name)? };
-        if scope.role == Role::Setup {
+        if matches!(scope.role, Role::Setup | Role::Lending) {
             self.errors.report(span, format!("this code sees only the context, as the states are being replaced; move `{word}!` to an `enter` hook"));
             return None;
         }

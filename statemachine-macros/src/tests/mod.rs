@@ -14,6 +14,7 @@ fn compile(definition: &TokenStream) -> (TokenStream, Errors) {
         &Ident::new("statemachine", Span::call_site()).into(),
         vec![true; 16],
         definition,
+        false,
     )
 }
 

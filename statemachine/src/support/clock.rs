@@ -34,6 +34,11 @@ impl<T: Time> Clock<T> {
         Self(delay.take_from(self.0))
     }
 
+    #[inline]
+    pub fn until(self, delay: T) -> Option<T> {
+        delay.left_after(self.0)
+    }
+
     /// Takes one `period` off the clock, if it holds that much.
     #[inline]
     pub fn spend(&mut self, period: T) -> bool {
@@ -49,6 +54,11 @@ impl<T: Time> Clock<T> {
 #[inline]
 pub fn is_step<T: Time>(dt: T) -> bool {
     dt.is_step()
+}
+
+#[inline]
+pub fn sooner<T: Time>(first: Option<T>, second: Option<T>) -> Option<T> {
+    if first.is_none() || second.is_some_and(|_| second < first) { second } else { first }
 }
 
 /// How far an `after` rule has come since its state was entered.
@@ -72,6 +82,11 @@ impl Timer {
         }
         let was_held_back = core::mem::replace(self, Self::HeldBack) == Self::HeldBack;
         Some(if was_held_back { Clock::ZERO } else { clock.beyond(delay) })
+    }
+
+    #[inline]
+    pub fn is_waiting(self) -> bool {
+        self == Self::Waiting
     }
 
     #[inline]

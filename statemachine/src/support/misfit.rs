@@ -4,7 +4,7 @@
 //! but `start` accept anything. No program that compiles runs this code.
 
 use super::mount::Pairing;
-use super::{Clock, Mounted, broken};
+use super::{Clock, Direction, Mounted, broken};
 use crate::{Machine, Outcome, Time};
 
 pub trait Misfit: Sized {
@@ -34,26 +34,33 @@ impl<M, Cx: ?Sized, T: Time> Pairing<'_, M, Cx, T> {
         self
     }
 
-    pub fn start(self, _: &mut Mounted<M>, _: Clock<T>) -> Outcome
+    pub fn start(self, _: &mut Mounted<M>, _: Clock<T>, _: impl Sized) -> Outcome
     where
         M: Machine<Cx, Time: SameTime<T>>,
     {
         broken()
     }
 
-    pub fn send(self, _: &mut Mounted<M>) -> Outcome {
+    pub fn send(self, _: &mut Mounted<M>, _: impl Sized) -> Outcome {
         broken()
     }
 
-    pub fn tick(self, _: &mut Mounted<M>, _: T) -> Outcome {
+    pub fn tick(self, _: &mut Mounted<M>, _: T, _: impl Sized) -> Outcome {
         broken()
     }
 
-    pub fn suspend(self, _: &mut Mounted<M>) {}
+    pub fn suspend(self, _: &mut Mounted<M>, _: impl Sized) {}
 
-    pub fn resume(self, _: &mut Mounted<M>) -> Outcome {
+    pub fn resume(self, _: &mut Mounted<M>, _: impl Sized) -> Outcome {
         broken()
     }
 
-    pub fn stop(self, _: &mut Mounted<M>, _: T) {}
+    pub fn next_timer(self, _: &Mounted<M>) -> Option<T> {
+        broken()
+    }
+
+    pub fn sync(self, _: &mut Mounted<M>, _: Option<&mut Mounted<M>>, _: Direction, _: impl Sized) {
+    }
+
+    pub fn stop(self, _: &mut Mounted<M>, _: T, _: impl Sized) {}
 }

@@ -9,20 +9,32 @@ mod mount;
 mod pending;
 mod ring;
 mod selection;
+mod signalling;
 mod stack;
 mod trouble;
 
-pub use clock::{Clock, Timer, is_step};
+pub use crate::start_in::{check_chosen, first_within};
+pub use clock::{Clock, Timer, is_step, sooner};
 pub use misfit::Misfit;
-pub use mount::{Lender, Mounted, Peel};
+pub use mount::{Lender, Mounted, Peel, relay};
 pub use pending::{Finished, Raised, keep};
 pub use ring::Ring;
 pub use selection::{Claim, Domains, Offer, Route, Sharer, merge};
+pub use signalling::{
+    enters, exits, index_of, is_listening, leaf_within, signal, signal_if_ignored, transition,
+};
 pub use stack::Stack;
 pub use statemachine_macros::expand;
 pub use trouble::{Trouble, Value, ValueOfOtherType, fault, panic_with};
 
 use crate::{History, Time};
+
+/// Which half of `sync_to` is running.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Direction {
+    Exit,
+    Enter,
+}
 
 /// Stands where generated code knows which state is active and the type system does not.
 ///

@@ -3,7 +3,8 @@
 use core::any::Any;
 use core::marker::PhantomData;
 
-use super::Clock;
+use super::{Clock, Direction};
+use crate::signals::{Observer, Relay};
 use crate::{Inspect, Machine, Outcome, Receive, Start};
 
 /// Holds the machine from the end of its state's `enter` hook to the start of the `exit` hook.
@@ -104,34 +105,79 @@ impl<'a, Cx: ?Sized, Cargo> Link<'a, Cx, Cargo> {
         self,
         mounted: &mut Mounted<M>,
         head_start: Clock<M::Time>,
+        mut relay: impl Observer<M::State>,
     ) -> Outcome {
-        let (machine, outcome) = M::__start_mounted(self.cargo, head_start, self.cx);
+        let (machine, outcome) = M::__start(self.cargo, head_start, self.cx, &mut relay);
         mounted.0 = Some(machine);
         outcome
     }
 
     #[inline]
-    pub fn send<M: Receive<Cargo, Cx>>(self, mounted: &mut Mounted<M>) -> Outcome {
-        mounted.get_mut().send(self.cargo, self.cx)
+    pub fn send<M: Receive<Cargo, Cx>>(
+        self,
+        mounted: &mut Mounted<M>,
+        mut relay: impl Observer<M::State>,
+    ) -> Outcome {
+        mounted.get_mut().send_observed(self.cargo, self.cx, &mut relay)
     }
 
     #[inline]
-    pub fn tick<M: Machine<Cx>>(self, mounted: &mut Mounted<M>, dt: M::Time) -> Outcome {
-        mounted.get_mut().tick(dt, self.cx)
+    pub fn tick<M: Machine<Cx>>(
+        self,
+        mounted: &mut Mounted<M>,
+        dt: M::Time,
+        mut relay: impl Observer<M::State>,
+    ) -> Outcome {
+        mounted.get_mut().tick_observed(dt, self.cx, &mut relay)
     }
 
     #[inline]
-    pub fn suspend<M: Machine<Cx>>(self, mounted: &mut Mounted<M>) {
-        mounted.get_mut().__suspend(self.cx);
+    pub fn suspend<M: Machine<Cx>>(
+        self,
+        mounted: &mut Mounted<M>,
+        mut relay: impl Observer<M::State>,
+    ) {
+        mounted.get_mut().__suspend(self.cx, &mut relay);
     }
 
     #[inline]
-    pub fn resume<M: Machine<Cx>>(self, mounted: &mut Mounted<M>) -> Outcome {
-        mounted.get_mut().__resume(self.cx)
+    pub fn resume<M: Machine<Cx>>(
+        self,
+        mounted: &mut Mounted<M>,
+        mut relay: impl Observer<M::State>,
+    ) -> Outcome {
+        mounted.get_mut().__resume(self.cx, &mut relay)
     }
 
     #[inline]
-    pub fn stop<M: Machine<Cx>>(self, mounted: &mut Mounted<M>, dt: M::Time) {
-        super::given(mounted.0.take()).__stop_mounted(dt, self.cx);
+    pub fn stop<M: Machine<Cx>>(
+        self,
+        mounted: &mut Mounted<M>,
+        dt: M::Time,
+        mut relay: impl Observer<M::State>,
+    ) {
+        super::given(mounted.0.take()).__exit_all(dt, self.cx, &mut relay);
     }
+
+    #[inline]
+    pub fn next_timer<M: Machine<Cx>>(self, mounted: &Mounted<M>) -> Option<M::Time> {
+        mounted.get().next_timer(self.cx)
+    }
+
+    #[inline]
+    pub fn sync<M: Machine<Cx>>(
+        self,
+        mounted: &mut Mounted<M>,
+        other: Option<&mut Mounted<M>>,
+        direction: Direction,
+        mut relay: impl Observer<M::State>,
+    ) {
+        mounted.get_mut().__sync(other.map(Mounted::get_mut), direction, self.cx, &mut relay);
+    }
+}
+
+/// The observer for the machine that `state` runs.
+#[inline]
+pub fn relay<S, O>(state: S, observer: &mut O) -> Relay<'_, S, O> {
+    Relay { state, observer }
 }

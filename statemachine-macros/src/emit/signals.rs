@@ -1,0 +1,177 @@
+//! The signals that go to the observer. With `()` for one, the optimiser removes them all.
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::Emitter;
+use super::names::{ident, number, respan};
+use super::routines::{Function, Routine};
+use crate::plan::moves::{Exit, Move};
+use crate::resolve::graph::{
+    Alternative, Events, HookKind, ROOT, RuleId, StateId, StateKind, Trigger,
+};
+use crate::resolve::key;
+
+impl Emitter<'_> {
+    pub(super) fn observer_parameter(&self) -> TokenStream {
+        let (runtime, state) = (&self.names.runtime, &self.names.state);
+        code!(observer: &mut impl #runtime::signals::Observer<#state>,)
+    }
+
+    pub(super) fn signal(&self, variant: &TokenStream) -> TokenStream {
+        let (runtime, support) = (&self.names.runtime, &self.names.support);
+        code!(#support::signal(observer, #runtime::signals::Signal::#variant);)
+    }
+
+    /// For work that does nothing but send signals.
+    pub(super) fn if_listening(&self, statements: &TokenStream) -> TokenStream {
+        let support = &self.names.support;
+        code!(if #support::is_listening(observer) { #statements })
+    }
+
+    /// The signals before and after the hooks of a state. The machine itself sends none.
+    pub(super) fn signals_around(
+        &self,
+        kind: HookKind,
+        state: StateId,
+    ) -> (Option<TokenStream>, Option<TokenStream>) {
+        let value = self.state_value(state);
+        let signal =
+            |variant: TokenStream| (state != ROOT).then(|| self.signal(&code!(#variant(#value))));
+        match kind {
+            HookKind::Enter => (signal(code!(Entering)), signal(code!(Entered))),
+            HookKind::Exit => (signal(code!(Exiting)), signal(code!(Exited))),
+            HookKind::Suspend => (None, signal(code!(Suspended))),
+            HookKind::Resume => (None, signal(code!(Resumed))),
+        }
+    }
+
+    /// The same for a state without hooks, as one statement.
+    pub(super) fn bare_signals(&self, kind: HookKind, state: StateId) -> Option<TokenStream> {
+        let (support, value) = (&self.names.support, self.state_value(state));
+        match kind {
+            HookKind::Enter if state != ROOT => Some(code!(#support::enters(observer, #value);)),
+            HookKind::Exit if state != ROOT => Some(code!(#support::exits(observer, #value);)),
+            _ => self.signals_around(kind, state).1,
+        }
+    }
+
+    /// The first active leaf in `state`.
+    fn leaf_within(&self, state: StateId) -> TokenStream {
+        if matches!(self.graph[state].kind, StateKind::Leaf | StateKind::Final) {
+            return self.state_value(state);
+        }
+        let (support, leaves) = (&self.names.support, self.name_of(Routine::Leaves));
+        let (start, end) = (number(state.0), number(self.graph[state].end - 1));
+        code!(#support::leaf_within(observer, || self.#leaves(), #start..#end))
+    }
+
+    /// The state that the transition comes from, unless that is a leaf and so needs no looking up.
+    fn compound_source(&self, option: &Move) -> Option<StateId> {
+        let state = self.graph[option.rule].state;
+        let source = match option.exits.last() {
+            Some(&Exit::Upward(first_region)) if option.domain == state => first_region,
+            _ => state,
+        };
+        (!self.graph[state].children.is_empty()).then_some(source)
+    }
+
+    fn source_local(&self, rule: RuleId) -> Ident {
+        ident(&format!("from_{}", self.names.snake(self.graph[rule].state)))
+    }
+
+    pub(super) fn declare_source(&self, rule: RuleId) -> Option<TokenStream> {
+        self.moves(rule).first().and_then(|option| self.compound_source(option))?;
+        let (local, any) = (self.source_local(rule), self.state_value(StateId(1)));
+        Some(code!(let mut #local = #any;))
+    }
+
+    /// Looks up the leaf that is left, while it is still there.
+    pub(super) fn note_source(&self, option: &Move) -> Option<TokenStream> {
+        let (leaf, local) =
+            (self.leaf_within(self.compound_source(option)?), self.source_local(option.rule));
+        Some(code!(#local = #leaf;))
+    }
+
+    pub(super) fn signal_transition(&self, option: &Move) -> TokenStream {
+        let (support, local) = (&self.names.support, self.source_local(option.rule));
+        let from = self
+            .compound_source(option)
+            .map_or_else(|| self.state_value(self.graph[option.rule].state), |_| code!(#local));
+        let target = option.goals().iter().map(|goal| goal.state).min().unwrap_or(option.domain);
+        let (to, cause) =
+            (self.leaf_within(target), self.cause(option.rule).unwrap_or_else(|| code!(cause)));
+        if self.graph[target].children.is_empty() {
+            code!(#support::transition(observer, #from, #to, #cause);)
+        } else {
+            code!(let to = #to; #support::transition(observer, #from, to, #cause);)
+        }
+    }
+
+    /// `None` where it depends on the event.
+    fn cause(&self, rule: RuleId) -> Option<TokenStream> {
+        let named = |variant: TokenStream, name: &Ident| {
+            let name = key(name);
+            code!(#variant(#name))
+        };
+        let variant = match &self.graph[rule].trigger {
+            Trigger::Event { alternatives, .. } => {
+                let first = alternatives[0].variant()?;
+                alternatives
+                    .iter()
+                    .all(|other| other.variant() == Some(first))
+                    .then(|| named(code!(Event), first))?
+            }
+            Trigger::Done(state, _) => named(code!(Done), &self.graph[*state].name),
+            Trigger::Bind { delegate, .. } => {
+                named(code!(Delegate), &self.graph.delegates[*delegate].name)
+            }
+            Trigger::Always | Trigger::Broken => code!(Always),
+            Trigger::When(_) | Trigger::WhenLet { .. } => code!(When),
+            Trigger::After(_) => code!(After),
+            Trigger::Every(_) => code!(Every),
+        };
+        let runtime = &self.names.runtime;
+        Some(code!(#runtime::signals::Cause::#variant))
+    }
+
+    /// Names the event before a `match` takes it apart, if one of `rules` has to.
+    pub(super) fn cause_for(&self, mut rules: impl Iterator<Item = RuleId>) -> Option<TokenStream> {
+        rules
+            .any(|rule| !self.moves(rule).is_empty() && self.cause(rule).is_none())
+            .then(|| self.name_event())
+    }
+
+    pub(super) fn name_event(&self) -> TokenStream {
+        let (name, context) = (self.name_of(Routine::EventCause), self.context_argument());
+        code!(let cause = Self::#name(&event, #context);)
+    }
+
+    /// It takes the context only because that settles the generic parameters.
+    pub(super) fn event_cause(&self) -> Function {
+        let mut names: Vec<Ident> = Vec::new();
+        if let Some(Events::Declared { variants, .. }) = &self.graph.events {
+            names.extend(variants.iter().map(|variant| respan(&variant.name)));
+        } else {
+            for rule in &self.graph.rules {
+                if let Trigger::Event { alternatives, .. } = &rule.trigger {
+                    names.extend(alternatives.iter().filter_map(Alternative::variant).cloned());
+                }
+            }
+            names.sort();
+            names.dedup();
+        }
+        let (patterns, texts) =
+            (names.iter().map(|name| self.any_payload(name)), names.iter().map(key));
+        let (runtime, event, context) =
+            (&self.names.runtime, self.event_type(), self.context_parameter());
+        let body = code!(#runtime::signals::Cause::Event(match *event { #(#patterns => #texts,)* _ => "_" }));
+        Function::generic(code!(event: &#event, #context), body)
+            .returning(&code!(#runtime::signals::Cause))
+    }
+
+    /// `outcome`, with a signal if the local `cause` was ignored.
+    pub(super) fn signal_if_ignored(&self, outcome: &TokenStream) -> TokenStream {
+        let support = &self.names.support;
+        code!({ let outcome = #outcome; #support::signal_if_ignored(observer, outcome, cause) })
+    }
+}
