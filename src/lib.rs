@@ -1,6 +1,10 @@
 //! Compiles the Rust blocks of the README and the manual as tests.
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/dynamic.md")]
+mod dynamic {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/going-back.md")]
 mod going_back {}
 
@@ -11,6 +15,10 @@ mod language {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/order.md")]
 mod order {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/runner.md")]
+mod runner {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/tick-loop.md")]

@@ -44,6 +44,8 @@ pub enum FaultKind {
     },
     /// `tick` got a `dt` that is negative or not finite.
     InvalidDt,
+    /// In a machine that is built at run time, a `transition` answered with a stale or foreign handle.
+    UnknownTarget,
 }
 
 impl<Event> Fault<Event> {
@@ -114,6 +116,9 @@ impl fmt::Display for FaultKind {
             Self::Unsettled { steps } => write!(
                 f,
                 "no rest after {steps} steps; break the loop of `always` rules or raised events, or increase `settle {steps};`"
+            ),
+            Self::UnknownTarget => f.write_str(
+                "`transition` chose a state that was removed or belongs to another machine",
             ),
             Self::InvalidDt => f.write_str("`tick` needs a `dt` that is finite and not negative"),
         }

@@ -14,10 +14,13 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[cfg(feature = "alloc")]
+pub mod dynamic;
 mod fault;
 mod history;
 mod machine;
 mod outcome;
+pub mod runner;
 pub mod signals;
 mod start_in;
 pub mod ticking;

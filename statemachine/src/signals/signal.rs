@@ -68,6 +68,12 @@ pub enum Cause {
     After,
     /// An `every` rule.
     Every,
+    /// The answer of `transition`, in a machine that is built at run time.
+    Transition,
+    /// A call of `go_to` on such a machine.
+    GoTo,
+    /// The removal of the active state from such a machine.
+    Removal,
 }
 
 impl<S, Inner> Signal<S, Inner> {
@@ -127,6 +133,9 @@ impl fmt::Display for Cause {
             Self::When => f.write_str("when"),
             Self::After => f.write_str("after"),
             Self::Every => f.write_str("every"),
+            Self::Transition => f.write_str("transition"),
+            Self::GoTo => f.write_str("go_to"),
+            Self::Removal => f.write_str("removal"),
         }
     }
 }

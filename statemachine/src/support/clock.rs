@@ -12,6 +12,16 @@ pub struct Clock<T: Time>(T::Sum);
 impl<T: Time> Clock<T> {
     pub const ZERO: Self = Self(T::NOTHING);
 
+    #[cfg(all(feature = "alloc", feature = "serde"))]
+    pub(crate) fn from_sum(sum: T::Sum) -> Self {
+        Self(sum)
+    }
+
+    #[cfg(all(feature = "alloc", feature = "serde"))]
+    pub(crate) fn sum(self) -> T::Sum {
+        self.0
+    }
+
     #[inline]
     pub fn advance(&mut self, dt: T) {
         self.0 = dt.add_to(self.0);

@@ -178,6 +178,6 @@ impl<'a, Cx: ?Sized, Cargo> Link<'a, Cx, Cargo> {
 
 /// The observer for the machine that `state` runs.
 #[inline]
-pub fn relay<S, O>(state: S, observer: &mut O) -> Relay<'_, S, O> {
+pub fn relay<S, O: ?Sized>(state: S, observer: &mut O) -> Relay<'_, S, O> {
     Relay { state, observer }
 }
