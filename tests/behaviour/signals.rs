@@ -139,6 +139,10 @@ fn signals_come_typed_from_machines_mounted_at_any_depth() {
     assert_eq!(inner.typed(), Some(Signal::Transition { from, to, cause: Cause::After }));
     assert_eq!(inner.typed::<DuelState>(), None);
     assert_eq!(signal.to_string(), "in Fighting: Sharp => Blunt (after)");
+    hero.send_observed(HeroEvent::Stun, log, recorder);
+    let suspensions =
+        ["in Fighting: suspended Blunt", "in Fighting: suspended Armed", "suspended Fighting"];
+    assert_eq!(recorder.take_lines()[..3], suspensions);
 }
 
 #[test]

@@ -47,13 +47,19 @@ impl Emitter<'_> {
         self.record_field(state, is_deep, lane)
     }
 
+    /// The fields of one record, each with its lane.
+    pub(super) fn record_fields_of(&self, state: StateId, is_deep: bool) -> Vec<(StateId, Ident)> {
+        let lanes = self.recorded_lanes(state, is_deep).into_iter();
+        lanes.map(|lane| (lane, self.record_field(state, is_deep, lane))).collect()
+    }
+
     pub(super) fn record_fields(&self) -> Vec<Ident> {
-        let lanes = |&(state, is_deep): &(StateId, bool)| {
-            self.recorded_lanes(state, is_deep)
-                .into_iter()
-                .map(move |lane| self.record_field(state, is_deep, lane))
-        };
-        self.layout.histories.iter().flat_map(lanes).collect()
+        let records = self
+            .layout
+            .histories
+            .iter()
+            .flat_map(|&(state, is_deep)| self.record_fields_of(state, is_deep));
+        records.map(|(_, field)| field).collect()
     }
 
     pub(super) fn record_duty(&self, state: StateId) -> Option<TokenStream> {
@@ -83,6 +89,10 @@ impl Emitter<'_> {
             body.extend(code!(records.#field = #option::Some(#child);));
         }
         if self.layout.histories.contains(&(state, true)) {
+            // The regions that are not active now must leave no trace, in a comparison or in a save.
+            let regions =
+                self.record_fields_of(state, true).into_iter().skip(1).map(|(_, field)| field);
+            body.extend(code!(#(records.#regions = #option::None;)*));
             for cell in self.layout.cells_in(self.graph, state) {
                 let region =
                     self.layout.cells[cell.0].region.filter(|_| self.graph.is_parallel(state));

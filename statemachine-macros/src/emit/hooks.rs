@@ -126,6 +126,11 @@ impl Emitter<'_> {
         &self.duties[&kind].own[state.0]
     }
 
+    /// Whether the machine has more to do than send signals.
+    pub(super) fn has_work(&self, kind: HookKind) -> bool {
+        self.has_hooks(kind, ROOT) || self.duties[&kind].has_work_below[ROOT.0]
+    }
+
     pub(super) fn shared_hook(&self, state: StateId, index: usize) -> Function {
         self.callback(&self.graph[state].hooks[index].body, None)
     }

@@ -20,10 +20,12 @@ mod history;
 mod hooks;
 mod inspect;
 mod lifecycle;
+mod loading;
 mod mounts;
 mod names;
 mod public_types;
 mod routines;
+mod saving;
 mod select;
 mod signals;
 mod start_in;
@@ -88,7 +90,8 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream 
     items.push(routines);
     let quiet = options.has_errors.then(|| code!(#[allow(unused, nonstandard_style)]));
     let editor_paths = emitter.editor_paths();
-    code!(#editor_paths #(#quiet #items)*)
+    let serde_items = emitter.serde_items(quiet.as_ref());
+    code!(#editor_paths #(#quiet #items)* #serde_items)
 }
 
 impl<'a> Emitter<'a> {

@@ -46,7 +46,8 @@ impl Emitter<'_> {
         let Declared { parameters, bounds } =
             self.declare_with_defaults(&self.plan.generics.machine);
         let (name, arguments) = (&machine.name, self.arguments(&self.plan.generics.machine));
-        code!(#attributes #visibility struct #name #parameters #bounds { core: #core #arguments })
+        let serde = self.serde_attributes();
+        code!(#attributes #serde #visibility struct #name #parameters #bounds { core: #core #arguments })
     }
 
     fn event_enum(&self) -> Option<TokenStream> {

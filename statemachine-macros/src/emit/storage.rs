@@ -105,7 +105,7 @@ impl Emitter<'_> {
         cells.chain(slots).map(|(name, ty)| code!(#name: #ty,)).collect()
     }
 
-    fn slot_type(&self, id: StateId, slot: Slot) -> TokenStream {
+    pub(super) fn slot_type(&self, id: StateId, slot: Slot) -> TokenStream {
         let (runtime, support, time, state) =
             (&self.names.runtime, &self.names.support, &self.names.time, &self.graph[id]);
         match slot {

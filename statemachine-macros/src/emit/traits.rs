@@ -96,13 +96,22 @@ impl Emitter<'_> {
             self.new_call_in_tick(),
             self.tick_body(),
         );
-        let [end, start_anew, suspend, resume] = [
-            Routine::End,
-            Routine::StartAnew,
-            Routine::Interrupt(HookKind::Suspend),
-            Routine::Interrupt(HookKind::Resume),
-        ]
-        .map(|routine| self.on_core(routine, &code!()));
+        let [end, start_anew] =
+            [Routine::End, Routine::StartAnew].map(|routine| self.on_core(routine, &code!()));
+        let interrupt = |kind, only_signals: TokenStream| {
+            // A resumed machine settles, which can move it even if it has no hook to run.
+            let can_move = kind == HookKind::Resume && (self.needs.has_always || self.needs.defers);
+            let routine = (can_move || self.has_work(kind))
+                .then(|| self.on_core(Routine::Interrupt(kind), &code!()));
+            routine.map_or_else(
+                || code!(#support::#only_signals(self, observer)),
+                |routine| code!(#call #routine),
+            )
+        };
+        let (suspend, resume) = (
+            interrupt(HookKind::Suspend, code!(suspends)),
+            interrupt(HookKind::Resume, code!(resumes)),
+        );
         let next_timer = self.has_timers().then(|| {
             let (name, cx) = (self.name_of(Routine::NextTimer), self.context_argument());
             code!(fn next_timer(&self, cx: &mut #context) -> #option<#time> { self.core.#name(#cx) })
@@ -121,9 +130,9 @@ impl Emitter<'_> {
             #[inline]
             fn __start_anew(&mut self, #shared) { #call #start_anew; }
             #[inline]
-            fn __suspend(&mut self, #shared) { #call #suspend; }
+            fn __suspend(&mut self, #shared) { #suspend; }
             #[inline]
-            fn __resume(&mut self, #shared) -> #outcome { #call #resume }
+            fn __resume(&mut self, #shared) -> #outcome { #resume }
             #sync
         })
     }

@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::graph::{
     Attributes, Conduit, ConduitId, Delegate, Events, Field, FieldId, GenericKind, Lint, Mount,
-    ROOT, Rust, State, StateId, StateKind,
+    ROOT, Rust, SavedNames, State, StateId, StateKind,
 };
 use super::{Resolver, key};
 use crate::parse::syntax::{self, Clause, GenericParameter, StateKeyword};
@@ -121,7 +121,8 @@ impl Resolver<'_> {
         bodies: &mut Vec<Body>,
     ) {
         let id = StateId(self.graph.states.len());
-        let syntax::State { attributes, keyword, mut name, mount, clauses } = state;
+        let syntax::State { mut attributes, keyword, mut name, mount, clauses } = state;
+        let saved = parent.map(|_| self.saved_names(&mut attributes)).unwrap_or_default();
         if parent.is_some() && self.is_new_name(&mut name) {
             self.state_ids.insert(key(&name), id);
         }
@@ -143,6 +144,7 @@ impl Resolver<'_> {
             kind,
             parent.map(|id| (id, &self.graph[id])),
         ));
+        self.graph[id].saved = saved;
         self.graph[id].is_incomplete =
             is_incomplete || (keyword == StateKeyword::Final && !children.is_empty());
 
@@ -338,6 +340,7 @@ impl State {
         Self {
             name,
             attributes,
+            saved: SavedNames::default(),
             kind,
             parent: parent.map(|(id, _)| id),
             children: Vec::new(),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::{Index, IndexMut};
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 use super::code::Code;
 use crate::parse::mentions::Mention;
@@ -84,6 +84,7 @@ impl Index<FieldId> for Graph {
 pub struct State {
     pub name: Ident,
     pub attributes: Attributes,
+    pub saved: SavedNames,
     pub kind: StateKind,
     pub parent: Option<StateId>,
     pub children: Vec<StateId>,
@@ -105,6 +106,13 @@ pub struct State {
     pub mount: Option<Mount>,
     /// One of its clauses could not be read, so it may have more than is known.
     pub is_incomplete: bool,
+}
+
+/// String literals for a state's name in a save, where that is not just its own.
+#[derive(Default)]
+pub struct SavedNames {
+    pub name: Option<TokenTree>,
+    pub aliases: Vec<TokenTree>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -11,6 +11,7 @@ mod intrinsics;
 mod names;
 pub mod patterns;
 mod rules;
+mod saved_names;
 pub mod statechart;
 
 use std::collections::{HashMap, HashSet};
@@ -99,6 +100,7 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
     };
     let mut bodies = Vec::new();
     resolver.declare_state(machine, None, &mut bodies);
+    resolver.check_saved_names();
     for body in bodies {
         resolver.body(body);
     }

@@ -35,8 +35,21 @@ fn flat() {
 fn a_flat_machine_has_no_trace_of_the_other_features() {
     let code = expand(FLAT).to_string();
     for machinery in [
-        "Call", "Step", ":: Offer", "Clock", "Ring", "Stack", "Records", "Routes", "Vacant",
-        "settle", "Data", "unsafe", "dyn ",
+        "Call",
+        "Step",
+        ":: Offer",
+        "clock",
+        "Ring",
+        "Stack",
+        "Records",
+        "Routes",
+        "Vacant",
+        "settle",
+        "suspend_below",
+        "sync",
+        "Data",
+        "unsafe",
+        "dyn ",
     ] {
         assert!(!code.contains(machinery), "found `{machinery}`");
     }

@@ -7,7 +7,7 @@ use crate::Time;
 
 /// Time accumulated from ticks.
 #[derive(Clone, Copy)]
-pub struct Clock<T: Time>(T::Sum);
+pub struct Clock<T: Time>(pub(super) T::Sum);
 
 impl<T: Time> Clock<T> {
     pub const ZERO: Self = Self(T::NOTHING);

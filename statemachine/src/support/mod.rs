@@ -1,13 +1,20 @@
 //! What generated code needs and users do not. None of it is public API: the runtime pins the exact
 //! version of the macro crate, so the two change together.
 
-#![allow(missing_docs, clippy::must_use_candidate, clippy::new_without_default)]
+#![allow(
+    missing_docs,
+    clippy::missing_errors_doc,
+    clippy::must_use_candidate,
+    clippy::new_without_default
+)]
 
 mod clock;
 mod misfit;
 mod mount;
 mod pending;
 mod ring;
+#[cfg(feature = "serde")]
+pub mod saving;
 mod selection;
 mod signalling;
 mod stack;
@@ -21,13 +28,30 @@ pub use pending::{Finished, Raised, keep};
 pub use ring::Ring;
 pub use selection::{Claim, Domains, Offer, Route, Sharer, merge};
 pub use signalling::{
-    enters, exits, index_of, is_listening, leaf_within, signal, signal_if_ignored, transition,
+    enters, exits, index_of, is_listening, leaf_within, resumes, signal, signal_if_ignored,
+    suspends, transition,
 };
 pub use stack::Stack;
 pub use statemachine_macros::expand;
 pub use trouble::{Trouble, Value, ValueOfOtherType, fault, panic_with};
 
 use crate::{History, Time};
+
+pub use crate::__if_serde as if_serde;
+
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ({ $($on:tt)* } else { $($off:tt)* }) => { $($on)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ({ $($on:tt)* } else { $($off:tt)* }) => { $($off)* };
+}
 
 /// Which half of `sync_to` is running.
 #[derive(Clone, Copy, PartialEq)]

@@ -9,7 +9,7 @@ use crate::{Inspect, Machine, Outcome, Receive, Start};
 
 /// Holds the machine from the end of its state's `enter` hook to the start of the `exit` hook.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Mounted<M>(Option<M>);
+pub struct Mounted<M>(pub(super) Option<M>);
 
 impl<M> Mounted<M> {
     pub const IDLE: Self = Self(None);

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use crate::signals::{Cause, Observer, Signal};
-use crate::{Outcome, State};
+use crate::{Inspect, Outcome, State};
 
 #[inline]
 pub fn signal<S>(observer: &mut impl Observer<S>, signal: Signal<S>) {
@@ -44,6 +44,29 @@ pub fn signal_if_ignored<S>(
         observer.signal(Signal::Ignored(cause));
     }
     outcome
+}
+
+/// Suspends a mounted machine that has nothing to do for it but say so.
+#[inline]
+pub fn suspends<M: Inspect<State: State>>(machine: &M, observer: &mut impl Observer<M::State>) {
+    if observer.is_listening() {
+        active(machine).rev().for_each(|state| observer.signal(Signal::Suspended(state)));
+    }
+}
+
+#[inline]
+pub fn resumes<M: Inspect<State: State>>(
+    machine: &M,
+    observer: &mut impl Observer<M::State>,
+) -> Outcome {
+    if observer.is_listening() {
+        active(machine).for_each(|state| observer.signal(Signal::Resumed(state)));
+    }
+    Outcome::Handled
+}
+
+fn active<M: Inspect<State: State>>(machine: &M) -> impl DoubleEndedIterator<Item = M::State> {
+    M::State::ALL.iter().copied().filter(|&state| machine.is_in(state))
 }
 
 /// The first of `leaves` whose index is `within`. An observer that is not listening gets any state.

@@ -31,8 +31,17 @@ impl<T, const N: usize> Stack<T, N> {
     /// Sets `active` aside and puts `next` in its place. The step has checked for room.
     #[inline]
     pub fn push(&mut self, active: &mut T, next: T) {
-        self.frames[self.len()] = Some(core::mem::replace(active, next));
+        self.add(core::mem::replace(active, next));
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, frame: T) {
+        self.frames[self.len()] = Some(frame);
         self.len += 1;
+    }
+
+    pub(super) fn frames(&self) -> impl Iterator<Item = &T> {
+        self.frames.iter().flatten()
     }
 
     /// Brings the newest frame back in place of `active`. The step has checked that there is one.
@@ -57,6 +66,6 @@ impl<T, const N: usize> Stack<T, N> {
 
 impl<T: fmt::Debug, const N: usize> fmt::Debug for Stack<T, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.frames.iter().flatten()).finish()
+        f.debug_list().entries(self.frames()).finish()
     }
 }

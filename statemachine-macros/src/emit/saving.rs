@@ -1,0 +1,218 @@
+//! `Serialize`: each cell hands its active states, with what they store, to the runtime's writer.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote_spanned;
+
+use super::Emitter;
+use super::generics::Declared;
+use super::names::number;
+use crate::plan::generics::Parameters;
+use crate::plan::layout::{CellId, Slot};
+use crate::resolve::graph::{GenericKind, ROOT, RuleId, StateId, TimeType};
+use crate::resolve::key;
+
+impl Emitter<'_> {
+    fn derive_span(&self, name: &str) -> Option<proc_macro2::Span> {
+        let paths = self.graph[ROOT].attributes.derives.iter();
+        paths
+            .filter_map(|path| path.last())
+            .find(|last| last.is_word(name))
+            .map(crate::tokens::Token::span)
+    }
+
+    pub(super) fn is_saved(&self) -> bool {
+        self.derive_span("Serialize").or(self.derive_span("Deserialize")).is_some()
+    }
+
+    /// Only the runtime knows whether its `serde` feature is on, so it picks one of two expansions.
+    pub(super) fn serde_items(&self, quiet: Option<&TokenStream>) -> Option<TokenStream> {
+        let (saves, loads) = (self.derive_span("Serialize"), self.derive_span("Deserialize"));
+        let refusal = quote_spanned!(saves.or(loads)?=> ::core::compile_error! {
+            "saving a machine needs the `serde` feature of `statemachine`; add `features = [\"serde\"]` to that dependency"
+        });
+        let mut items = self.saved_state_impls();
+        items.extend(saves.iter().flat_map(|_| self.save_impls()));
+        items.extend(loads.iter().flat_map(|_| self.load_impls()));
+        let support = &self.names.support;
+        Some(code!(#support::if_serde! { { #(#quiet #items)* } else { #refusal } }))
+    }
+
+    /// Lets the user's own derive hand over to the core.
+    pub(super) fn serde_attributes(&self) -> Option<TokenStream> {
+        self.is_saved().then(|| code!(#[serde(transparent)]))
+    }
+
+    pub(super) fn saving(&self) -> TokenStream {
+        let support = &self.names.support;
+        code!(#support::saving)
+    }
+
+    /// Floats count seconds and integers count units, so a save survives a change within either pair.
+    pub(super) fn time_kind(&self) -> &'static str {
+        match self.graph.time {
+            TimeType::F32 | TimeType::F64 => "seconds",
+            TimeType::U32 | TimeType::U64 => "units",
+            TimeType::Duration => "durations",
+        }
+    }
+
+    /// Like serde's derives, an impl asks `bound` of each of its type parameters.
+    pub(super) fn declare_bounded(
+        &self,
+        set: &Parameters,
+        lifetime: &TokenStream,
+        bound: &TokenStream,
+    ) -> Declared {
+        let parameters: Vec<_> =
+            set.iter().map(|&index| &self.graph.generics.parameters[index]).collect();
+        let declarations = parameters.iter().map(|parameter| &parameter.declaration);
+        let types = parameters
+            .iter()
+            .filter(|parameter| parameter.kind == GenericKind::Type)
+            .map(|parameter| &parameter.argument);
+        let own = self.declare(set).bounds;
+        let start = if own.is_empty() { code!(where) } else { code!(#own,) };
+        Declared {
+            parameters: code!(<#lifetime #(#declarations),*>),
+            bounds: code!(#start #(#types: #bound),*),
+        }
+    }
+
+    fn saved_state_impls(&self) -> Vec<TokenStream> {
+        let (saving, state, machine, result) =
+            (self.saving(), &self.names.state, self.names.machine(), code!(::core::result::Result));
+        let ids = || self.graph.state_ids().skip(1);
+        let names = ids().map(|id| {
+            let written = key(&self.graph[id].name);
+            self.graph[id].saved.name.as_ref().map_or_else(|| code!(#written), |name| code!(#name))
+        });
+        let aliases = ids().flat_map(|id| {
+            let value = self.state_value(id);
+            self.graph[id].saved.aliases.iter().map(move |alias| code!((#alias, #value)))
+        });
+        let parallels =
+            ids().filter(|&id| self.graph.is_parallel(id)).map(|id| self.state_value(id));
+        vec![
+            code!(impl #saving::SavedState for #state {
+                const NAMES: &'static [&'static str] = &[#(#names),*];
+                const ALIASES: &'static [(&'static str, Self)] = &[#(#aliases),*];
+                const PARALLELS: &'static [Self] = &[#(#parallels),*];
+                const MACHINE: &'static str = #machine;
+            }),
+            code!(impl #saving::Serialize for #state {
+                fn serialize<__S: #saving::Serializer>(&self, serializer: __S) -> #result<__S::Ok, __S::Error> { #saving::serialize_state(*self, serializer) }
+            }),
+            code!(impl<'de> #saving::Deserialize<'de> for #state {
+                fn deserialize<__D: #saving::Deserializer<'de>>(deserializer: __D) -> #result<Self, __D::Error> { #saving::deserialize_state(deserializer) }
+            }),
+        ]
+    }
+
+    /// `Some(HeroState::Air)`, or `None` for the machine.
+    pub(super) fn owner_value(&self, state: StateId) -> TokenStream {
+        let (option, value) = (&self.names.option, self.state_value(state));
+        if state == ROOT { code!(#option::None) } else { code!(#option::Some(#value)) }
+    }
+
+    pub(super) fn part(&self, slot: Slot) -> TokenStream {
+        let place_among_its_kind = |id: RuleId| {
+            let kind = std::mem::discriminant(&self.graph[id].trigger);
+            let rules = self.graph[self.graph[id].state].rules.iter();
+            number(
+                rules
+                    .filter(|&&rule| {
+                        rule <= id && std::mem::discriminant(&self.graph[rule].trigger) == kind
+                    })
+                    .count(),
+            )
+        };
+        let variant = match slot {
+            Slot::Data => code!(Data),
+            Slot::Clock => code!(Clock),
+            Slot::Updated => code!(Updated),
+            Slot::Ring => code!(Ring),
+            Slot::Stack => code!(Stack),
+            Slot::Mounted => code!(Mounted),
+            Slot::Reported => code!(Reported),
+            Slot::Period(rule) | Slot::Timer(rule) => {
+                let number = place_among_its_kind(rule);
+                if matches!(slot, Slot::Period(_)) {
+                    code!(Every(#number))
+                } else {
+                    code!(After(#number))
+                }
+            }
+        };
+        let saving = self.saving();
+        code!(#saving::Part::#variant)
+    }
+
+    /// The slots of `state`, which are borrowed under their own names, as the runtime's `Parts`.
+    fn parts(&self, state: StateId) -> TokenStream {
+        let (saving, owner) = (self.saving(), self.owner_value(state));
+        self.layout.slots(state).iter().rev().fold(code!(()), |rest, &slot| {
+            let (part, name) = (self.part(slot), self.names.slot(slot));
+            match slot {
+                Slot::Data => code!((#part, #saving::ByName(#name), #rest)),
+                Slot::Stack => code!((#part, #saving::Frames(#owner, #name), #rest)),
+                _ => code!((#part, #name, #rest)),
+            }
+        })
+    }
+
+    fn save_impls(&self) -> Vec<TokenStream> {
+        let (support, saving, core, time) =
+            (&self.names.support, self.saving(), self.core_type(), self.time_kind());
+        let Declared { parameters, bounds } =
+            self.declare_bounded(&self.plan.generics.machine, &code!(), &code!(#saving::Serialize));
+        let (borrow, own) =
+            (self.borrow_slots(false, ROOT, self.layout.slots(ROOT)), self.parts(ROOT));
+        let [shallow, deep] = [false, true].map(|wanted| {
+            let histories = self.layout.histories.iter().filter(|(_, is_deep)| *is_deep == wanted);
+            let records = histories.map(|&(owner, is_deep)| {
+                let (owner, fields) = (
+                    self.state_value(owner),
+                    self.record_fields_of(owner, is_deep).into_iter().map(|(_, field)| field),
+                );
+                code!((#owner, &[#(self.records.#fields),*]))
+            });
+            code!(&[#(#records),*])
+        });
+        let kept = if self.needs.defers {
+            code!(&self.kept)
+        } else {
+            code!(&#support::Ring::<(), 0>::new())
+        };
+        let mut items = vec![code!(impl #parameters #saving::Serialize for #core #bounds {
+            fn serialize<__S: #saving::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                #borrow
+                #saving::save(serializer, #time, #own, &self.active, [#shallow, #deep], #kept)
+            }
+        })];
+        items.extend((0..self.layout.cells.len()).map(|cell| self.save_cell(CellId(cell))));
+        items
+    }
+
+    fn save_cell(&self, cell: CellId) -> TokenStream {
+        let (saving, state, ty, vacant) =
+            (self.saving(), &self.names.state, self.cell_type(cell), self.vacant_arm(cell));
+        let Declared { parameters, bounds } = self.declare_bounded(
+            &self.plan.generics.cells[cell.0],
+            &code!(),
+            &code!(#saving::Serialize),
+        );
+        let arms = self.layout.cells[cell.0].variants.iter().map(|&variant| {
+            let inner: Vec<Ident> = self.layout.cells_in(self.graph, variant).into_iter().map(|inner| self.cell_field(inner)).collect();
+            let slots = self.layout.slots(variant).iter().map(|&slot| self.slot_part(variant, slot));
+            let fields: Vec<_> = slots.chain(inner.iter().map(|field| (variant, code!(#field)))).collect();
+            let (pattern, value, parts) = (self.pattern(cell, variant, &fields), self.state_value(variant), self.parts(variant));
+            code!(#pattern => { sink.state(#value, #parts)?; #(#saving::SaveCell::save(#inner, sink)?;)* })
+        });
+        code!(impl #parameters #saving::SaveCell<#state> for #ty #bounds {
+            fn save<__K: #saving::Sink<#state>>(&self, sink: &mut __K) -> ::core::result::Result<(), __K::Error> {
+                match self { #(#arms)* #vacant }
+                ::core::result::Result::Ok(())
+            }
+        })
+    }
+}

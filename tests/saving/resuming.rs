@@ -1,0 +1,72 @@
+use serde::{Deserialize, Serialize};
+use statemachine::{History, state_machine};
+
+use crate::knight::{Knight, KnightEvent, KnightState, in_the_thick_of_it};
+use crate::reloaded;
+
+#[test]
+fn a_loaded_machine_goes_on_as_the_original_would() {
+    let original = in_the_thick_of_it();
+    for mut knight in reloaded::<Knight>(&original) {
+        assert_eq!(knight, original);
+        let log = &mut Vec::new();
+        knight.send(KnightEvent::Wake, log);
+        knight.tick(0.25, log);
+        knight.tick(0.125, log);
+        assert_eq!(
+            *log,
+            ["Åsa \"the Bold\" greets the king", "flap", "strike"],
+            "no second jump or apex"
+        );
+        knight.send(KnightEvent::Back, log);
+        assert!(knight.is_in(KnightState::Ground));
+    }
+}
+
+#[test]
+fn a_timer_of_a_second_saved_at_four_tenths_fires_six_tenths_later() {
+    state_machine! {
+        #[derive(Serialize, Deserialize)]
+        machine Fuse {
+            initial Lit;
+            state Lit { after 1s => Blown; }
+            final Blown;
+        }
+    }
+    let mut fuse = Fuse::start();
+    fuse.tick(0.4);
+    for mut fuse in reloaded::<Fuse>(&fuse) {
+        let ticks = (1..100).find(|_| fuse.tick(0.1) == statemachine::Outcome::Transitioned);
+        assert_eq!(ticks, Some(6));
+    }
+}
+
+#[test]
+fn generic_machines_and_exact_time_types_are_saved_too() {
+    state_machine! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        machine Courier<T: Clone, Map>(map: Map) {
+            #[derive(Debug, PartialEq, Serialize, Deserialize)]
+            events { Take(T) }
+            time Duration;
+            initial Idle;
+            state Idle { on Take(parcel) => Carrying { parcel, was: CourierState::Idle }; }
+            state Carrying { data parcel: T; data was: CourierState; defer Take; after 5s => Idle; }
+        }
+    }
+    let mut courier = Courier::start(&mut ());
+    courier.send(CourierEvent::Take(vec![1_u8]), &mut ());
+    courier.send(CourierEvent::Take(vec![2]), &mut ());
+    courier.tick(std::time::Duration::from_nanos(7), &mut ());
+    assert!(reloaded::<Courier<Vec<u8>>>(&courier).iter().all(|loaded| *loaded == courier));
+}
+
+#[test]
+fn the_public_ring_saves_on_its_own() {
+    let mut history = History::<char, u32, 2>::new();
+    "abc".chars().zip(1..).for_each(|(state, spent)| history.record(state, spent));
+    assert_eq!(reloaded::<History<char, u32, 2>>(&history), [history; 4]);
+    let overlong =
+        serde_json::from_value::<History<char, u32, 1>>(serde_json::to_value(history).unwrap());
+    assert!(overlong.unwrap_err().to_string().contains("than the 1 it remembers"));
+}
