@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 use statemachine::dynamic::{Behaviour, DynamicMachine, Next, StateError, StateSet, View};
-use statemachine::{Machine, Outcome};
+use statemachine::{Machine, Outcome, state_machine};
 
 #[derive(Serialize, Deserialize)]
 struct Wait(f32);
@@ -70,4 +70,22 @@ fn a_damaged_save_is_an_error_that_names_the_cause() {
         let error = serde_json::from_str::<Waiter>(&SAVE.replace(sound, damaged)).unwrap_err();
         assert!(error.to_string().contains(cause), "{damaged}: {error}");
     }
+}
+
+state_machine! {
+    #[derive(Serialize, Deserialize)]
+    machine Queue {
+        initial Waiting;
+        state Waiting runs Waiter(StateSet::new("rest", Box::new(Wait(5.0))), 2);
+    }
+}
+
+#[test]
+fn it_is_saved_with_the_machine_that_it_is_mounted_in() {
+    let mut queue = Queue::start();
+    queue.tick(4.0);
+    let mut loaded: Queue = serde_json::from_str(&serde_json::to_string(&queue).unwrap()).unwrap();
+    loaded.tick(1.5);
+    let waiter = loaded.mounted::<Waiter>().unwrap();
+    assert!(waiter.history().eq([(waiter.state(), 5.5)]));
 }
