@@ -1,6 +1,10 @@
 //! Compiles the Rust blocks of the README and the manual as tests.
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/diagrams.md")]
+mod diagrams {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/dynamic.md")]
 mod dynamic {}
 

@@ -2,9 +2,10 @@
 
 use std::alloc::System;
 use std::hint::black_box;
+use std::io::Write;
 
 use neighbour::{Everything, EverythingEvent, EverythingState, Score};
-use statemachine::State;
+use statemachine::{Describe, State};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -38,6 +39,10 @@ fn main() {
             score.points %= 100;
             machine.restart(score);
         }
+    }
+    for diagram in [Everything::DESCRIPTION.mermaid(), Everything::DESCRIPTION.dot()] {
+        let mut buffer = [0; 8192];
+        write!(&mut buffer[..], "{}", diagram.with_active(&machine)).unwrap();
     }
     machine.stop(score);
     let during_calls = region.change().allocations;

@@ -355,3 +355,22 @@ fn the_pointer_is_drawn_under_the_mouse_however_the_camera_is_turned() {
     game.input(Point(view::point_under(area, &game, 17, 14)));
     assert_eq!(screen(&game, 80, 24)[(17, 14)].symbol(), "+");
 }
+
+#[test]
+fn the_picture_in_the_readme_is_current() {
+    use statemachine::Describe;
+
+    let (description, advice) =
+        (machine::Archer::DESCRIPTION, "docs/diagrams.md tells how to redraw it");
+    let source = description.dot().to_string();
+    assert!(source.lines().eq(include_str!("../docs/archer.dot").lines()), "{advice}");
+    let picture = include_str!("../docs/archer.svg");
+    assert_eq!(
+        picture.matches("class=\"edge\"").count(),
+        source.matches(" -> ").count(),
+        "{advice}"
+    );
+    for node in description.nodes() {
+        assert!(picture.contains(&format!(">{}<", node.name())), "{advice}");
+    }
+}

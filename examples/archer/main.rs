@@ -19,10 +19,13 @@ use std::error::Error;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
+use statemachine::Describe;
+
 const USAGE: &str = "\
-Usage: cargo run --example archer [-- --demo]
+Usage: cargo run --example archer [-- --demo | --dot]
 
   --demo   play a scripted round and print its states; the default without a terminal
+  --dot    print the machine as a diagram for Graphviz
   --help   print this text";
 
 fn main() -> ExitCode {
@@ -30,6 +33,10 @@ fn main() -> ExitCode {
     for argument in env::args_os().skip(1) {
         match &*argument.to_string_lossy() {
             "--demo" => scripted = true,
+            "--dot" => {
+                let diagram = machine::Archer::DESCRIPTION.dot();
+                return exit(write!(io::stdout(), "{diagram}").map_err(Into::into));
+            }
             "--help" | "-h" => return exit(writeln!(io::stdout(), "{USAGE}").map_err(Into::into)),
             unknown => {
                 eprintln!("archer: unknown argument `{unknown}`\n\n{USAGE}");

@@ -12,6 +12,7 @@ mod plan;
 mod resolve;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tokens;
 
 use proc_macro2::{TokenStream, TokenTree};

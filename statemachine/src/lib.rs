@@ -14,6 +14,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+pub mod diagram;
 #[cfg(feature = "alloc")]
 pub mod dynamic;
 mod fault;
@@ -30,6 +31,7 @@ mod time;
 #[path = "support/mod.rs"]
 pub mod __private;
 
+pub use diagram::Describe;
 pub use fault::{Fault, FaultKind};
 pub use history::History;
 pub use machine::{Inspect, Machine, Receive, Start, State, StateData, StateKey};

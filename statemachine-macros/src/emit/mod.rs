@@ -14,6 +14,7 @@ mod build;
 mod call;
 mod conduits;
 mod delegates;
+mod description;
 mod editor;
 mod generics;
 mod history;
@@ -88,6 +89,7 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream 
     items.extend(emitter.selection_types());
     items.extend(emitter.conduit_types());
     items.push(routines);
+    items.extend(emitter.described_machine());
     let quiet = options.has_errors.then(|| code!(#[allow(unused, nonstandard_style)]));
     let editor_paths = emitter.editor_paths();
     let serde_items = emitter.serde_items(quiet.as_ref());

@@ -27,7 +27,7 @@ fn derives(attributes: &Attributes) -> TokenStream {
 
 impl Emitter<'_> {
     pub(super) fn public_types(&self) -> Vec<TokenStream> {
-        let mut items = vec![self.machine_struct()];
+        let mut items = Vec::new();
         items.extend(self.event_enum());
         items.extend(self.state_enum());
         items.extend(
@@ -39,7 +39,7 @@ impl Emitter<'_> {
         items
     }
 
-    fn machine_struct(&self) -> TokenStream {
+    pub(super) fn machine_struct(&self, table: &str) -> TokenStream {
         let (machine, visibility, core) =
             (&self.graph[ROOT], &self.graph.visibility, &self.names.core);
         let attributes = item_attributes(&machine.attributes, || "A state machine.".to_owned());
@@ -47,7 +47,7 @@ impl Emitter<'_> {
             self.declare_with_defaults(&self.plan.generics.machine);
         let (name, arguments) = (&machine.name, self.arguments(&self.plan.generics.machine));
         let serde = self.serde_attributes();
-        code!(#attributes #serde #visibility struct #name #parameters #bounds { core: #core #arguments })
+        code!(#attributes #[doc = #table] #serde #visibility struct #name #parameters #bounds { core: #core #arguments })
     }
 
     fn event_enum(&self) -> Option<TokenStream> {

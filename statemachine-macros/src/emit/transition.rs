@@ -181,7 +181,7 @@ impl Emitter<'_> {
         let (rule, taken) = (&self.graph[id], self.taken(id));
         let queries = self.queries(rule.acting_code());
         let action = match &rule.effect {
-            Effect::Forward(event) => Some(self.forward(rule, event.as_ref())),
+            Effect::Forward(event) => Some(self.forward(rule, event.as_deref())),
             _ => rule.action.as_ref().map(|action| self.action(action, taken)),
         };
         let conduits = self.conduit_actions(id);

@@ -7,10 +7,13 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 use super::Resolver;
 use super::graph::{Binding, FieldId, StateId};
 use crate::parse::extent::is_member;
+use crate::text;
 use crate::tokens::{self, Kind, Token, starts_with};
 
 pub struct Code {
     pub pieces: Vec<Piece>,
+    /// How it reads in a diagram. Only code that decides has one.
+    pub text: String,
     pub span: Span,
     /// The operator that it ends in, if it is still being typed.
     pub loose_end: Option<Span>,
@@ -128,7 +131,9 @@ impl Resolver<'_> {
         let mut uses = Uses::default();
         let pieces = self.pieces(rust, scope, &mut uses);
         let span = rust.first().map_or_else(Span::call_site, Token::span);
-        let mut code = Code { pieces, span, loose_end: loose_end(rust), role: scope.role, uses };
+        let text = if scope.role.is_read_only() { text::of_code(rust) } else { String::new() };
+        let mut code =
+            Code { pieces, text, span, loose_end: loose_end(rust), role: scope.role, uses };
 
         let is_shadowed = |name: &Ident| scope.bindings.iter().any(|binding| binding.name == *name);
         let sees = |code: &Code, name: &Ident| code.mentions(name) && !is_shadowed(name);

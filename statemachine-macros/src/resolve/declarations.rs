@@ -253,6 +253,7 @@ impl Resolver<'_> {
             self.conduit_ids.insert(key(&name), id);
         }
         self.graph.conduits.push(Conduit {
+            state: body.state,
             name,
             attributes,
             condition: None,

@@ -208,7 +208,7 @@ pub enum Effect {
         target: Target,
     },
     Defer,
-    Forward(Option<Code>),
+    Forward(Option<Box<Code>>),
     /// The target has an error. The guard and the action are still emitted, for rustc to check.
     Broken,
 }
@@ -241,6 +241,8 @@ pub struct FieldValue {
 }
 
 pub struct Conduit {
+    /// The state that it is written in.
+    pub state: StateId,
     pub name: Ident,
     pub attributes: Attributes,
     pub condition: Option<Code>,
@@ -274,7 +276,7 @@ impl Rule {
     /// The code that runs between the exits and the entries.
     pub fn acting_code(&self) -> impl Iterator<Item = &Code> {
         let forwarded =
-            if let Effect::Forward(event) = &self.effect { event.as_ref() } else { None };
+            if let Effect::Forward(event) = &self.effect { event.as_deref() } else { None };
         let values = self.target().map(Target::values).unwrap_or_default();
         self.action.iter().chain(forwarded).chain(values.into_iter().map(|value| &value.value))
     }

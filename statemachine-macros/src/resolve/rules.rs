@@ -29,7 +29,7 @@ impl Resolver<'_> {
             syntax::Effect::Stay => Effect::Stay,
             syntax::Effect::Defer => Effect::Defer,
             syntax::Effect::Forward(event) => Effect::Forward(
-                event.map(|event| self.code(&event, action_scope.with_role(Role::Hook))),
+                event.map(|event| Box::new(self.code(&event, action_scope.with_role(Role::Hook)))),
             ),
             syntax::Effect::Go { reenter, target } => self
                 .target(target, action_scope)

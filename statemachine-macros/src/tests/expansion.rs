@@ -16,6 +16,8 @@ fn items(definition: &str) -> Vec<syn::Item> {
 fn core(definition: &str) -> String {
     let mut items = items(definition);
     let is_core = |item: &syn::Item| matches!(item, syn::Item::Struct(item) if item.ident.to_string().ends_with("Core"));
+    let is_machine = |item: &syn::Item| matches!(item, syn::Item::Struct(_));
+    items.truncate(items.iter().rposition(is_machine).unwrap());
     pretty(items.split_off(items.iter().position(is_core).unwrap()))
 }
 
@@ -146,7 +148,7 @@ fn doc_comments_reach_their_items() {
         ("A field.", "pub size: u8,"),
     ] {
         let mut lines = code.lines().map(str::trim).skip_while(|line| !line.contains(doc));
-        let documented = lines.find(|line| !line.starts_with(['/', '#']));
+        let documented = lines.find(|line| line.starts_with(char::is_alphabetic));
         assert!(
             documented.is_some_and(|line| line.starts_with(item)),
             "`{doc}` is on {documented:?}"

@@ -3,6 +3,8 @@
 mod expansion;
 mod limits;
 mod mutations;
+mod table;
+mod text;
 
 use proc_macro2::{Ident, Span, TokenStream};
 

@@ -35,6 +35,7 @@ pub use stack::Stack;
 pub use statemachine_macros::expand;
 pub use trouble::{Trouble, Value, ValueOfOtherType, fault, panic_with};
 
+pub use crate::diagram::description::description;
 use crate::{History, Time};
 
 pub use crate::__if_serde as if_serde;

@@ -1,0 +1,175 @@
+//! Rules, branches and `initial` in the words of the definition.
+
+use crate::resolve::code::Code;
+use crate::resolve::graph::{
+    Alternative, Conduit, ConduitId, Effect, Goal, GoalKind, Graph, Rule, Shape, State, Target,
+    Trigger,
+};
+use crate::resolve::key;
+use crate::{text, tokens};
+
+/// What a rule does not have is empty.
+#[derive(Default)]
+pub struct Row {
+    pub effect: &'static str,
+    pub trigger: String,
+    pub guard: String,
+    pub target: String,
+    pub goals: Vec<String>,
+    pub way_back: String,
+}
+
+pub fn conduit_number(graph: &Graph, conduit: ConduitId) -> usize {
+    graph.states.len() + conduit.0
+}
+
+pub fn history_mark(is_deep: bool) -> &'static str {
+    if is_deep { "D" } else { "H" }
+}
+
+/// Its `initial`, and then its rules.
+pub fn of_state(graph: &Graph, state: &State) -> Vec<Row> {
+    let initial = (!state.initial.is_empty()).then(|| {
+        let mut row = Row::new("go", "initial".to_owned(), None);
+        row.add_goals(graph, &state.initial, false);
+        row
+    });
+    initial
+        .into_iter()
+        .chain(state.rules.iter().filter_map(|&id| of_rule(graph, &graph[id])))
+        .collect()
+}
+
+pub fn of_conduit(graph: &Graph, conduit: &Conduit) -> Vec<Row> {
+    let rows = conduit.branches.iter().filter_map(|branch| {
+        let trigger = if branch.guard.is_some() { "" } else { "else" };
+        let mut row = Row::new("go", trigger.to_owned(), branch.guard.as_ref());
+        row.add_target(graph, branch.target.as_ref()?);
+        Some(row)
+    });
+    rows.collect()
+}
+
+fn of_rule(graph: &Graph, rule: &Rule) -> Option<Row> {
+    let effect = match rule.effect {
+        Effect::Stay => "stay",
+        Effect::Go { .. } => "go",
+        Effect::Defer => "defer",
+        Effect::Forward(_) => "forward",
+        Effect::Broken => return None,
+    };
+    let mut row = Row::new(effect, trigger(graph, rule)?, rule.guard.as_ref());
+    if rule.reenter().is_some() {
+        row.effect = "reenter";
+        row.target.push_str("reenter ");
+    }
+    if let Some(target) = rule.target() {
+        row.add_target(graph, target);
+    }
+    Some(row)
+}
+
+fn trigger(graph: &Graph, rule: &Rule) -> Option<String> {
+    Some(match &rule.trigger {
+        Trigger::Event { alternatives, is_priority } => {
+            let keyword = match rule.effect {
+                Effect::Defer => "defer",
+                Effect::Forward(_) => "forward",
+                _ if *is_priority => "priority on",
+                _ => "on",
+            };
+            let alternatives: Vec<String> = alternatives.iter().map(alternative).collect();
+            format!("{keyword} {}", alternatives.join(" | "))
+        }
+        Trigger::Done(state, _) if *state == rule.state => "on done".to_owned(),
+        Trigger::Done(state, _) => format!("on done({})", key(&graph[*state].name)),
+        Trigger::Bind { delegate, patterns, .. } => {
+            let patterns: Vec<String> = patterns.iter().map(|rust| text::of_code(rust)).collect();
+            format!("bind {}({})", key(&graph.delegates[*delegate].name), patterns.join(", "))
+        }
+        Trigger::Always => "always".to_owned(),
+        Trigger::When(condition) => format!("when {}", condition.text),
+        Trigger::WhenLet { pattern, value } => {
+            format!("when let {} = {}", text::of_code(pattern), value.text)
+        }
+        Trigger::After(delay) => format!("after {}", delay.text),
+        Trigger::Every(period) => format!("every {}", period.text),
+        Trigger::Broken => return None,
+    })
+}
+
+fn alternative(Alternative { binding, shape }: &Alternative) -> String {
+    let shape = match shape {
+        Shape::Any(_) => "_".to_owned(),
+        Shape::Variant { name, payload: None } => key(name),
+        Shape::Variant { name, payload } => text::of_code(&tokens::read(code!(#name #payload))),
+        Shape::Value(value) => text::of_code(value),
+    };
+    if binding.is_empty() { shape } else { format!("{} {shape}", text::of_code(binding)) }
+}
+
+impl Row {
+    fn new(effect: &'static str, trigger: String, guard: Option<&Code>) -> Self {
+        let guard = guard.map(|guard| guard.text.clone()).unwrap_or_default();
+        Self { effect, trigger, guard, ..Self::default() }
+    }
+
+    fn add_target(&mut self, graph: &Graph, target: &Target) {
+        match target {
+            Target::Goals(goals) => self.add_goals(graph, goals, false),
+            Target::Conduit(conduit, _) => {
+                self.target.push_str(&key(&graph[*conduit].name));
+                self.goals.push(conduit_number(graph, *conduit).to_string());
+            }
+            Target::Push(_, goals) => {
+                self.effect = "push";
+                self.target.push_str("push ");
+                self.add_goals(graph, goals, false);
+            }
+            Target::Pop(_, fallback) => {
+                self.effect = "pop";
+                self.add_way_back(graph, "pop", fallback.as_deref());
+            }
+            Target::Revert { steps, fallback, .. } => {
+                self.effect = "revert";
+                let revert = steps.as_ref().map(|steps| format!("revert({})", steps.text));
+                self.add_way_back(graph, revert.as_deref().unwrap_or("last"), fallback.as_deref());
+            }
+        }
+    }
+
+    fn add_way_back(&mut self, graph: &Graph, word: &str, fallback: Option<&[Goal]>) {
+        self.way_back.push_str(word);
+        self.target.push_str(word);
+        self.add_fallback(graph, fallback);
+    }
+
+    fn add_fallback(&mut self, graph: &Graph, fallback: Option<&[Goal]>) {
+        if let Some(goals) = fallback {
+            self.target.push_str(" else ");
+            self.add_goals(graph, goals, true);
+        }
+    }
+
+    fn add_goals(&mut self, graph: &Graph, goals: &[Goal], is_fallback: bool) {
+        let (open, close) = if goals.len() > 1 { ("(", ")") } else { ("", "") };
+        for (index, goal) in goals.iter().enumerate() {
+            let (keyword, mark, fallback) = match &goal.kind {
+                GoalKind::Enter(_) => ("", "", None),
+                GoalKind::History { is_deep, fallback } => {
+                    let keyword = if *is_deep { "deep history " } else { "history " };
+                    (keyword, history_mark(*is_deep), fallback.as_deref())
+                }
+            };
+            let separator = if index == 0 { open } else { ", " };
+            self.target.extend([separator, keyword, &key(&graph[goal.state].name)]);
+            self.goals.push(format!(
+                "{}{mark}{}",
+                if is_fallback { "?" } else { "" },
+                goal.state.0
+            ));
+            self.add_fallback(graph, fallback);
+        }
+        self.target.push_str(close);
+    }
+}

@@ -1,0 +1,182 @@
+//! The states and conduits of a machine, read from the strings that the macro writes.
+//!
+//! There is one string for each node: the machine, its states in written order, and its conduits.
+//! The first line has the columns of [`Column`], divided by tabs, and each further line is a
+//! [`Rule`]. Nodes refer to each other by position. Empty columns at the end are left out.
+
+use core::fmt::{self, Debug, Formatter};
+use core::marker::PhantomData;
+
+use super::{GoalKind, Rule};
+use crate::State;
+
+#[derive(Clone, Copy)]
+enum Column {
+    Kind,
+    Name,
+    Parent,
+    Children,
+    /// `H` and `D`, if its shallow and its deep history are a goal somewhere.
+    Histories,
+    Mounted,
+    Condition,
+}
+
+/// The graph of a machine whose states are `S`. It comes from [`Describe`](super::Describe).
+#[derive(Clone, Copy, Debug)]
+pub struct Description<S> {
+    records: &'static [&'static str],
+    states: PhantomData<S>,
+}
+
+/// A state, a conduit, or the machine itself.
+#[derive(Clone, Copy)]
+pub struct Node<S> {
+    pub(super) description: Description<S>,
+    pub(super) index: usize,
+}
+
+/// What a [`Node`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NodeKind {
+    /// A `state` with no states in it.
+    Leaf,
+    /// A `state` with states in it, or the machine.
+    Compound,
+    /// A `parallel`, whose states are its regions.
+    Parallel,
+    /// A `final`.
+    Final,
+    /// A `conduit`, whose rules are its branches.
+    Conduit,
+}
+
+/// What generated code makes its constant with.
+#[must_use]
+pub const fn description<S>(records: &'static [&'static str]) -> Description<S> {
+    Description { records, states: PhantomData }
+}
+
+/// The column at `index` of `line`, unless it is empty.
+pub(super) fn column(line: &'static str, index: usize) -> Option<&'static str> {
+    line.split('\t').nth(index).filter(|text| !text.is_empty())
+}
+
+impl<S: State> Description<S> {
+    /// The machine itself, which has the outermost states as its children.
+    #[must_use]
+    pub const fn root(self) -> Node<S> {
+        Node { description: self, index: 0 }
+    }
+
+    /// The node of `state`.
+    #[must_use]
+    pub fn node(self, state: S) -> Node<S> {
+        Node { description: self, index: 1 + S::ALL.partition_point(|&other| other < state) }
+    }
+
+    /// The machine, then its states in written order, then its conduits.
+    pub fn nodes(self) -> impl Iterator<Item = Node<S>> {
+        (0..self.records.len()).map(move |index| Node { description: self, index })
+    }
+
+    pub(super) fn numbered(self, number: &str) -> Option<Node<S>> {
+        number.parse().ok().map(|index| Node { description: self, index })
+    }
+}
+
+impl<S: State> Node<S> {
+    /// Its name as it is written in the definition.
+    #[must_use]
+    pub fn name(self) -> &'static str {
+        self.column(Column::Name).unwrap_or_default()
+    }
+
+    /// What it is.
+    #[must_use]
+    pub fn kind(self) -> NodeKind {
+        match self.column(Column::Kind) {
+            Some("compound") => NodeKind::Compound,
+            Some("parallel") => NodeKind::Parallel,
+            Some("final") => NodeKind::Final,
+            Some("conduit") => NodeKind::Conduit,
+            _ => NodeKind::Leaf,
+        }
+    }
+
+    /// The state that it is; `None` for the machine and for a conduit.
+    #[must_use]
+    pub fn state(self) -> Option<S> {
+        S::ALL.get(self.index.checked_sub(1)?).copied()
+    }
+
+    /// The node that it is written in; `None` for the machine.
+    #[must_use]
+    pub fn parent(self) -> Option<Self> {
+        self.description.numbered(self.column(Column::Parent)?)
+    }
+
+    /// The states that are written directly in it, and then the conduits.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let numbers = self.column(Column::Children).unwrap_or_default().split(' ');
+        numbers.filter_map(move |number| self.description.numbered(number))
+    }
+
+    /// Its `initial`, as a rule whose trigger is that word.
+    #[must_use]
+    pub fn initial(self) -> Option<Rule<S>> {
+        self.initial_and_rules().next().filter(|rule| rule.is_initial())
+    }
+
+    /// Its own rules, or a conduit's branches, in written order.
+    pub fn rules(self) -> impl Iterator<Item = Rule<S>> {
+        self.initial_and_rules().skip_while(|rule| rule.is_initial())
+    }
+
+    /// The type of the machine that it `runs`, as it is written there.
+    #[must_use]
+    pub fn mounted(self) -> Option<&'static str> {
+        self.column(Column::Mounted)
+    }
+
+    /// The text of a conduit's own `if`, without that word.
+    #[must_use]
+    pub fn condition(self) -> Option<&'static str> {
+        self.column(Column::Condition)
+    }
+
+    /// The kinds of its history that are a goal somewhere.
+    pub(super) fn histories(self) -> impl Iterator<Item = GoalKind> {
+        self.column(Column::Histories)
+            .unwrap_or_default()
+            .split_inclusive(|_| true)
+            .map(GoalKind::of)
+    }
+
+    fn lines(self) -> impl Iterator<Item = &'static str> {
+        self.description.records[self.index].split('\n')
+    }
+
+    fn column(self, which: Column) -> Option<&'static str> {
+        column(self.lines().next()?, which as usize)
+    }
+
+    fn initial_and_rules(self) -> impl Iterator<Item = Rule<S>> {
+        self.lines().skip(1).map(move |line| Rule { description: self.description, line })
+    }
+}
+
+impl<S> PartialEq for Node<S> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl<S> Eq for Node<S> {}
+
+impl<S: State> Debug for Node<S> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.debug_tuple("Node").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,162 @@
+//! A description in DOT, where a frame is a cluster.
+
+use core::fmt::{self, Formatter, Write};
+
+use super::drawing::{Arrow, Vertex, history_symbol, indent, write_phrases};
+use super::{Description, Node, NodeKind};
+use crate::State;
+
+const DEFAULTS: &str = r##"  graph [compound=true, newrank=true, nodesep=0.3, ranksep=0.35];
+  graph [fontname="Arial", fontsize=13, labeljust=l];
+  node [shape=box, style="rounded,filled", fillcolor="#eef1fb", fontname="Arial", fontsize=12];
+  edge [color="#555555", arrowsize=0.8, fontname="Arial", fontsize=10];
+"##;
+const ACTIVE_NODE: &str = r##", fillcolor="#ffd866", penwidth=2"##;
+const ACTIVE_FRAME: &str = r##"color="#c77700", penwidth=2"##;
+const INACTIVE_FRAME: &str = r##"color="#777777", penwidth=1"##;
+
+pub fn write<S: State>(
+    out: &mut Formatter,
+    description: Description<S>,
+    is_active: &impl Fn(Node<S>) -> bool,
+) -> fmt::Result {
+    write!(out, "digraph \"{}\" {{\n{DEFAULTS}", description.root().name())?;
+    contents(out, description.root(), 1, is_active)?;
+    // An arrow that stood in a cluster would pull both of its ends in.
+    for node in description.nodes() {
+        node.initial_arrows().chain(node.arrows()).try_for_each(|each| arrow(out, each))?;
+    }
+    out.write_str("}\n")
+}
+
+fn contents<S: State>(
+    out: &mut Formatter,
+    frame: Node<S>,
+    depth: usize,
+    is_active: &impl Fn(Node<S>) -> bool,
+) -> fmt::Result {
+    let (margin, tag) = (indent(depth), Vertex::Tag(frame));
+    if frame.initial().is_some() {
+        let start = Vertex::Start(frame);
+        writeln!(out, "{margin}{start} [shape=point, width=0.14, fillcolor=black];")?;
+    }
+    if frame.has_tag() || frame.arrows().next().is_some() {
+        write!(out, "{margin}{tag} [")?;
+        label(out, frame)?;
+        out.write_str(", shape=tab, style=solid, color=\"#777777\"];\n")?;
+    } else if frame.parent().is_some() && frame.initial().is_none() {
+        writeln!(out, "{margin}{tag} [shape=point, style=invis];")?;
+    }
+    for kind in frame.histories() {
+        let (vertex, symbol) = (Vertex::History(frame, kind), history_symbol(kind));
+        writeln!(
+            out,
+            "{margin}{vertex} [label=\"{symbol}\", shape=circle, margin=0, width=0.35];"
+        )?;
+    }
+    if frame.parent().is_none() {
+        ways_back(out, frame, depth)?;
+    }
+    frame.children().try_for_each(|child| node(out, child, depth, is_active))
+}
+
+fn node<S: State>(
+    out: &mut Formatter,
+    this: Node<S>,
+    depth: usize,
+    is_active: &impl Fn(Node<S>) -> bool,
+) -> fmt::Result {
+    let (margin, vertex, name) = (indent(depth), Vertex::Node(this), this.name());
+    if this.is_frame() {
+        let style = if this.is_region() { "rounded,dashed" } else { "rounded" };
+        let pen = if is_active(this) { ACTIVE_FRAME } else { INACTIVE_FRAME };
+        writeln!(out, "{margin}subgraph cluster_{vertex} {{")?;
+        writeln!(out, "{margin}  graph [label=\"{name}\", style=\"{style}\", margin=14, {pen}];")?;
+        contents(out, this, depth + 1, is_active)?;
+        writeln!(out, "{margin}}}")?;
+    } else {
+        write!(out, "{margin}{vertex} [")?;
+        label(out, this)?;
+        out.write_str(match this.kind() {
+            NodeKind::Final => ", peripheries=2",
+            NodeKind::Conduit => ", shape=hexagon, style=solid",
+            _ if this.is_region() => ", style=\"rounded,filled,dashed\"",
+            _ => "",
+        })?;
+        writeln!(out, "{}];", if is_active(this) { ACTIVE_NODE } else { "" })?;
+        this.children().try_for_each(|conduit| node(out, conduit, depth, is_active))?;
+    }
+    ways_back(out, this, depth)
+}
+
+fn ways_back<S: State>(out: &mut Formatter, node: Node<S>, depth: usize) -> fmt::Result {
+    node.ways_back().try_for_each(|(vertex, word)| {
+        write!(out, "{}{vertex} [label=\"", indent(depth))?;
+        escape(out, word)?;
+        out.write_str("\", shape=ellipse, style=dashed, height=0.3];\n")
+    })
+}
+
+fn label<S: State>(out: &mut Formatter, node: Node<S>) -> fmt::Result {
+    out.write_str("label=<")?;
+    write_phrases(out, [node.title()], "", escape_html)?;
+    for note in node.notes() {
+        out.write_str("<br/><font point-size=\"10\">")?;
+        write_phrases(out, note, " ", escape_html)?;
+        out.write_str("</font>")?;
+    }
+    out.write_char('>')
+}
+
+fn arrow<S: State>(out: &mut Formatter, arrow: Arrow<S>) -> fmt::Result {
+    write!(out, "  {} -> {} [label=\"", tail(arrow.from), head(arrow.to))?;
+    if arrow.label().next().is_some() {
+        // The spaces keep the words off the line. A single one would be lost in SVG.
+        out.write_str("  ")?;
+        write_phrases(out, arrow.label(), "\\l  ", escape)?;
+        out.write_str("\\l")?;
+    }
+    out.write_char('"')?;
+    if matches!(arrow.to, Vertex::Node(node) if node.is_frame()) {
+        write!(out, ", lhead=cluster_{}", arrow.to)?;
+    }
+    out.write_str(if arrow.is_fallback { ", style=dashed];\n" } else { "];\n" })
+}
+
+/// An arrow that was cut off at the border of its cluster would leave its label behind.
+fn tail<S: State>(start: Vertex<S>) -> Vertex<S> {
+    match start {
+        Vertex::Node(node) if node.is_frame() => Vertex::Tag(node),
+        _ => start,
+    }
+}
+
+/// A cluster is no vertex: an arrow aims at one inside it, and is cut off at its border.
+fn head<S: State>(end: Vertex<S>) -> Vertex<S> {
+    match end {
+        Vertex::Node(node) if node.initial().is_some() => Vertex::Start(node),
+        Vertex::Node(node) if node.is_frame() => Vertex::Tag(node),
+        _ => end,
+    }
+}
+
+fn escape(out: &mut Formatter, text: &str) -> fmt::Result {
+    text.chars().try_for_each(|letter| match letter {
+        '"' | '\\' => write!(out, "\\{letter}"),
+        // Graphviz reads entities in quoted strings too.
+        '&' => out.write_str("&amp;"),
+        _ => out.write_char(letter),
+    })
+}
+
+fn escape_html(out: &mut Formatter, text: &str) -> fmt::Result {
+    text.chars().try_for_each(|letter| match letter {
+        '\\' => out.write_str("\\\\"),
+        '&' => out.write_str("&amp;"),
+        '<' => out.write_str("&lt;"),
+        '>' => out.write_str("&gt;"),
+        // Graphviz hands the text to an XML parser, and some versions trip over a bare one.
+        ']' => out.write_str("&#93;"),
+        _ => out.write_char(letter),
+    })
+}
