@@ -35,3 +35,11 @@ mod typestates {}
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/saving.md")]
+mod saving {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/signals.md")]
+mod signals {}

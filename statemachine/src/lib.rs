@@ -4,7 +4,9 @@
 //! allocates. The traits here, from [`Machine`] on, let generic code use any such machine, and
 //! [`ticking`] drives one from a game loop.
 //!
-//! The crate is `no_std`. Its default feature, `std`, adds the real-time loop.
+//! The crate is `no_std`. Its features are `std` (the default: the real-time loop), `alloc` (what
+//! is added at run time), `serde` (saving), `tracing` and `defmt` (observers that log), and
+//! `testing` ([`StartIn`]).
 
 #![no_std]
 #![forbid(unsafe_code)]

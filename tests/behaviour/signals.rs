@@ -111,7 +111,7 @@ fn what_is_ignored_is_named_also_after_the_machine_has_finished() {
     assert_eq!(heard_on([], HeroEvent::Spare), "ignored (on Spare)");
     assert_eq!(heard_on([HeroEvent::Die], HeroEvent::Move), "ignored (on Move)");
     let halt = |hero: &mut Hero, log: &mut Log, recorder: &mut Recorder<_>| {
-        _ = hero.halt_observed(log, recorder)
+        _ = hero.halt_observed(log, recorder);
     };
     assert_eq!(heard([], halt), "ignored (bind halt)");
     assert!(heard([HeroEvent::Move], halt).contains("Walk => Idle (bind halt)"));
@@ -122,7 +122,7 @@ fn a_fault_is_signalled_before_its_hook_runs() {
     let log = &mut Log::default();
     let (mut hero, echo) = (Hero::start(log), log.clone());
     hero.tick_observed(-1.0, log, &mut |signal| {
-        echo.say(signal == Signal::Fault(FaultKind::InvalidDt))
+        echo.say(signal == Signal::Fault(FaultKind::InvalidDt));
     });
     assert_eq!(log.take(), "true fault hook");
 }

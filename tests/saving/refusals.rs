@@ -132,14 +132,15 @@ fn a_damaged_save_is_refused_or_gives_a_sound_machine() {
         let mut bytes = bytes.clone();
         let place = random.usize(..bytes.len());
         if random.bool() {
-            bytes[place] = random.u8(..)
+            bytes[place] = random.u8(..);
         } else {
-            bytes.truncate(place)
+            bytes.truncate(place);
         }
 
         let mut name =
             || format!("\"{}\"", KnightState::ALL[random.usize(..KnightState::ALL.len())]);
-        let text = text.replacen(&name(), &name(), 1).replace(&name(), &name());
+        let [first, second, third, fourth] = [(); 4].map(|()| name());
+        let text = text.replacen(&first, &second, 1).replace(&third, &fourth);
         for result in [postcard::from_bytes(&bytes).ok(), serde_json::from_str(&text).ok()] {
             *if result.map(exercise).is_some() { &mut loaded } else { &mut refused } += 1;
         }

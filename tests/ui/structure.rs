@@ -130,6 +130,23 @@ state_machine! {
 }
 
 state_machine! {
+    machine SkippedInSaves {
+        initial A;
+        #[serde(skip)]
+        state A;
+    }
+}
+
+state_machine! {
+    machine SavedAsAnother {
+        initial A;
+        state A { when true => B; }
+        #[serde(alias = "A")]
+        state B;
+    }
+}
+
+state_machine! {
     machine PublicState {
         initial A;
         pub state A;

@@ -30,7 +30,7 @@ impl Emitter<'_> {
             (self.saving(), &self.names.option, self.core_type(), self.time_kind());
         let (name, arguments) =
             (self.names.hidden("Shelf"), self.arguments(&self.plan.generics.machine));
-        let (shelf, plain) = (code!(#name #arguments), self.declare(&self.plan.generics.machine));
+        let (ty, plain) = (code!(#name #arguments), self.declare(&self.plan.generics.machine));
         let Declared { parameters, bounds } = self.declare_bounded(
             &self.plan.generics.machine,
             &code!('de,),
@@ -55,11 +55,11 @@ impl Emitter<'_> {
         );
         vec![
             code!(struct #name #own #own_bounds { #(#places)* #records core: ::core::marker::PhantomData<#core> }),
-            code!(impl #parameters #shelf #bounds { #build #(#cells)* }),
-            code!(impl #parameters #saving::Shelf<'de> for #shelf #bounds { #methods }),
+            code!(impl #parameters #ty #bounds { #build #(#cells)* }),
+            code!(impl #parameters #saving::Shelf<'de> for #ty #bounds { #methods }),
             code!(impl #parameters #saving::Deserialize<'de> for #core #bounds {
                 fn deserialize<__D: #saving::Deserializer<'de>>(deserializer: __D) -> ::core::result::Result<Self, __D::Error> {
-                    #saving::load(deserializer, #time, <#shelf>::core)
+                    #saving::load(deserializer, #time, <#ty>::core)
                 }
             }),
         ]

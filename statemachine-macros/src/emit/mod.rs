@@ -10,8 +10,10 @@ macro_rules! code {
 
 mod access;
 mod api;
+mod arms;
 mod build;
 mod call;
+mod catalogue;
 mod conduits;
 mod delegates;
 mod description;

@@ -4,17 +4,11 @@
 //! trigger on to the state around it.
 
 use proc_macro2::TokenStream;
-use quote::quote_spanned;
 
 use super::Emitter;
-use super::names::at;
-use super::routines::{Function, Routine, lint_attributes};
-use crate::plan::moves::is_decided_late;
+use super::routines::{Function, Routine};
 use crate::plan::sharing::Family;
-use crate::resolve::graph::{
-    Alternative, Effect, ROOT, RuleId, Shape, StateId, StateKind, Trigger,
-};
-use crate::tokens::{self, Token};
+use crate::resolve::graph::{ROOT, StateId, StateKind};
 
 impl Emitter<'_> {
     /// Whether the functions of `family` answer with an `Offer`, which hands the trigger back,
@@ -90,7 +84,7 @@ impl Emitter<'_> {
         self.method(&self.selection(family).0, body).returning(&output)
     }
 
-    fn answered(&self, family: Family, outcome: &TokenStream) -> TokenStream {
+    pub(super) fn answered(&self, family: Family, outcome: &TokenStream) -> TokenStream {
         let support = &self.names.support;
         if self.is_threaded(family) {
             code!(#support::Offer::Taken(#outcome))
@@ -99,7 +93,7 @@ impl Emitter<'_> {
         }
     }
 
-    fn passed(&self, family: Family, claim: &TokenStream) -> TokenStream {
+    pub(super) fn passed(&self, family: Family, claim: &TokenStream) -> TokenStream {
         let (support, event) = (&self.names.support, handed_back(family));
         code!(#support::Offer::Passed(#event, #claim))
     }
@@ -280,169 +274,12 @@ impl Emitter<'_> {
             ),
         }
     }
-
-    fn try_rules(&self, family: Family, state: StateId, otherwise: &TokenStream) -> TokenStream {
-        let rules = self.rules_of(family, state);
-        if rules.is_empty() {
-            return otherwise.clone();
-        }
-        let arms = rules.iter().map(|&rule| self.arm(family, rule));
-        let rest = if carries_event(family) { code!(event) } else { code!(_) };
-        let (chosen, subject) = (self.chosen_local(rules), self.subject_of(family));
-        let cause = self.cause_for(rules.iter().copied().filter(|&rule| !self.is_shared(rule)));
-        let chosen = code!(#chosen #cause);
-        let body = code!(match #subject { #(#arms)* #rest => #otherwise, });
-        if !rules.iter().any(|&rule| self.breaks_out(family, rule)) {
-            return code!(#chosen #body);
-        }
-        let passed = self.passed(family, &code!(claim));
-        code!(#chosen let claim = 'rules: { let offer = #body; return offer; }; #passed)
-    }
-
-    /// The local in which a rule that is decided late notes its move.
-    pub(super) fn chosen_local(&self, rules: &[RuleId]) -> Option<TokenStream> {
-        let ty = self.names.hidden("Choice");
-        rules
-            .iter()
-            .any(|&rule| is_decided_late(&self.graph[rule]))
-            .then(|| code!(let mut chosen = #ty::None;))
-    }
-
-    pub(super) fn subject_of(&self, family: Family) -> TokenStream {
-        match family {
-            Family::Priority | Family::Event => code!(event),
-            Family::Done => code!(done),
-            Family::Always => code!(()),
-            Family::Delegate(delegate) | Family::Multicast(delegate) => {
-                self.delegate_subject(delegate)
-            }
-        }
-    }
-
-    fn is_only_noted(&self, rule: RuleId) -> bool {
-        self.is_shared(rule) || matches!(self.graph[rule].effect, Effect::Defer)
-    }
-
-    /// An arm with bindings would take the event apart. So a rule that has to hand the event back
-    /// leaves from inside its guard, where the bindings have their types but nothing has moved yet.
-    fn breaks_out(&self, family: Family, rule: RuleId) -> bool {
-        carries_event(family) && self.is_only_noted(rule) && !self.graph[rule].bindings.is_empty()
-    }
-
-    fn arm(&self, family: Family, id: RuleId) -> TokenStream {
-        let (rule, support, outcome) = (&self.graph[id], &self.names.support, &self.names.outcome);
-        let lints = lint_attributes(&rule.attributes);
-        let mut conditions = Vec::from_iter(self.count_attempt(id));
-        conditions.extend(self.is_not_skipped(id, rule.target()));
-        conditions.extend(self.admission(id));
-        let condition = (!conditions.is_empty()).then(|| code!(#(#conditions)&&*)).into_iter();
-        let pattern = self.trigger_pattern(id, self.is_only_noted(id));
-
-        if !self.is_only_noted(id) {
-            let faulted = self.answered(family, &code!(#outcome::Faulted));
-            let budget = (family == Family::Always)
-                .then(|| code!(if call.is_exhausted() { return #faulted; }));
-            let (step, result) = (
-                self.perform(id, &code!(return #faulted;), &code!()),
-                self.answered(family, &self.outcome_of(id)),
-            );
-            return code!(#lints #pattern #(if #condition)* => { #budget #step #result });
-        }
-        let (note, claim) = match rule.effect {
-            Effect::Defer => (code!(), code!(#support::Claim::Deferred)),
-            _ => (self.choose(id), code!(#support::Claim::Chosen)),
-        };
-        if self.breaks_out(family, id) {
-            code!(#lints #pattern if { if #(#condition &&)* true { #note break 'rules #claim; } false } => #support::broken(),)
-        } else {
-            let passed = self.passed(family, &claim);
-            code!(#lints #pattern #(if #condition)* => { #note #passed })
-        }
-    }
-
-    pub(super) fn outcome_of(&self, rule: RuleId) -> TokenStream {
-        let outcome = &self.names.outcome;
-        match self.graph[rule].effect {
-            Effect::Forward(_) => code!(forwarded),
-            Effect::Go { .. } => code!(#outcome::Transitioned),
-            Effect::Stay | Effect::Defer | Effect::Broken => code!(#outcome::Handled),
-        }
-    }
-
-    /// With `is_probe`, the pattern only decides, and another copy binds for the action.
-    pub(super) fn trigger_pattern(&self, id: RuleId, is_probe: bool) -> TokenStream {
-        let written = |pattern: &[Token]| {
-            if is_probe { without_mut(pattern) } else { tokens::stream(pattern) }
-        };
-        match &self.graph[id].trigger {
-            Trigger::Event { alternatives, .. } => {
-                let alternatives =
-                    alternatives.iter().map(|alternative| self.alternative(alternative, &written));
-                code!(#(#alternatives)|*)
-            }
-            Trigger::Done(state, _) if *state != ROOT => self.state_value(*state),
-            Trigger::Bind { patterns, span, .. } => {
-                let patterns = patterns.iter().map(|pattern| written(pattern));
-                quote_spanned!(at(*span)=> (#(#patterns,)*))
-            }
-            Trigger::WhenLet { pattern, .. } => written(pattern),
-            _ => code!(_),
-        }
-    }
-
-    pub(super) fn any_payload(&self, variant: &proc_macro2::Ident) -> TokenStream {
-        let path = self.variant_path(variant);
-        if self.graph.has_primitive_events() {
-            path
-        } else {
-            quote_spanned!(at(variant.span())=> #path { .. })
-        }
-    }
-
-    fn alternative(
-        &self,
-        alternative: &Alternative,
-        written: &impl Fn(&[Token]) -> TokenStream,
-    ) -> TokenStream {
-        let shape = match &alternative.shape {
-            Shape::Any(span) => quote_spanned!(at(*span)=> _),
-            Shape::Value(value) => written(value),
-            Shape::Variant { name, payload } => {
-                let path = self.variant_path(name);
-                match payload {
-                    Some(payload) => {
-                        let payload =
-                            tokens::regroup(payload, written(&tokens::read(payload.stream())));
-                        code!(#path #payload)
-                    }
-                    None => self.any_payload(name),
-                }
-            }
-        };
-        let binding = written(&alternative.binding);
-        code!(#binding #shape)
-    }
 }
 
-fn carries_event(family: Family) -> bool {
+pub fn carries_event(family: Family) -> bool {
     matches!(family, Family::Priority | Family::Event)
 }
 
 fn handed_back(family: Family) -> TokenStream {
     if carries_event(family) { code!(event) } else { code!(()) }
-}
-
-/// `pattern` with `mut name` as `name`, where nothing will change the binding.
-fn without_mut(pattern: &[Token]) -> TokenStream {
-    let binds_mutably = |index: usize| {
-        pattern[index].is_word("mut")
-            && !(index > 0
-                && (pattern[index - 1].is_word("ref") || pattern[index - 1].is_punct('&')))
-    };
-    let kept = pattern.iter().enumerate().filter(|&(index, _)| !binds_mutably(index));
-    kept.map(|(_, token)| match token.group() {
-        Some(group) => tokens::regroup(group, without_mut(&tokens::read(group.stream()))),
-        None => token.tree.clone(),
-    })
-    .collect()
 }

@@ -20,10 +20,10 @@ impl Resolver<'_> {
             for setting in tokens::split_types(&tokens::read(list.stream()), ',') {
                 match setting {
                     [word, _, name] if word.is_word("alias") && name.kind == Kind::Literal => {
-                        names.aliases.push(name.tree.clone())
+                        names.aliases.push(name.tree.clone());
                     }
                     [word, _, name] if word.is_word("rename") && name.kind == Kind::Literal => {
-                        names.name = Some(name.tree.clone())
+                        names.name = Some(name.tree.clone());
                     }
                     _ => {
                         let span = setting.first().map_or(list.span(), tokens::Token::span);

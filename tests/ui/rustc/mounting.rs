@@ -85,6 +85,14 @@ state_machine! {
 }
 
 state_machine! {
+    machine RaiseInWith(cx: Arena) {
+        events { Go }
+        initial A;
+        state A runs Combat with *{ raise!(Go); cx } { on Go; }
+    }
+}
+
+state_machine! {
     machine ForwardToNothing {
         events { Go }
         initial A;

@@ -38,6 +38,9 @@ pub trait Shelf<'de>: Sized {
 /// Takes a cell off a shelf, given a legal set of active states.
 type Build<L, Cell> = fn(&mut L, &[bool]) -> Result<Cell, LoadError>;
 
+/// The same for the whole machine, given its kept events.
+type BuildCore<L, Kept, Core> = fn(&mut L, &[bool], Kept) -> Result<Core, LoadError>;
+
 /// Lets a map be read by a type that is generic over how the format presents it.
 trait ReadMap<'de> {
     type Value;
@@ -75,11 +78,11 @@ impl<'de, L: Shelf<'de>> ReadMap<'de> for PartsOf<'_, 'de, L> {
     const EXPECTED: &'static str = "a map of what a state stores";
 
     fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let Self(shelf, state) = self;
+        let Self(places, state) = self;
         while let Some(part) =
             map.next_key_seed(Text::new("something that a state stores", Part::parse))?
         {
-            if shelf.read(state, part, &mut map)? {
+            if places.read(state, part, &mut map)? {
                 continue;
             }
             // The definition no longer has a use for it. Bookkeeping can go, but the user's values cannot.
@@ -91,7 +94,7 @@ impl<'de, L: Shelf<'de>> ReadMap<'de> for PartsOf<'_, 'de, L> {
                 Part::Ring => {
                     map.next_value_seed(Each::new(|_: (Named<L::State>, Clock<L::Time>)| {
                         Ok::<(), LoadError>(())
-                    }))?
+                    }))?;
                 }
                 Part::Stack => map.next_value_seed(Each::new(|_: IgnoredAny| Err(no_place())))?,
                 Part::Data | Part::Mounted => return Err(de::Error::custom(no_place())),
@@ -109,14 +112,14 @@ impl<'de, L: Shelf<'de>> ReadMap<'de> for StatesIn<'_, 'de, L> {
     const EXPECTED: &'static str = "a map of active states";
 
     fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<L::Flags, A::Error> {
-        let (Self(shelf, owner), mut active, mut listed) = (self, L::NO_FLAGS, L::NO_FLAGS);
+        let (Self(places, owner), mut active, mut listed) = (self, L::NO_FLAGS, L::NO_FLAGS);
         while let Some(Named::<L::State>(state)) = map.next_key()? {
             if core::mem::replace(&mut listed.as_mut()[index_of(state)], true) {
                 return Err(de::Error::custom(LoadError::Twice(state.name())));
             }
             // A frame can only name states inside its owner, which bounds how deep frames nest.
             activate(active.as_mut(), owner, state).map_err(de::Error::custom)?;
-            map.next_value_seed(Map(PartsOf(shelf, Some(state))))?;
+            map.next_value_seed(Map(PartsOf(places, Some(state))))?;
         }
         check(active.as_mut(), owner).map_err(de::Error::custom)?;
         Ok(active)
@@ -124,7 +127,7 @@ impl<'de, L: Shelf<'de>> ReadMap<'de> for StatesIn<'_, 'de, L> {
 }
 
 struct Histories<'a, L> {
-    shelf: &'a mut L,
+    places: &'a mut L,
     is_deep: bool,
 }
 
@@ -143,7 +146,7 @@ impl<'de, L: Shelf<'de>> ReadMap<'de> for Histories<'_, L> {
                 false => check_children(active, Some(owner)),
             };
             verdict.map_err(de::Error::custom)?;
-            self.shelf.record(owner, self.is_deep, active);
+            self.places.record(owner, self.is_deep, active);
         }
         Ok(())
     }
@@ -176,7 +179,7 @@ impl Key {
 
 struct Whole<L, Core, Event, const QUEUE: usize> {
     time: &'static str,
-    build: fn(&mut L, &[bool], Ring<Event, QUEUE>) -> Result<Core, LoadError>,
+    build: BuildCore<L, Ring<Event, QUEUE>, Core>,
 }
 
 impl<'de, L: Shelf<'de>, Core, Event: Deserialize<'de>, const QUEUE: usize> ReadMap<'de>
@@ -186,7 +189,7 @@ impl<'de, L: Shelf<'de>, Core, Event: Deserialize<'de>, const QUEUE: usize> Read
     const EXPECTED: &'static str = "a saved state machine";
 
     fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<Core, A::Error> {
-        let (mut shelf, mut active, mut kept, mut has_version) =
+        let (mut places, mut active, mut kept, mut has_version) =
             (L::new(), None, Ring::new(), false);
         while let Some(key) =
             map.next_key_seed(Text::new("a key of this version of the save format", Key::parse))?
@@ -205,12 +208,14 @@ impl<'de, L: Shelf<'de>, Core, Event: Deserialize<'de>, const QUEUE: usize> Read
                             ))
                         };
                         Some(if saved == self.time { Ok(()) } else { Err(mismatch()) })
-                    }))??
+                    }))??;
                 }
-                Key::Machine => map.next_value_seed(Map(PartsOf(&mut shelf, None)))?,
-                Key::States => active = Some(map.next_value_seed(Map(StatesIn(&mut shelf, None)))?),
+                Key::Machine => map.next_value_seed(Map(PartsOf(&mut places, None)))?,
+                Key::States => {
+                    active = Some(map.next_value_seed(Map(StatesIn(&mut places, None)))?)
+                }
                 Key::History { is_deep } => {
-                    map.next_value_seed(Map(Histories { shelf: &mut shelf, is_deep }))?
+                    map.next_value_seed(Map(Histories { places: &mut places, is_deep }))?;
                 }
                 Key::Kept => map.next_value_seed(Each::new(|event| {
                     kept.push(event).map_or(Ok(()), |_| Err(LoadError::QueueFull(QUEUE)))
@@ -219,7 +224,7 @@ impl<'de, L: Shelf<'de>, Core, Event: Deserialize<'de>, const QUEUE: usize> Read
         }
         let core = match active {
             _ if !has_version => Err(LoadError::Lacks("version")),
-            Some(mut active) => (self.build)(&mut shelf, active.as_mut(), kept),
+            Some(mut active) => (self.build)(&mut places, active.as_mut(), kept),
             None => Err(LoadError::Lacks("states")),
         };
         core.map_err(de::Error::custom)
@@ -236,7 +241,7 @@ pub fn load<
 >(
     deserializer: D,
     time: &'static str,
-    build: fn(&mut L, &[bool], Ring<Event, QUEUE>) -> Result<Core, LoadError>,
+    build: BuildCore<L, Ring<Event, QUEUE>, Core>,
 ) -> Result<Core, D::Error> {
     Map(Whole { time, build }).deserialize(deserializer)
 }
@@ -265,8 +270,8 @@ impl<'de, L: Shelf<'de>, Cell, const N: usize> Visitor<'de> for FramesOf<'de, L,
     fn visit_seq<A: SeqAccess<'de>>(self, mut frames: A) -> Result<Self::Value, A::Error> {
         let mut stack = Stack::new();
         loop {
-            let shelf = &mut L::new();
-            let Some(mut active) = frames.next_element_seed(Map(StatesIn(shelf, self.owner)))?
+            let places = &mut L::new();
+            let Some(mut active) = frames.next_element_seed(Map(StatesIn(places, self.owner)))?
             else {
                 return Ok(stack);
             };
@@ -276,7 +281,7 @@ impl<'de, L: Shelf<'de>, Cell, const N: usize> Visitor<'de> for FramesOf<'de, L,
                     capacity: N,
                 }));
             }
-            stack.add((self.build)(shelf, active.as_mut()).map_err(de::Error::custom)?);
+            stack.add((self.build)(places, active.as_mut()).map_err(de::Error::custom)?);
         }
     }
 }
