@@ -95,7 +95,7 @@ fn goals_tell_histories_fallbacks_and_conduits() {
 }
 
 state_machine! {
-    machine Body {
+    pub machine Body {
         events { Reset, Step, Rest }
         initial (Walk, Aim);
         parallel Alive {
@@ -103,7 +103,7 @@ state_machine! {
             state Legs {
                 initial Walk;
                 on Reset => reenter Legs;
-                state Walk { on all @ (Step | Rest) if matches!(all, BodyEvent::Step) => Walk; on Rest => Tired; }
+                state Walk { on all @ _ if matches!(all, BodyEvent::Step) => Walk; on Rest => Tired; }
                 conduit Tired { else => Sit; }
                 final Sit;
             }
@@ -185,7 +185,7 @@ fn only_the_active_states_are_marked() {
 }
 
 state_machine! {
-    machine Graph(text: String) {
+    pub machine Graph(text: String) {
         events { Go }
         initial State;
         state State {
