@@ -23,8 +23,9 @@ pub fn failure(case: &Case, traces: &[Trace], tally: &mut Tally) -> Option<Strin
 }
 
 pub fn report(case: &Case, problem: &str) -> String {
-    let (seed, definitions) = (case.seed, print::definitions(&case.chart));
-    format!("MODEL_SEED={seed} MODEL_MACHINES=1 fails:\n\n{definitions}\n{problem}")
+    let (seed, definitions) = (case.seed, print::definitions(case));
+    let manner = format!("format: {:?}, observed: {}", case.format, case.is_observed);
+    format!("MODEL_SEED={seed} MODEL_MACHINES=1 fails ({manner}):\n\n{definitions}\n{problem}")
 }
 
 fn calls(script: &[Call], trace: &Trace) -> String {

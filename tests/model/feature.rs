@@ -26,4 +26,5 @@ features! {
     TargetField InitialField Take StartArgument Restart
     RaisedQueueFull KeptQueueFull StackFull Unsettled InvalidDt FaultPanic
     Forward MountedFinished MountedFault MountedSuspended
+    SavedFrame SavedRing SavedHistory SavedKeptEvent SavedTimer SavedMounted SavedSuspendedMounted
 }

@@ -1,7 +1,8 @@
 //! Random machines must do just what a reference interpreter does.
 //!
 //! Each seed gives one machine and a few scripts of calls. The machines are compiled in a scratch
-//! crate, and every hook, action, outcome and query is compared with the interpreter's.
+//! crate, and every hook, action, outcome and query is compared with the interpreter's. Most machines
+//! are saved at random points and go on as the loaded copy, and some are called with an observer.
 //!
 //! ```text
 //! cargo test --test model                                    # the quick run

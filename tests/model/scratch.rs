@@ -12,6 +12,13 @@ use crate::rig::driver::{END_OF_CALL, END_OF_SCRIPT};
 const WORKSPACE: &str = env!("CARGO_MANIFEST_DIR");
 const FAILURES: &str = "failures";
 
+/// The lock file picks the versions.
+const FORMATS: &str = r#"serde = { version = "*", features = ["derive"] }
+serde_json = { version = "*", features = ["float_roundtrip"] }
+ron = "*"
+postcard = { version = "*", default-features = false, features = ["use-std"] }
+"#;
+
 pub struct Scratch {
     folder: PathBuf,
 }
@@ -27,7 +34,8 @@ impl Scratch {
             &format!(
                 "[workspace]\n\n\
                  [package]\nname = \"scratch\"\nedition = \"2024\"\n\n\
-                 [dependencies]\nstatemachine = {{ path = {library} }}\n\n\
+                 [dependencies]\nstatemachine = {{ path = {library}, features = [\"serde\"] }}\n\
+                 {FORMATS}\n\
                  [profile.dev]\ndebug = false\nincremental = false\n"
             ),
         );
@@ -45,7 +53,7 @@ impl Scratch {
         ];
         let mut starters = Vec::new();
         for (place, case) in cases.iter().enumerate() {
-            self.write(&source_path(place), &print::module(&case.chart));
+            self.write(&source_path(place), &print::module(case));
             main.push(format!("mod case_{place};"));
             starters.push(format!("({}, case_{place}::start)", case.seed));
         }

@@ -16,6 +16,18 @@ pub struct Case {
     pub seed: u64,
     pub chart: Chart,
     pub scripts: Vec<Vec<Call>>,
+    /// Just one, since each is compiled anew for each machine. With none, nothing is derived.
+    pub format: Option<Format>,
+    /// Whether it is called through the `_observed` twins.
+    pub is_observed: bool,
+}
+
+/// Named as the types in `rig::saving`.
+#[derive(Clone, Copy, Debug)]
+pub enum Format {
+    Json,
+    Ron,
+    Postcard,
 }
 
 impl Case {
@@ -24,8 +36,13 @@ impl Case {
         let rng = &mut Rng::with_seed(seed);
         let time = [F32, F32, F64, Duration, U32, U64][rng.usize(..6)];
         let chart = Builder::chart(rng, &mut 0, time, 0);
-        let scripts = scripts::for_time(rng, time);
-        Self { seed, chart, scripts }
+        let mut scripts = scripts::for_time(rng, time);
+        let formats = [None, Some(Format::Json), Some(Format::Ron), Some(Format::Postcard)];
+        let format = formats[rng.usize(..formats.len())];
+        if format.is_some() {
+            scripts::add_saves(rng, &mut scripts);
+        }
+        Self { seed, chart, scripts, format, is_observed: seed % 3 == 0 }
     }
 }
 

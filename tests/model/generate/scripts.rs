@@ -30,6 +30,15 @@ fn script(rng: &mut Rng, has_bad_dt: bool) -> Vec<Call> {
     verbs.into_iter().map(|verb| Call { flips: rng.u8(..16) & rng.u8(..16), verb }).collect()
 }
 
+/// Some scripts get many saves, and some few, so that a machine also runs long on one load.
+pub fn add_saves(rng: &mut Rng, scripts: &mut [Vec<Call>]) {
+    for script in scripts {
+        for _ in 0..rng.usize(..=script.len() / 2) {
+            script.insert(rng.usize(1..script.len()), Call { flips: 0, verb: Verb::Save });
+        }
+    }
+}
+
 pub fn signal(rng: &mut Rng, names: &[Name]) -> Signal {
     let name = names[rng.usize(..names.len())];
     Signal { name, n: if name.has_n() { rng.u8(..4) } else { 0 } }

@@ -68,6 +68,7 @@ impl<'a> Machine<'a> {
                         self.aim(fallback, origin, arrival);
                         continue;
                     };
+                    self.world.saw_if(record.was_saved, Feature::SavedHistory);
                     self.world.saw(if *deep {
                         Feature::DeepHistory
                     } else {

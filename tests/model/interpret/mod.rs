@@ -3,6 +3,7 @@
 mod code;
 mod entry;
 mod run;
+mod save;
 mod select;
 mod show;
 mod step;
@@ -35,6 +36,10 @@ pub fn trace(chart: &Chart, script: &[Call], tally: &mut Tally) -> Trace {
             Verb::Tick(units) => Some(machine.tick(units)),
             Verb::Start => {
                 machine.start(0);
+                None
+            }
+            Verb::Save => {
+                machine.save();
                 None
             }
             Verb::Restart => {
@@ -107,6 +112,8 @@ struct Record {
     states: BTreeSet<Id>,
     /// Those of them that were only on a stack. The tally alone needs this.
     suspended: BTreeSet<Id>,
+    /// Whether it has been through a save, for the tally too.
+    was_saved: bool,
 }
 
 /// All that a state has from its entry to its exit.

@@ -135,7 +135,8 @@ impl<'a> Machine<'a> {
     /// Runs the exits of a state and all inside it. They stay in `active`, for actions to see.
     pub(super) fn exit(&mut self, id: Id) {
         let states = record(self.chart, &self.active, id);
-        self.records.insert(id, Record { suspended: &states - &self.active_ids(), states });
+        let suspended = &states - &self.active_ids();
+        self.records.insert(id, Record { states, suspended, was_saved: false });
         self.exit_children(id);
         while let Some(frame) = self.live(id).frames.pop() {
             self.world.saw(Feature::StackUnwound);

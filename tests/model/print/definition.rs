@@ -7,11 +7,14 @@ use crate::chart::{
 };
 use crate::rig::call::Name;
 
-pub fn machine(chart: &Chart) -> String {
-    let clauses = indent(settings(chart).into_iter().chain(clauses(chart, ROOT)));
+const SAVING_DERIVES: &str = "#[derive(PartialEq, Serialize, Deserialize)] ";
+
+pub fn machine(chart: &Chart, is_saved: bool) -> String {
+    let clauses = indent(settings(chart, is_saved).into_iter().chain(clauses(chart, ROOT)));
+    let derives = if is_saved { SAVING_DERIVES } else { "" };
     let machine = [
         "#[allow(unreachable_state, shadowed_rule, unhandled_event, unbound_delegate)]".into(),
-        format!("pub machine {}(cx: Probe) {{\n{clauses}\n}}", chart.name),
+        format!("{derives}pub machine {}(cx: Probe) {{\n{clauses}\n}}", chart.name),
     ];
     format!("state_machine! {{\n{}\n}}\n", indent(machine))
 }
@@ -20,12 +23,17 @@ fn indent(items: impl IntoIterator<Item = String>) -> String {
     join(join(items, "\n").lines().map(|line| format!("    {line}")), "\n")
 }
 
-fn settings(chart: &Chart) -> Vec<String> {
+fn settings(chart: &Chart, is_saved: bool) -> Vec<String> {
+    let mut rules = chart.states.iter().flat_map(|state| &state.rules);
+    let defers = rules.any(|rule| matches!(rule.trigger, Trigger::Defer(_)));
+    let derives = if is_saved && defers { SAVING_DERIVES } else { "" };
     let variants = "{ A, B, C, Num(u8), Gift { n: u8, parcel: Parcel } }";
     let events = match chart.events {
         Events::Shared => "events = Event;".into(),
-        Events::Own if chart.has_regions() => format!("#[derive(Clone, Debug)] events {variants}"),
-        Events::Own => format!("#[derive(Debug)] events {variants}"),
+        Events::Own if chart.has_regions() => {
+            format!("{derives}#[derive(Clone, Debug)] events {variants}")
+        }
+        Events::Own => format!("{derives}#[derive(Debug)] events {variants}"),
     };
     let mut lines = vec![events, "delegates { ping(n: u8); poke(); }".into()];
     lines.extend((chart.time != TimeType::F32).then(|| format!("time {};", time_type(chart))));

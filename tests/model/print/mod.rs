@@ -5,19 +5,25 @@ mod definition;
 mod subject;
 
 use crate::chart::{Chart, TimeType};
+use crate::generate::Case;
 
-/// The `state_machine!` calls of a chart and of all that are mounted in it.
-pub fn definitions(chart: &Chart) -> String {
-    let mounted: String = chart.mounted_charts().into_iter().map(|it| definitions(it)).collect();
-    mounted + &definition::machine(chart)
+/// The `state_machine!` calls of a case's machine and of all that are mounted in it.
+pub fn definitions(case: &Case) -> String {
+    with_mounted(&case.chart, case.format.is_some())
+}
+
+fn with_mounted(chart: &Chart, is_saved: bool) -> String {
+    let mounted = chart.mounted_charts().into_iter().map(|it| with_mounted(it, is_saved));
+    mounted.collect::<String>() + &definition::machine(chart, is_saved)
 }
 
 /// A module of the scratch crate: the definitions, and what the driver needs to play on them.
-pub fn module(chart: &Chart) -> String {
+pub fn module(case: &Case) -> String {
     let imports = "use std::time::Duration;\n\
+        use serde::{Deserialize, Serialize};\n\
         use statemachine::{Outcome, state_machine};\n\
-        use crate::rig::{call::*, driver::*, probe::*};";
-    format!("{imports}\n\n{}\n{}", definitions(chart), subject::adapter(chart))
+        use crate::rig::{call::*, driver::*, mirror::*, probe::*, saving::*};";
+    format!("{imports}\n\n{}\n{}", definitions(case), subject::adapter(case))
 }
 
 fn time_type(chart: &Chart) -> &'static str {

@@ -6,6 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use statemachine::Outcome;
 
 use super::call::{Call, Signal, Verb};
+use super::mirror::Mirror;
 use super::probe::{Datum, Parcel, Probe, Units, forget_leaks};
 
 pub const END_OF_CALL: &str = "--";
@@ -18,6 +19,9 @@ pub const ARGUMENT_TAG: u64 = 0;
 pub trait Subject {
     fn on_signal(&mut self, signal: Signal, cx: &mut Probe) -> Outcome;
     fn on_tick(&mut self, units: i16, cx: &mut Probe) -> Outcome;
+    fn saved_and_loaded(&self) -> Box<dyn Subject> {
+        unreachable!("only a machine with a format is saved")
+    }
     fn on_restart(&mut self, cx: &mut Probe);
     fn on_stop(self: Box<Self>, cx: &mut Probe);
     /// Prints all that can be asked of the machine.
@@ -32,7 +36,7 @@ pub fn play_all(machines: &[(u64, Starter)]) {
     for line in std::io::stdin().lines() {
         let line = line.expect("the scripts are text");
         let mut parts = line.split(';');
-        let seed = parts.next().and_then(|seed| seed.parse().ok()).expect("a seed");
+        let seed: u64 = parts.next().and_then(|seed| seed.parse().ok()).expect("a seed");
         let calls: Vec<_> = parts.map(|call| Call::parse(call).expect("a call")).collect();
         let (_, start) = machines.iter().find(|machine| machine.0 == seed).expect("a machine");
         if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| play(*start, &calls))) {
@@ -48,6 +52,7 @@ pub fn play_all(machines: &[(u64, Starter)]) {
 
 fn play(start: Starter, calls: &[Call]) {
     forget_leaks();
+    Mirror::clear();
     let cx = &mut Probe::default();
     let mut running: Option<Box<dyn Subject>> = None;
     for call in calls {
@@ -57,6 +62,7 @@ fn play(start: Starter, calls: &[Call]) {
             (_, None) => panic!("a script begins with `start` and ends with `stop`"),
             (Verb::Signal(signal), Some(it)) => println!("{:?}", it.on_signal(signal, cx)),
             (Verb::Tick(units), Some(it)) => println!("{:?}", it.on_tick(units.into(), cx)),
+            (Verb::Save, Some(it)) => *it = it.saved_and_loaded(),
             (Verb::Restart, Some(it)) => it.on_restart(cx),
             (Verb::Stop, Some(_)) => running.take().expect("it is running").on_stop(cx),
         }

@@ -2,4 +2,6 @@
 
 pub mod call;
 pub mod driver;
+pub mod mirror;
 pub mod probe;
+pub mod saving;

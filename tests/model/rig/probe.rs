@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::time::Duration;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use statemachine::{Fault, FaultKind};
 
 /// Far more than any script prints, so that a machine in an endless loop fails and does not hang.
@@ -61,6 +62,7 @@ pub fn fault_line(machine: &str, kind: FaultKind, event: Option<String>) -> Stri
 }
 
 /// A state's data. It is neither `Clone` nor `Default`, and is on record from birth to drop.
+#[derive(PartialEq)]
 pub struct Datum {
     tag: u64,
     bumps: u64,
@@ -88,6 +90,21 @@ impl Datum {
     }
 }
 
+impl Serialize for Datum {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.tag, self.bumps].serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Datum {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let [tag, bumps] = Deserialize::deserialize(deserializer)?;
+        let mut datum = Self::new(tag);
+        datum.bumps = bumps;
+        Ok(datum)
+    }
+}
+
 impl Drop for Datum {
     fn drop(&mut self) {
         LIVE_DATA.with_borrow_mut(|live| {
@@ -98,7 +115,7 @@ impl Drop for Datum {
 }
 
 /// The type behind `events = Event;`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     A,
     B,
@@ -108,7 +125,7 @@ pub enum Event {
 }
 
 /// A payload that is not `Copy`, and is counted so that an event kept too long shows.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Parcel;
 
 impl Parcel {
@@ -125,6 +142,18 @@ impl Parcel {
 impl Clone for Parcel {
     fn clone(&self) -> Self {
         Self::new()
+    }
+}
+
+impl Serialize for Parcel {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_unit()
+    }
+}
+
+impl<'de> Deserialize<'de> for Parcel {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <()>::deserialize(deserializer).map(|()| Self::new())
     }
 }
 
