@@ -42,12 +42,13 @@ impl Emitter<'_> {
     pub(super) fn machine_struct(&self, table: &str) -> TokenStream {
         let (machine, visibility, core) =
             (&self.graph[ROOT], &self.graph.visibility, &self.names.core);
-        let attributes = item_attributes(&machine.attributes, || "A state machine.".to_owned());
         let Declared { parameters, bounds } =
             self.declare_with_defaults(&self.plan.generics.machine);
         let (name, arguments) = (&machine.name, self.arguments(&self.plan.generics.machine));
-        let serde = self.serde_attributes();
-        code!(#attributes #[doc = #table] #serde #visibility struct #name #parameters #bounds { core: #core #arguments })
+        self.with_serde_if_possible(&machine.attributes, |attributes, serde| {
+            let attributes = item_attributes(attributes, || "A state machine.".to_owned());
+            code!(#attributes #[doc = #table] #serde #visibility struct #name #parameters #bounds { core: #core #arguments })
+        })
     }
 
     fn event_enum(&self) -> Option<TokenStream> {

@@ -8,25 +8,21 @@ use super::generics::Declared;
 use super::names::number;
 use crate::plan::generics::Parameters;
 use crate::plan::layout::{CellId, Slot};
-use crate::resolve::graph::{GenericKind, ROOT, RuleId, StateId, TimeType};
+use crate::resolve::graph::{Attributes, GenericKind, ROOT, RuleId, StateId, TimeType};
 use crate::resolve::key;
+use crate::tokens::Token;
+
+const SERDE_DERIVES: [&str; 2] = ["Serialize", "Deserialize"];
 
 impl Emitter<'_> {
     fn derive_span(&self, name: &str) -> Option<proc_macro2::Span> {
         let paths = self.graph[ROOT].attributes.derives.iter();
-        paths
-            .filter_map(|path| path.last())
-            .find(|last| last.is_word(name))
-            .map(crate::tokens::Token::span)
-    }
-
-    pub(super) fn is_saved(&self) -> bool {
-        self.derive_span("Serialize").or(self.derive_span("Deserialize")).is_some()
+        paths.filter_map(|path| path.last()).find(|last| last.is_word(name)).map(Token::span)
     }
 
     /// Only the runtime knows whether its `serde` feature is on, so it picks one of two expansions.
     pub(super) fn serde_items(&self, quiet: Option<&TokenStream>) -> Option<TokenStream> {
-        let (saves, loads) = (self.derive_span("Serialize"), self.derive_span("Deserialize"));
+        let [saves, loads] = SERDE_DERIVES.map(|name| self.derive_span(name));
         let refusal = quote_spanned!(saves.or(loads)?=> ::core::compile_error! {
             "saving a machine needs the `serde` feature of `statemachine`; add `features = [\"serde\"]` to that dependency"
         });
@@ -37,9 +33,27 @@ impl Emitter<'_> {
         Some(code!(#support::if_serde! { { #(#quiet #items)* } else { #refusal } }))
     }
 
-    /// Lets the user's own derive hand over to the core.
-    pub(super) fn serde_attributes(&self) -> Option<TokenStream> {
-        self.is_saved().then(|| code!(#[serde(transparent)]))
+    /// The machine's struct, whose serde derives hand over to the core. Without the feature there is
+    /// nothing to hand over to, and they are left out so as to add no errors to the one about that.
+    pub(super) fn with_serde_if_possible(
+        &self,
+        attributes: &Attributes,
+        item: impl Fn(&Attributes, TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        if SERDE_DERIVES.iter().all(|name| !attributes.derives(name)) {
+            return item(attributes, code!());
+        }
+        let mut without = attributes.clone();
+        without.derives.retain(|path| {
+            !path.last().and_then(Token::word).is_some_and(|name| SERDE_DERIVES.contains(&name))
+        });
+        without.others.retain(|attribute| !attribute[0].is_word("serde"));
+        let (support, on, off) = (
+            &self.names.support,
+            item(attributes, code!(#[serde(transparent)])),
+            item(&without, code!()),
+        );
+        code!(#support::if_serde! { { #on } else { #off } })
     }
 
     pub(super) fn saving(&self) -> TokenStream {
