@@ -25,7 +25,7 @@ fn a_reexported_macro_mounts_a_machine_of_another_crate() {
             events = CountdownEvent;
             time u32;
             initial Counting;
-            state Counting runs Countdown(2) { forward _; on done => Over; }
+            state Counting runs Countdown(2) { forward step @ (Move | Tick) if step != CountdownEvent::Tick; on done => Over; }
             final Over;
         }
     }

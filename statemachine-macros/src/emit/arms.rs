@@ -113,8 +113,22 @@ impl Emitter<'_> {
         };
         match &self.graph[id].trigger {
             Trigger::Event { alternatives, .. } => {
-                let alternatives =
-                    alternatives.iter().map(|alternative| self.alternative(alternative, &written));
+                let bound_name =
+                    |alternative: &Alternative| tokens::stream(&alternative.binding).to_string();
+                let runs = alternatives.chunk_by(|first, second| {
+                    !first.binding.is_empty() && bound_name(first) == bound_name(second)
+                });
+                let alternatives = runs.map(|run| {
+                    let (binding, shapes) = (
+                        written(&run[0].binding),
+                        run.iter().map(|alternative| self.shape(alternative, &written)),
+                    );
+                    if run.len() > 1 {
+                        code!(#binding (#(#shapes)|*))
+                    } else {
+                        code!(#binding #(#shapes)*)
+                    }
+                });
                 code!(#(#alternatives)|*)
             }
             Trigger::Done(state, _) if *state != ROOT => self.state_value(*state),
@@ -136,12 +150,12 @@ impl Emitter<'_> {
         }
     }
 
-    fn alternative(
+    fn shape(
         &self,
         alternative: &Alternative,
         written: &impl Fn(&[Token]) -> TokenStream,
     ) -> TokenStream {
-        let shape = match &alternative.shape {
+        match &alternative.shape {
             Shape::Any(span) => quote_spanned!(at(*span)=> _),
             Shape::Value(value) => written(value),
             Shape::Variant { name, payload } => {
@@ -155,9 +169,7 @@ impl Emitter<'_> {
                     None => self.any_payload(name),
                 }
             }
-        };
-        let binding = written(&alternative.binding);
-        code!(#binding #shape)
+        }
     }
 }
 

@@ -34,6 +34,7 @@ pub struct Score {
     #[derive(Clone, Debug, PartialEq)]
     pub machine Countdown(points: u32) {
         typestate;
+        #[derive(PartialEq)]
         events { Move { by: u32 }, Loop(u32, u32), Tick }
         delegates { skip(); }
         time u32;

@@ -212,7 +212,7 @@ impl<'de, L: Shelf<'de>, Core, Event: Deserialize<'de>, const QUEUE: usize> Read
                 }
                 Key::Machine => map.next_value_seed(Map(PartsOf(&mut places, None)))?,
                 Key::States => {
-                    active = Some(map.next_value_seed(Map(StatesIn(&mut places, None)))?)
+                    active = Some(map.next_value_seed(Map(StatesIn(&mut places, None)))?);
                 }
                 Key::History { is_deep } => {
                     map.next_value_seed(Map(Histories { places: &mut places, is_deep }))?;
