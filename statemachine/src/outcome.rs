@@ -16,16 +16,3 @@ pub enum Outcome {
     /// The machine's `fault` hook ran, or that of a machine mounted in it.
     Faulted,
 }
-
-impl Outcome {
-    /// What two ticks, or two parts of one, come to together.
-    pub(crate) fn or_graver(self, other: Self) -> Self {
-        let gravity = |outcome| match outcome {
-            Self::Ignored => 0,
-            Self::Deferred | Self::Handled => 1,
-            Self::Transitioned => 2,
-            Self::Faulted => 3,
-        };
-        if gravity(other) > gravity(self) { other } else { self }
-    }
-}

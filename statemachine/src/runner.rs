@@ -24,6 +24,7 @@ use core::borrow::BorrowMut;
 use core::marker::PhantomData;
 use core::{fmt, mem};
 
+use crate::__private::merge;
 use crate::signals::{Observer, Signal};
 use crate::ticking::{Progress, TickError, TickLoop};
 use crate::{Inspect, Machine, Outcome, Receive, Start};
@@ -92,7 +93,7 @@ where
         let progress = self.ticks.advance(elapsed, |step| {
             let latest =
                 self.machine.tick_observed(step.scaled, self.host.borrow_mut(), &mut self.observer);
-            outcome = outcome.or_graver(latest);
+            outcome = merge(outcome, latest);
         })?;
         Ok(Advance { progress, outcome })
     }

@@ -73,8 +73,7 @@ impl Chase<'_> {
     /// The rule that is sure to be taken while `place` is active, and where it leads.
     fn certain_step(&self, place: StateId) -> Option<(RuleId, StateId)> {
         let graph = self.graph;
-        let has_finished =
-            graph[place].kind == StateKind::Final && graph[place].parent == Some(ROOT);
+        let has_finished = graph.ends_machine(place);
         let mut around = graph.lineage(place).skip(1);
         if has_finished || around.any(|state| graph.is_parallel(state) && self.can_be_left[state.0])
         {

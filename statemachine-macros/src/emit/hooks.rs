@@ -36,9 +36,7 @@ impl Emitter<'_> {
                     if has_work_below[id.0] { unwind } else { self.if_listening(&unwind) },
                 );
             }
-            let has_finished = kind == HookKind::Enter
-                && self.graph[id].kind == StateKind::Final
-                && self.graph[id].parent == Some(ROOT);
+            let has_finished = kind == HookKind::Enter && self.graph.ends_machine(id);
             let finished = has_finished.then(|| self.signal(&code!(Finished)));
             own.push(
                 before

@@ -178,8 +178,7 @@ impl Emitter<'_> {
     fn responders(&self, family: Family, lane: StateId) -> Vec<(Vec<StateId>, Option<StateId>)> {
         let mut runs: Vec<(Vec<StateId>, Option<StateId>)> = Vec::new();
         for tip in self.graph.tips(lane) {
-            let has_finished =
-                self.graph[tip].kind == StateKind::Final && self.graph[tip].parent == Some(ROOT);
+            let has_finished = self.graph.ends_machine(tip);
             let responder = self.responder(family, tip, true).filter(|_| !has_finished);
             match runs.last_mut() {
                 Some((tips, last)) if *last == responder => tips.push(tip),

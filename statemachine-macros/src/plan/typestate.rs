@@ -86,7 +86,7 @@ impl Explorer<'_> {
         let calls =
             events.chain((0..self.graph.delegates.len()).map(Call::Delegate)).chain([Call::Tick]);
         let has_method = |call: &Call| match call {
-            _ if self.has_finished(leaf) => false,
+            _ if self.graph.ends_machine(leaf) => false,
             Call::Tick => self.graph.lineage(leaf).any(|state| self.counts_time(state)),
             _ => !self.candidates(leaf, *call).is_empty(),
         };
@@ -105,10 +105,6 @@ impl Explorer<'_> {
             || state.mount.is_some()
             || state.remember.is_some()
             || self.needs.timed.contains(&id)
-    }
-
-    fn has_finished(&self, leaf: StateId) -> bool {
-        self.graph[leaf].kind == StateKind::Final && self.graph[leaf].parent == Some(ROOT)
     }
 
     /// The state whose `done` entering `leaf` queues.
@@ -142,10 +138,10 @@ impl Explorer<'_> {
                 continue;
             }
             pending.extend(seen.remove(&moment).unwrap_or_default());
-            if self.has_finished(leaf) || self.can_stop_early {
+            if self.graph.ends_machine(leaf) || self.can_stop_early {
                 results.insert(leaf);
             }
-            if !self.has_finished(leaf) {
+            if !self.graph.ends_machine(leaf) {
                 let (steps, is_certain) = self.rule_steps(moment, &pending, Call::Always);
                 waiting.extend(steps);
                 if !is_certain {
@@ -292,7 +288,7 @@ impl Explorer<'_> {
                 pushes.flat_map(|push| self.graph.tips(self.graph[push.rule].state)).collect()
             }
         };
-        leaves.retain(|&leaf| !self.has_finished(leaf));
+        leaves.retain(|&leaf| !self.graph.ends_machine(leaf));
         leaves
     }
 

@@ -114,6 +114,11 @@ impl Graph {
         self[state].children.iter().copied().filter(|&child| self[child].kind == StateKind::Final)
     }
 
+    /// Whether `state` is a `final` directly in the machine.
+    pub fn ends_machine(&self, state: StateId) -> bool {
+        self[state].kind == StateKind::Final && self[state].parent == Some(ROOT)
+    }
+
     pub fn can_finish(&self, state: StateId) -> bool {
         if self.is_parallel(state) {
             self[state].children.iter().all(|&region| self.can_finish(region))

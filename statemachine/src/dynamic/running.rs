@@ -1,6 +1,7 @@
 //! Ticks and transitions, in the order of hooks and signals that a `state_machine!` has.
 
 use super::{Behaviour, DynamicMachine, Handle, Next, StateSet, View};
+use crate::__private::merge;
 use crate::__private::{Clock, is_step};
 use crate::signals::{Cause, Observer, Signal};
 use crate::{FaultKind, Inspect, Machine, Outcome, Start, Time};
@@ -27,7 +28,7 @@ impl<B: ?Sized, T: Time> DynamicMachine<B, T> {
         }
         (self.active, self.clock) = (to, Clock::ZERO);
         observer.signal(Signal::Transition { from, to, cause });
-        self.enter_active(cx, observer).or_graver(Outcome::Transitioned)
+        merge(self.enter_active(cx, observer), Outcome::Transitioned)
     }
 
     fn enter_active<Cx: ?Sized>(
@@ -97,7 +98,7 @@ impl<B: Behaviour<Cx, T> + ?Sized, Cx: ?Sized, T: Time> Machine<Cx> for DynamicM
             return inside;
         }
         let target = match object.transition(cx, View { directory, clock: self.clock }) {
-            Next::Stay => return inside.or_graver(Outcome::Handled),
+            Next::Stay => return merge(inside, Outcome::Handled),
             Next::To(target) if directory.name(target).is_ok() => target,
             Next::To(_) => return self.report(FaultKind::UnknownTarget, observer),
             Next::Last => self.reverted(1),
