@@ -1,60 +1,58 @@
-//! Measures a generated machine beside a hand-written `match`, and prints the ratios.
+//! Measures the library beside hand-written code and its peers, and prints the ratios as Markdown.
 
-mod callgrind;
+mod archer;
+mod crowd;
+mod flat;
+mod measure;
 mod nested;
+mod quest;
+mod workload;
 
-use std::error::Error;
-use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::process::ExitCode;
 
-const EVENTS: u32 = 1_000_000;
-const TIMED_ROUNDS: usize = 30;
+use workload::Workload;
 
-/// One way of writing a workload. All versions of a workload return the same checksum.
-pub struct Version<Input> {
-    name: &'static str,
-    run: fn(&[Input]) -> u64,
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn workloads() -> Vec<Workload> {
+    vec![
+        flat::workload(),
+        nested::workload(),
+        crowd::workload(),
+        archer::workload(),
+        quest::workload(),
+        crowd::sizes(),
+        crowd::threads(),
+    ]
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let (versions, inputs) = (nested::VERSIONS, nested::inputs(EVENTS as usize));
-    let run = |version: &Version<_>| (version.run)(black_box(&inputs));
-
-    if let [flag, name] = std::env::args().skip(1).collect::<Vec<_>>().as_slice() {
-        let version = versions.iter().find(|version| flag == "--only" && version.name == name);
-        let version = version.ok_or("the only option is `--only VERSION`")?;
-        println!("{}", callgrind::counted(&|| run(version)));
-        return Ok(());
-    }
-    if let Some(odd) = versions.iter().find(|version| run(version) != run(&versions[0])) {
-        return Err(
-            format!("`{}` does not give the checksum of `{}`", odd.name, versions[0].name).into()
-        );
-    }
-
-    // The versions take turns, so that a busy moment does not fall on one of them alone.
-    let mut fastest = vec![Duration::MAX; versions.len()];
-    for _ in 0..TIMED_ROUNDS {
-        for (version, fastest) in versions.iter().zip(&mut fastest) {
-            let start = Instant::now();
-            black_box(run(version));
-            *fastest = start.elapsed().min(*fastest);
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let result = match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+        [flag @ (measure::COUNT | measure::TIME), workload, version] => {
+            measure::as_child(flag, &workloads(), workload, version)
         }
-    }
+        names => report(names),
+    };
+    result.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
 
-    println!(
-        "| nested, per event | instructions | branch misses | nanoseconds |\n|---|---|---|---|"
-    );
-    let mut baseline = None;
-    for (version, time) in versions.iter().zip(fastest) {
-        let counts = callgrind::count(version.name)?;
-        let figures = [counts.instructions, counts.branch_misses, time.as_secs_f64() * 1e9]
-            .map(|total| total / f64::from(EVENTS));
-        let cells = figures
-            .iter()
-            .zip(*baseline.get_or_insert(figures))
-            .map(|(own, base)| format!("{own:.2} ({:.2}x)", own / base));
-        println!("| {} | {} |", version.name, cells.collect::<Vec<_>>().join(" | "));
+/// Prints the tables that `names` ask for, or all of them.
+fn report(names: &[&str]) -> Result<()> {
+    let workloads = workloads();
+    let known: Vec<&str> = workloads.iter().map(|workload| workload.name).collect();
+    if let Some(unknown) = names.iter().find(|name| !known.contains(name)) {
+        return Err(format!("no table `{unknown}`; there are {}", known.join(", ")).into());
+    }
+    let is_wanted = |name| names.is_empty() || names.contains(&name);
+    for workload in workloads.iter().filter(|workload| is_wanted(workload.name)) {
+        println!("{}", measure::table(workload)?);
     }
     Ok(())
 }

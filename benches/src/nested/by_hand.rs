@@ -53,7 +53,10 @@ fn step(state: State, input: Input, body: &mut Body) -> State {
         Run => match input {
             Stop => go!(Idle, 10, 5),
             Move => go!(Walk, 10, 7),
-            Jump => go!(Rise, 10, 4, 21, 11, 13),
+            Jump => {
+                body.leaps += 1;
+                go!(Rise, 10, 4, 11, 13)
+            }
             Land => go!(Run, 19),
             Hit => hit!(10, 4),
             _ => Run,
@@ -91,5 +94,5 @@ pub fn run(inputs: &[Input]) -> u64 {
     for &input in inputs {
         state = step(state, input, &mut body);
     }
-    body.checksum
+    body.result()
 }

@@ -39,7 +39,7 @@ state_machine! {
                     exit { cx.note(10); }
                     on Stop => Idle;
                     on Move => Walk;
-                    on Jump => Air do cx.note(21);
+                    on Jump => Air do cx.leaps += 1;
                 }
             }
             state Air {
@@ -77,5 +77,5 @@ pub fn run(inputs: &[Input]) -> u64 {
     for &input in inputs {
         character.send(input, &mut body);
     }
-    body.checksum
+    body.result()
 }

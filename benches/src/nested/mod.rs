@@ -2,13 +2,24 @@
 
 mod by_hand;
 mod generated;
+mod with_smlang;
+mod with_statig;
 
-use crate::Version;
+use crate::workload::{Checksum, Workload};
 
-pub const VERSIONS: [Version<Input>; 2] = [
-    Version { name: "hand-written", run: by_hand::run },
-    Version { name: "statemachine", run: generated::run },
-];
+pub fn workload() -> Workload {
+    use Input::{Apex, Hit, Jump, Land, Move, Revive, Sprint, Stop};
+    Workload::of_events(
+        "nested",
+        &[Move, Stop, Sprint, Jump, Apex, Land, Hit, Revive],
+        &[
+            ("hand-written", by_hand::run),
+            ("statemachine", generated::run),
+            ("statig", with_statig::run),
+            ("smlang, flattened by hand", with_smlang::run),
+        ],
+    )
+}
 
 #[derive(Clone, Copy)]
 pub enum Input {
@@ -22,28 +33,26 @@ pub enum Input {
     Revive,
 }
 
-pub fn inputs(count: usize) -> Vec<Input> {
-    use Input::{Apex, Hit, Jump, Land, Move, Revive, Sprint, Stop};
-    let mut random = fastrand::Rng::with_seed(1);
-    let all = [Move, Stop, Sprint, Jump, Apex, Land, Hit, Revive];
-    (0..count).map(|_| all[random.usize(..all.len())]).collect()
-}
-
 pub struct Body {
-    /// Depends on every hook and action, and on their order.
-    checksum: u64,
+    checksum: Checksum,
     health: u32,
+    /// Not part of the checksum's order, since statig runs an action before the exits.
+    leaps: u64,
 }
 
 impl Body {
     const FULL_HEALTH: u32 = 8;
 
     fn new() -> Self {
-        Self { checksum: 0, health: Self::FULL_HEALTH }
+        Self { checksum: Checksum::default(), health: Self::FULL_HEALTH, leaps: 0 }
     }
 
     #[inline]
     fn note(&mut self, what: u64) {
-        self.checksum = self.checksum.wrapping_mul(3).wrapping_add(what);
+        self.checksum.note(what);
+    }
+
+    fn result(&self) -> u64 {
+        self.checksum.0 ^ self.leaps
     }
 }

@@ -1,8 +1,10 @@
-//! Counts instructions and simulated branch misses by running this program again under callgrind.
+//! Counts instructions and simulated branch misses by running a program under callgrind.
 
-use std::error::Error;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, fs, process};
+
+use crate::Result;
 
 pub struct Counts {
     pub instructions: f64,
@@ -11,37 +13,34 @@ pub struct Counts {
 
 /// Only what runs inside this function is counted.
 #[inline(never)]
-pub fn counted(work: &dyn Fn() -> u64) -> u64 {
+pub fn counted(work: &mut dyn FnMut() -> u64) -> u64 {
     std::hint::black_box(work())
 }
 
-/// Runs `--only NAME`, which must do its work inside [`counted`].
-pub fn count(name: &str) -> Result<Counts, Box<dyn Error>> {
+/// Runs a program that does its work inside a function called `counted`.
+pub fn count(program: &Path, arguments: &[&str]) -> Result<Counts> {
     let output = env::temp_dir().join(format!("statemachine-benches-{}.out", process::id()));
     let status = Command::new("valgrind")
-        .args([
-            "--quiet",
-            "--tool=callgrind",
-            "--branch-sim=yes",
-            "--toggle-collect=*callgrind::counted",
-        ])
+        .args(["--quiet", "--tool=callgrind", "--branch-sim=yes", "--toggle-collect=*::counted"])
         .arg(format!("--callgrind-out-file={}", output.display()))
-        .arg(env::current_exe()?)
-        .args(["--only", name])
+        .arg(program)
+        .args(arguments)
         .stdout(Stdio::null())
         .status()
         .map_err(|error| {
             format!("cannot run valgrind ({error}); install it to count instructions")
         })?;
     if !status.success() {
-        return Err(format!("valgrind failed on `{name}`: {status}").into());
+        return Err(
+            format!("valgrind failed on {} {arguments:?}: {status}", program.display()).into()
+        );
     }
     let profile = fs::read_to_string(&output)?;
     fs::remove_file(&output)?;
 
     let line =
         |prefix| profile.lines().find_map(|line| line.strip_prefix(prefix)).unwrap_or_default();
-    let total = |event: &str| -> Result<f64, Box<dyn Error>> {
+    let total = |event: &str| -> Result<f64> {
         let mut totals = line("events:").split_whitespace().zip(line("totals:").split_whitespace());
         let (_, total) = totals
             .find(|(name, _)| *name == event)
