@@ -23,6 +23,8 @@ mod fault;
 mod history;
 mod machine;
 mod outcome;
+#[cfg(all(feature = "alloc", feature = "serde"))]
+mod record;
 pub mod runner;
 pub mod signals;
 mod start_in;

@@ -36,8 +36,6 @@ mod error;
 mod handle;
 mod machine;
 mod nested;
-#[cfg(feature = "serde")]
-mod record;
 mod running;
 #[cfg(feature = "serde")]
 mod saving;

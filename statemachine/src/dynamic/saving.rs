@@ -8,26 +8,12 @@ use alloc::vec::Vec;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::record::record;
 use super::{DynamicMachine, Handle, Nested, StateSet};
 use crate::__private::{Clock, is_step};
 use crate::Time;
+use crate::record::{KnownVersion, record};
 
 const VERSION: u32 = 1;
-
-/// Refuses a save as soon as it is read, before a field of another shape can hide the cause.
-struct KnownVersion;
-
-impl<'de> Deserialize<'de> for KnownVersion {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match u32::deserialize(deserializer)? {
-            VERSION => Ok(Self),
-            other => Err(Error::custom(format_args!(
-                "the save has version {other}, and this release reads version {VERSION}"
-            ))),
-        }
-    }
-}
 
 record!(SavedMachine as "DynamicMachine" {
     version: Version,
@@ -41,8 +27,15 @@ record!(SavedMachine as "DynamicMachine" {
 
 record!(SavedNested as "Nested" { arguments: Args, machine: Running });
 
-type Loaded<B, T, Sum> =
-    SavedMachine<KnownVersion, Vec<(String, Box<B>)>, String, String, Sum, u16, Vec<(String, T)>>;
+type Loaded<B, T, Sum> = SavedMachine<
+    KnownVersion<VERSION>,
+    Vec<(String, Box<B>)>,
+    String,
+    String,
+    Sum,
+    u16,
+    Vec<(String, T)>,
+>;
 
 impl<B: Serialize + ?Sized, T: Time<Sum: Serialize> + Serialize> Serialize
     for DynamicMachine<B, T>

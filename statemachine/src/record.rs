@@ -2,11 +2,25 @@
 
 use core::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
+
+/// Refuses a save as soon as it is read, before a field of another shape can hide the cause.
+pub(crate) struct KnownVersion<const VERSION: u32>;
+
+impl<'de, const VERSION: u32> Deserialize<'de> for KnownVersion<VERSION> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u32::deserialize(deserializer)? {
+            version if version == VERSION => Ok(Self),
+            other => Err(de::Error::custom(format_args!(
+                "the save has version {other}, and this release reads version {VERSION}"
+            ))),
+        }
+    }
+}
 
 /// Reads the name of one of these fields.
 #[derive(Clone, Copy)]
-pub(super) struct FieldOf(pub &'static [&'static str]);
+pub(crate) struct FieldOf(pub &'static [&'static str]);
 
 impl<'de> DeserializeSeed<'de> for FieldOf {
     type Value = &'static str;
@@ -79,7 +93,7 @@ macro_rules! record {
 
                 fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
                     $(let mut $field = None;)*
-                    while let Some(name) = fields.next_key_seed(super::record::FieldOf(FIELDS))? {
+                    while let Some(name) = fields.next_key_seed(crate::record::FieldOf(FIELDS))? {
                         $(if name == stringify!($field) && $field.replace(fields.next_value()?).is_some() {
                             return Err(Error::duplicate_field(name));
                         })*
@@ -91,4 +105,4 @@ macro_rules! record {
     };
 }
 
-pub(super) use record;
+pub(crate) use record;
