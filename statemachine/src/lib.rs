@@ -4,9 +4,9 @@
 //! allocates. The traits here, from [`Machine`] on, let generic code use any such machine, and
 //! [`ticking`] drives one from a game loop.
 //!
-//! The crate is `no_std`. Its features are `std` (the default: the real-time loop), `alloc` (what
-//! is added at run time), `serde` (saving), `tracing` and `defmt` (observers that log), and
-//! `testing` ([`StartIn`]).
+//! The crate is `no_std`. Its features are `std` (default: the real-time loop), `abilities`
+//! (default: rules of tags for a character's abilities), `alloc` (what is added at run time), `serde`
+//! (saving), `tracing` and `defmt` (observers that log), and `testing` ([`StartIn`]).
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -16,6 +16,8 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+#[cfg(feature = "abilities")]
+pub mod abilities;
 pub mod diagram;
 #[cfg(feature = "alloc")]
 pub mod dynamic;

@@ -1,0 +1,82 @@
+use core::fmt;
+
+use super::{
+    Abilities, Actor, Amounts, AnyBody, Body, Inventory, Refusal, Registry, Stats, Tag, Tags,
+    UnknownName,
+};
+
+/// The four parts of a character in one value. A game that keeps them apart uses [`Actor::new`].
+#[non_exhaustive]
+pub struct Character<B: ?Sized = AnyBody, S = Amounts<f32>, I = Amounts<u32>> {
+    /// What it can do, and is doing.
+    pub abilities: Abilities<B>,
+    /// What it holds.
+    pub tags: Tags,
+    /// What stat costs are paid from.
+    pub stats: S,
+    /// What item costs are paid from.
+    pub inventory: I,
+}
+
+impl<B: ?Sized> Character<B> {
+    /// A character that has nothing, with the default stats and inventory.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl<B: ?Sized, S: Stats, I: Inventory> Character<B, S, I> {
+    /// A character with the game's own stats and inventory.
+    pub const fn with(stats: S, inventory: I) -> Self {
+        Self { abilities: Abilities::new(), tags: Tags::new(), stats, inventory }
+    }
+
+    /// [`Abilities::grant`].
+    ///
+    /// # Errors
+    ///
+    /// If no ability is defined with this tag.
+    pub fn grant(&mut self, ability: Tag, registry: &Registry<B>) -> Result<(), UnknownName> {
+        self.abilities.grant(ability, registry, &mut self.tags)
+    }
+
+    /// Asks whether `ability` could start now, and changes nothing: for a greyed-out button.
+    ///
+    /// # Errors
+    ///
+    /// What [`Actor::try_start`] would answer.
+    pub fn check(&self, ability: Tag, registry: &Registry<B>) -> Result<(), Refusal> {
+        self.abilities.check(ability, registry, &self.tags, &self.stats, &self.inventory)
+    }
+
+    /// The character in `world`, ready to start, update and end abilities.
+    pub fn actor<'a, W: ?Sized>(
+        &'a mut self,
+        registry: &'a Registry<B>,
+        world: &'a mut W,
+    ) -> Actor<'a, B, W>
+    where
+        B: Body<W>,
+    {
+        let Self { abilities, tags, stats, inventory } = self;
+        Actor::new(registry, abilities, tags, stats, inventory, world)
+    }
+}
+
+impl<B: ?Sized, S: Stats + Default, I: Inventory + Default> Default for Character<B, S, I> {
+    fn default() -> Self {
+        Self::with(S::default(), I::default())
+    }
+}
+
+impl<B: ?Sized, S: fmt::Debug, I: fmt::Debug> fmt::Debug for Character<B, S, I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Character")
+            .field("abilities", &self.abilities)
+            .field("tags", &self.tags)
+            .field("stats", &self.stats)
+            .field("inventory", &self.inventory)
+            .finish()
+    }
+}
