@@ -1,6 +1,10 @@
 //! Compiles the Rust blocks of the README and the manual as tests.
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/abilities.md")]
+mod abilities {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/diagrams.md")]
 mod diagrams {}
 
