@@ -108,10 +108,12 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
     pub fn update(&mut self, dt: f32) {
         self.tags.update(dt);
         // No body is to see the tags of a run that was cancelled before this update.
-        for index in 0..self.abilities.granted.len() {
-            self.end_if_canceled(index);
+        if self.tags.has_arrivals() {
+            (0..self.abilities.granted.len()).for_each(|index| self.end_if_canceled(index));
         }
-        for index in 0..self.abilities.granted.len() {
+        let mut next = 0;
+        while let Some(index) = self.abilities.running_from(next) {
+            next = index + 1;
             self.end_if_canceled(index);
             self.step(index, |body, cx| {
                 cx.state.clock.advance(dt);

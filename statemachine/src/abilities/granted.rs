@@ -112,6 +112,11 @@ impl<B: ?Sized> Abilities<B> {
         self.granted.iter()
     }
 
+    /// The index of the first running ability that is not before `start`.
+    pub(super) fn running_from(&self, start: usize) -> Option<usize> {
+        (start..self.granted.len()).find(|&index| self.granted[index].state.is_some())
+    }
+
     pub(super) fn position(&self, ability: Tag) -> Option<usize> {
         self.granted.iter().position(|granted| granted.tag == ability)
     }

@@ -217,6 +217,11 @@ impl Tags {
         self.watches.push(Watch { ability, watched, arrived: None });
     }
 
+    #[inline]
+    pub(super) fn has_arrivals(&self) -> bool {
+        self.watches.iter().any(|watch| watch.arrived.is_some())
+    }
+
     /// A tag that has arrived since `ability` began to watch for it.
     #[inline]
     pub(super) fn arrival_for(&self, ability: Tag) -> Option<Tag> {
