@@ -1,5 +1,6 @@
 //! Measures the library beside hand-written code and its peers, and prints the ratios as Markdown.
 
+mod abilities;
 mod archer;
 mod crowd;
 mod flat;
@@ -23,6 +24,8 @@ fn workloads() -> Vec<Workload> {
         quest::workload(),
         crowd::sizes(),
         crowd::threads(),
+        abilities::checks(),
+        abilities::updates(),
     ]
 }
 
