@@ -68,7 +68,7 @@ pub trait Inspect {
 )]
 pub trait Machine<Cx: ?Sized = ()>: Inspect + Sized {
     /// Advances time by `dt`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tick(&mut self, dt: Self::Time, cx: &mut Cx) -> Outcome {
         self.tick_observed(dt, cx, &mut ())
     }

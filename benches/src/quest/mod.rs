@@ -5,6 +5,7 @@
 mod by_hand;
 mod generated;
 mod with_smlang;
+mod with_stack;
 mod with_statig;
 
 use crate::workload::Workload;
@@ -16,6 +17,7 @@ pub fn workload() -> Workload {
         &[Next, Next, Act, Stun, Pause, Back, Back, Back, Leave],
         &[
             ("hand-written", by_hand::run),
+            ("hand-written, with a stack", with_stack::run),
             ("statemachine", generated::run),
             ("statig, with a stack by hand", with_statig::run),
             ("smlang, with a stack by hand", with_smlang::run),

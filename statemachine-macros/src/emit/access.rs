@@ -156,6 +156,21 @@ impl Emitter<'_> {
         arm: impl Fn(StateId) -> Option<TokenStream>,
         otherwise: &TokenStream,
     ) -> TokenStream {
+        let arm = |inner| {
+            let (body, pattern) = (arm(inner)?, self.active_pattern(inner));
+            Some(code!(#pattern => #body,))
+        };
+        self.match_arms_below(state, has_own_work, arm, otherwise)
+    }
+
+    /// The same, where `arm` writes whole arms.
+    pub(super) fn match_arms_below(
+        &self,
+        state: StateId,
+        has_own_work: impl Fn(StateId) -> bool,
+        arm: impl Fn(StateId) -> Option<TokenStream>,
+        otherwise: &TokenStream,
+    ) -> TokenStream {
         let cell = self.layout.below(state);
         let own = &self.layout.cells[cell.0];
         let mut is_exhaustive =
@@ -167,10 +182,7 @@ impl Emitter<'_> {
                 continue;
             }
             match arm(next) {
-                Some(body) => {
-                    let pattern = self.active_pattern(next);
-                    arms.extend(code!(#pattern => #body,));
-                }
+                Some(arm) => arms.extend(arm),
                 None => is_exhaustive = false,
             }
             next.0 = self.graph[next].end;

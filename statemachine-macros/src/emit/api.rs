@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 
 use super::Emitter;
 use super::generics::Declared;
+use super::inlining;
 use super::names::number;
 use super::public_types::item_attributes;
 use super::routines::{Routine, lint_attributes};
@@ -41,7 +42,8 @@ impl Emitter<'_> {
     ) -> TokenStream {
         let (visibility, context, Declared { parameters: generics, bounds }) =
             (&self.graph.visibility, self.context_parameter(), self.declare_on_method());
-        code!(#[inline] #visibility fn #name #generics(#parameters #context) #output #bounds { #body })
+        let always = inlining::always();
+        code!(#always #visibility fn #name #generics(#parameters #context) #output #bounds { #body })
     }
 
     /// The context as the runtime's traits take it.
@@ -81,7 +83,7 @@ impl Emitter<'_> {
         self.graph.events.as_ref()?;
         let (runtime, outcome, event, cx) =
             (&self.names.runtime, &self.names.outcome, self.event_type(), self.trait_context());
-        let body = code!(#runtime::Receive::send(self, event, #cx));
+        let body = code!(#runtime::Receive::send_observed(self, event, #cx &mut ()));
         let method = self.with_context(
             &code!(send),
             &code!(&mut self, event: #event,),
@@ -94,7 +96,7 @@ impl Emitter<'_> {
     fn tick_method(&self) -> TokenStream {
         let (runtime, outcome, time, cx) =
             (&self.names.runtime, &self.names.outcome, &self.names.time, self.trait_context());
-        let body = code!(#runtime::Machine::tick(self, dt, #cx));
+        let body = code!(#runtime::Machine::tick_observed(self, dt, #cx &mut ()));
         let method = self.with_context(
             &code!(tick),
             &code!(&mut self, dt: #time,),

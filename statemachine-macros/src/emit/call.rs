@@ -20,7 +20,8 @@ impl Emitter<'_> {
 
     fn call_of_machine(&self) -> TokenStream {
         let (name, event) = (self.names.hidden("Call"), self.event_type());
-        if self.needs.can_fault() { code!(#name<#event>) } else { code!(#name) }
+        let lifetime = self.needs.raises.then(|| code!('_,));
+        if self.needs.can_fault() { code!(#name<#lifetime #event>) } else { code!(#name) }
     }
 
     pub(super) fn call_parameter(&self) -> Option<TokenStream> {
@@ -30,6 +31,12 @@ impl Emitter<'_> {
 
     pub(super) fn new_call(&self) -> Option<TokenStream> {
         let name = self.names.hidden("Call");
+        let option = &self.names.option;
+        if self.needs.raises {
+            return Some(
+                code!(let backlog = &mut #option::None; let call = &mut #name::new(backlog);),
+            );
+        }
         self.has_call().then(|| code!(let call = &mut #name::new();))
     }
 
@@ -37,6 +44,7 @@ impl Emitter<'_> {
     pub(super) fn scratch_struct(
         name: &Ident,
         generics: &TokenStream,
+        parameters: &TokenStream,
         fields: &[ScratchField],
         methods: &TokenStream,
     ) -> [TokenStream; 2] {
@@ -46,7 +54,7 @@ impl Emitter<'_> {
             code!(struct #name #generics { #(#declared),* }),
             code!(impl #generics #name #generics {
                 #[inline]
-                fn new() -> Self { Self { #(#values),* } }
+                fn new(#parameters) -> Self { Self { #(#values),* } }
                 #methods
             }),
         ]
@@ -65,8 +73,8 @@ impl Emitter<'_> {
             (
                 needs.raises,
                 "raised",
-                code!(#support::Raised<Event, #queue>),
-                code!(#support::Raised::new()),
+                code!(#support::Raised<'call, Event, #queue>),
+                code!(#support::Raised::new(backlog)),
             ),
             (
                 !needs.awaited.is_empty(),
@@ -111,10 +119,17 @@ impl Emitter<'_> {
                 self.steps == #settle
             }
         });
-        let generics = if needs.can_fault() { code!(<Event>) } else { code!() };
+        let (generics, parameters) = match (needs.raises, needs.can_fault()) {
+            (true, _) => {
+                (code!(<'call, Event>), code!(backlog: &'call mut #support::Backlog<Event, #queue>))
+            }
+            (false, true) => (code!(<Event>), code!()),
+            (false, false) => (code!(), code!()),
+        };
         Self::scratch_struct(
             &names.hidden("Call"),
             &generics,
+            &parameters,
             &fields.chain(noted).collect::<Vec<_>>(),
             &code!(#raise #is_exhausted),
         )
@@ -294,13 +309,10 @@ impl Emitter<'_> {
         let (context, observer, signal) =
             (self.context_parameter(), self.observer_parameter(), self.signal(&code!(Fault(kind))));
         let body = code!(#signal let fault = #support::fault(kind, event, #machine, self.#leaves()); #response);
-        Function {
-            is_cold: true,
-            ..Function::generic(
-                code!(&mut self, kind: #runtime::FaultKind, event: #option<#event>, #context #observer),
-                body,
-            )
-        }
+        Function::generic(
+            code!(&mut self, kind: #runtime::FaultKind, event: #option<#event>, #context #observer),
+            body,
+        )
     }
 
     pub(super) fn fault_hook(&self) -> Function {

@@ -77,6 +77,7 @@ impl Emitter<'_> {
         items.extend(Self::scratch_struct(
             &self.names.hidden("Routes"),
             &code!(),
+            &code!(),
             &fields,
             &code!(),
         ));

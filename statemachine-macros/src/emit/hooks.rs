@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::Emitter;
+use super::names::number;
 use super::routines::{Function, Routine};
 use crate::plan::layout::Slot;
 use crate::plan::moves::{Exit, Move};
@@ -258,17 +259,16 @@ impl Emitter<'_> {
     /// the action still has to see the data of the states that were active.
     pub(super) fn unwind(&self, owner: StateId) -> Function {
         let (borrow, exit) = (self.borrow_stack(owner), self.below(HookKind::Exit, owner));
-        let count = self.ask_slot(owner, Slot::Stack, &code!(len()));
-        let swap = code!(#borrow stack.swap(frame, active););
+        let capacity = self.graph[owner].stack.map(number);
+        let has_frame = self.ask_slot(owner, Slot::Stack, &code!(is_deeper_than(depth)));
+        let swap = code!(#borrow stack.swap(depth, active););
         self.method(
             &code!(),
             code! {
-                let mut frame = #count;
-                while frame > 0 {
-                    frame -= 1;
-                    #swap
-                    #exit
-                    #swap
+                let mut depth = #capacity;
+                while depth > 0 {
+                    depth -= 1;
+                    if #has_frame { #swap #exit #swap }
                 }
             },
         )

@@ -21,6 +21,7 @@ mod editor;
 mod generics;
 mod history;
 mod hooks;
+mod inlining;
 mod inspect;
 mod lifecycle;
 mod loading;
@@ -68,6 +69,8 @@ struct Emitter<'a> {
     /// The states that have rules of a family somewhere inside them.
     has_rules_inside: HashSet<(Family, StateId)>,
     duties: HashMap<HookKind, hooks::Duties>,
+    /// Its routines are inlined for each leaf.
+    is_small: bool,
 }
 
 pub struct Options {
@@ -111,6 +114,7 @@ impl<'a> Emitter<'a> {
             rules: HashMap::new(),
             has_rules_inside: HashSet::new(),
             duties: HashMap::new(),
+            is_small: inlining::is_small(graph),
         };
         for id in graph.rule_ids() {
             let Some(family) = sharing::family(&graph[id]) else { continue };

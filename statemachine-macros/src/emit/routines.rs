@@ -25,12 +25,11 @@ pub struct Function {
     pub body: TokenStream,
     /// It takes the context, and so the generic parameters that go with it.
     pub is_generic: bool,
-    pub is_cold: bool,
 }
 
 impl Function {
     pub fn plain(parameters: TokenStream, body: TokenStream) -> Self {
-        Self { parameters, output: None, body, is_generic: false, is_cold: false }
+        Self { parameters, output: None, body, is_generic: false }
     }
 
     pub fn generic(parameters: TokenStream, body: TokenStream) -> Self {
@@ -153,12 +152,12 @@ impl Emitter<'_> {
     }
 
     fn write(&self, routine: Routine, on_method: &Declared) -> TokenStream {
-        let Function { parameters, output, body, is_generic, is_cold } = self.function(routine);
+        let Function { parameters, output, body, is_generic } = self.function(routine);
         let name = self.name_of(routine);
         let (generics, bounds) =
             is_generic.then_some((&on_method.parameters, &on_method.bounds)).unzip();
         let lints = self.inherited_lints(self.subject(routine), false);
-        let hint = if is_cold { code!(#[cold]) } else { code!(#[inline]) };
+        let hint = self.inline_hint(routine);
         let output = output.into_iter();
         code!(#lints #hint fn #name #generics(#parameters) #(-> #output)* #bounds { #body })
     }

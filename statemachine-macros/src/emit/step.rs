@@ -73,6 +73,7 @@ impl Emitter<'_> {
             items.extend(Self::scratch_struct(
                 &self.names.hidden("Step"),
                 &code!(),
+                &code!(),
                 &fields,
                 &code!(),
             ));

@@ -97,10 +97,10 @@ impl Emitter<'_> {
         match self.graph[id].kind {
             StateKind::Leaf | StateKind::Final => self.tick_mounted(id).unwrap_or(handled),
             StateKind::Compound => {
-                let children = self.match_below(
+                let children = self.match_arms_below(
                     id,
                     |inner| !self.graph[inner].tick.is_empty(),
-                    |inner| self.run_tick(inner),
+                    |inner| Some(self.arms_by_leaf(inner, &self.run_tick(inner)?)),
                     &handled,
                 );
                 let moved =

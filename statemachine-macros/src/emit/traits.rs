@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::Emitter;
 use super::generics::Declared;
+use super::inlining;
 use super::names::ident;
 use super::routines::{Routine, allow_owned_pointee};
 use crate::plan::layout::Slot;
@@ -112,6 +113,7 @@ impl Emitter<'_> {
             interrupt(HookKind::Suspend, code!(suspends)),
             interrupt(HookKind::Resume, code!(resumes)),
         );
+        let always = inlining::always();
         let next_timer = self.has_timers().then(|| {
             let (name, cx) = (self.name_of(Routine::NextTimer), self.context_argument());
             code!(fn next_timer(&self, cx: &mut #context) -> #option<#time> { self.core.#name(#cx) })
@@ -122,7 +124,7 @@ impl Emitter<'_> {
             code!(fn __sync(&mut self, other: #option<&mut Self>, direction: #support::Direction, #shared) { #call #(#note;)* #sync; })
         });
         code!(impl #parameters #runtime::Machine<#context> for #machine #bounds {
-            #[inline]
+            #always
             fn tick_observed(&mut self, dt: #time, #shared) -> #outcome { #tick }
             #next_timer
             #[inline]

@@ -11,6 +11,8 @@ use super::needs::Needs;
 use crate::resolve::graph::{
     GoalKind, Graph, ROOT, RuleId, StateId, StateKind, Target, Trigger, all_goals,
 };
+use crate::resolve::patterns::PRIMITIVES;
+use crate::tokens::Token;
 
 pub struct Layout {
     pub cells: Vec<Cell>,
@@ -30,7 +32,7 @@ pub struct Cell {
     /// The region that it stands for, if the holder is a parallel.
     pub region: Option<StateId>,
     pub variants: Vec<StateId>,
-    /// It holds user values, so it has one more variant, for the moment between dropping and building.
+    /// It holds values that may need dropping, so it has one more variant for the moment in between.
     pub can_be_vacant: bool,
 }
 
@@ -87,10 +89,13 @@ impl Layout {
             });
         }
         for state in graph.state_ids().skip(1).filter(|&state| !graph[state].fields.is_empty()) {
+            for outer in graph.lineage(state).skip(1) {
+                layout.places[outer.0].has_values_within = true;
+            }
+        }
+        for state in vacating_states(graph) {
             for outer in graph.lineage(state) {
-                let place = &mut layout.places[outer.0];
-                place.has_values_within |= outer != state;
-                layout.cells[place.cell.0].can_be_vacant = true;
+                layout.cells[layout.places[outer.0].cell.0].can_be_vacant = true;
             }
         }
         for state in graph.state_ids().rev() {
@@ -159,6 +164,21 @@ impl Layout {
             .flat_map(|place| &place.slots)
             .any(|slot| matches!(slot, Slot::Clock | Slot::Period(_)))
     }
+}
+
+/// The states whose data has to go before the next is built: its drop may show, or `take!` moves it.
+fn vacating_states(graph: &Graph) -> impl Iterator<Item = StateId> {
+    let dropped = graph
+        .state_ids()
+        .filter(|&state| !graph[state].fields.iter().all(|field| is_scalar(&field.ty)));
+    let taken =
+        graph.code().into_iter().flat_map(|code| &code.uses.takes).map(|(field, _)| field.state);
+    dropped.chain(taken).filter(|&state| state != ROOT)
+}
+
+fn is_scalar(ty: &[Token]) -> bool {
+    let is_primitive = |name| PRIMITIVES.contains(&name) || matches!(name, "f32" | "f64");
+    matches!(ty, [only] if only.word().is_some_and(is_primitive))
 }
 
 fn slots(graph: &Graph, id: StateId, moves: &[Vec<Move>], needs: &Needs) -> Vec<Slot> {

@@ -7,6 +7,10 @@ use super::key;
 use crate::errors::{Errors, Reported, closest, list};
 use crate::tokens::{self, Kind, Token, split_types, starts_with};
 
+/// The types that a pattern matches by constants.
+pub const PRIMITIVES: [&str; 12] =
+    ["bool", "char", "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize"];
+
 /// Adds the names that `pattern` binds. As in rustc's own lints, a capital marks a constant.
 pub fn collect_bindings(pattern: &[Token], bindings: &mut Vec<Binding>) {
     tokens::walk(pattern, &mut |level, index| {
@@ -59,11 +63,9 @@ pub fn variant_path(ty: &[Token]) -> Option<TokenStream> {
         }
     }
     let path = &ty[..ty.iter().position(|token| token.is_punct('<')).unwrap_or(ty.len())];
-    let primitives =
-        ["bool", "char", "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize"];
     let is_path = path.iter().all(|token| token.word().is_some() || token.is_punct(':'));
     let name = path.iter().rposition(|token| token.word().is_some()).filter(|_| is_path)?;
-    (!primitives.contains(&path[name].word()?)).then(|| tokens::stream(&path[..=name]))
+    (!PRIMITIVES.contains(&path[name].word()?)).then(|| tokens::stream(&path[..=name]))
 }
 
 /// Checks a payload's pattern against its declaration. rustc would say the same, but once for each

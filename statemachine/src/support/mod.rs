@@ -24,7 +24,7 @@ pub use crate::start_in::{check_chosen, first_within};
 pub use clock::{Clock, Timer, is_step, sooner};
 pub use misfit::Misfit;
 pub use mount::{Lender, Mounted, Peel, relay};
-pub use pending::{Finished, Raised, keep};
+pub use pending::{Backlog, Finished, Raised, keep};
 pub use ring::Ring;
 pub use selection::{Claim, Domains, Offer, Route, Sharer, merge};
 pub use signalling::{

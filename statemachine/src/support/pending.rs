@@ -3,33 +3,61 @@
 use super::{Ring, Trouble};
 use crate::{FaultKind, Outcome};
 
+/// Room for the raised events behind the first. It is set up when it is first needed.
+pub type Backlog<Event, const N: usize> = Option<Ring<Event, N>>;
+
 /// The events that `raise!` has queued.
-pub struct Raised<Event, const N: usize> {
-    /// Set up by the first event, since most calls raise none.
-    queue: Option<Ring<Event, N>>,
+///
+/// Most steps raise one event or none. With the others in a place of their own, the optimiser keeps
+/// that one in a register, and can go straight from the `raise!` to its rule.
+pub struct Raised<'call, Event, const N: usize> {
+    first: Option<Event>,
+    has_backlog: bool,
+    backlog: &'call mut Backlog<Event, N>,
 }
 
-impl<Event, const N: usize> Raised<Event, N> {
+impl<'call, Event, const N: usize> Raised<'call, Event, N> {
     #[inline]
-    pub const fn new() -> Self {
-        Self { queue: None }
+    pub const fn new(backlog: &'call mut Backlog<Event, N>) -> Self {
+        Self { first: None, has_backlog: false, backlog }
     }
 
     #[inline]
     pub fn push(&mut self, event: Event, trouble: &mut Trouble<Event>) {
-        if let Some(event) = self.queue.get_or_insert_with(Ring::new).push(event) {
+        if self.waiting() == N {
             trouble.report(FaultKind::RaisedQueueFull { capacity: N }, Some(event));
+        } else if self.first.is_none() {
+            self.first = Some(event);
+        } else {
+            Self::add_to_backlog(self.backlog, event);
+            self.has_backlog = true;
         }
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<Event> {
-        self.queue.as_mut()?.pop()
+        let event = self.first.take()?;
+        if self.has_backlog {
+            (self.first, self.has_backlog) = Self::take_from_backlog(self.backlog);
+        }
+        Some(event)
     }
 
     #[inline]
     pub fn waiting(&self) -> usize {
-        self.queue.as_ref().map_or(0, Ring::len)
+        let behind = if self.has_backlog { self.backlog.as_ref().map_or(0, Ring::len) } else { 0 };
+        usize::from(self.first.is_some()) + behind
+    }
+
+    #[inline(never)]
+    fn add_to_backlog(backlog: &mut Backlog<Event, N>, event: Event) {
+        backlog.get_or_insert_with(Ring::new).push(event);
+    }
+
+    /// The oldest event, and whether more are left.
+    #[inline(never)]
+    fn take_from_backlog(backlog: &mut Backlog<Event, N>) -> (Option<Event>, bool) {
+        backlog.as_mut().map_or((None, false), |backlog| (backlog.pop(), !backlog.is_empty()))
     }
 }
 

@@ -16,7 +16,8 @@ impl<Event> Trouble<Event> {
         !matches!(self, Self::None)
     }
 
-    #[cold]
+    // Inline, since a call that took the address of this would pin the whole `Call` to memory.
+    #[inline]
     pub fn report(&mut self, kind: FaultKind, event: Option<Event>) {
         if !matches!(self, Self::Own(..)) {
             *self = Self::Own(kind, event);
@@ -35,6 +36,7 @@ impl<Event> Trouble<Event> {
     }
 
     /// The machine's own fault, if that is what this is.
+    #[inline]
     pub fn take_own(&mut self) -> Option<(FaultKind, Option<Event>)> {
         match core::mem::replace(self, Self::None) {
             Self::Own(kind, event) => Some((kind, event)),
