@@ -18,6 +18,7 @@ extern crate std;
 
 #[cfg(feature = "abilities")]
 pub mod abilities;
+pub mod devices;
 pub mod diagram;
 #[cfg(feature = "alloc")]
 pub mod dynamic;

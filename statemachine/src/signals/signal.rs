@@ -68,12 +68,24 @@ pub enum Cause {
     After,
     /// An `every` rule.
     Every,
+    /// An `answer` rule of a device.
+    Answer,
     /// The answer of `transition`, in a machine that is built at run time.
     Transition,
     /// A call of `go_to` on such a machine.
     GoTo,
     /// The removal of the active state from such a machine.
     Removal,
+}
+
+impl<S> Signal<S> {
+    /// The fault that it tells of, also one of a mounted machine.
+    pub(crate) fn fault(&self) -> Option<FaultKind> {
+        match *self {
+            Self::Fault(kind) | Self::Mounted(_, MountedSignal { signal: Signal::Fault(kind), .. }) => Some(kind),
+            _ => None,
+        }
+    }
 }
 
 impl<S, Inner> Signal<S, Inner> {
@@ -133,6 +145,7 @@ impl fmt::Display for Cause {
             Self::When => f.write_str("when"),
             Self::After => f.write_str("after"),
             Self::Every => f.write_str("every"),
+            Self::Answer => f.write_str("answer"),
             Self::Transition => f.write_str("transition"),
             Self::GoTo => f.write_str("go_to"),
             Self::Removal => f.write_str("removal"),

@@ -9,6 +9,7 @@
 )]
 
 mod clock;
+pub mod devices;
 mod misfit;
 mod mount;
 mod pending;

@@ -1,0 +1,270 @@
+//! One exchange between a front end and a device.
+//!
+//! The type of an answer is inferred from its `ask`, so the two stand in one generated function. A
+//! frame must evaluate that same `ask` without `&mut`. So the function takes a [`Turn`], which holds
+//! the device and the context by either kind of reference.
+
+use core::any::Any;
+use core::marker::PhantomData;
+
+#[cfg(feature = "alloc")]
+use crate::devices::BoxedDevice;
+#[cfg(feature = "alloc")]
+use crate::devices::boxed::Stacked;
+use crate::devices::{Ask, Device, Error, Input, Options, Out, Place, Refusal};
+use crate::signals::{Observer, Signal};
+use crate::{FaultKind, Outcome, Time};
+
+pub enum Request<'a> {
+    Show(Out<'a>),
+    Describe(Options<'a>),
+    Line(&'a str),
+    /// Take the `always` rules that hold.
+    Settle,
+    /// Open the device that the state waits for, if it waits for one.
+    Open,
+    /// The `Option` that this device ended with.
+    Resume(&'a mut dyn Any),
+}
+
+/// Why a turn ended without taking an answer.
+pub enum Halt {
+    /// The request is met, or is not for this state.
+    Over,
+    Described(Input),
+    /// The state waits for a device that it opens.
+    Waiting,
+    /// The state asks nothing.
+    Silent,
+    Refused(Refusal),
+    /// It comes from a mounted device, and names that one.
+    Failed(Error),
+}
+
+impl Halt {
+    /// Names the device that halted, if that is a failure.
+    fn at(self, place: Place) -> Self {
+        match self {
+            Self::Refused(_) | Self::Waiting | Self::Silent => Self::Failed(self.into_error(place)),
+            _ => self,
+        }
+    }
+
+    pub(crate) fn into_error(self, place: Place) -> Error {
+        match self {
+            Self::Refused(Refusal::Expected(Input::Choice { count: 0 })) => Error::EmptyMenu(place),
+            Self::Refused(Refusal::Expected(input)) if input.is_empty() => Error::EmptyRange(place),
+            Self::Refused(refusal) => Error::Refused(refusal),
+            Self::Waiting => Error::CannotOpen(place),
+            Self::Failed(error) => error,
+            Self::Over | Self::Described(_) | Self::Silent => Error::Silent(place),
+        }
+    }
+}
+
+pub(crate) fn place<D: Device<Cx>, Cx: ?Sized>(device: &D) -> Place {
+    Place { device: D::NAME, state: device.__speaker() }
+}
+
+/// Where `open` puts its device.
+#[cfg(feature = "alloc")]
+pub type Opened<Cx, T> = Option<Stacked<Cx, T>>;
+#[cfg(not(feature = "alloc"))]
+pub type Opened<Cx, T> = PhantomData<fn(&Cx, T)>;
+
+pub enum Turn<'a, 'request, M, Cx: ?Sized, T: Time> {
+    Reading(&'a M, &'a Cx, Request<'request>),
+    Changing(&'a mut M, &'a mut Cx, Request<'request>, Option<&'a mut Opened<Cx, T>>),
+}
+
+impl<'a, 'request, M, Cx: ?Sized, T: Time> Turn<'a, 'request, M, Cx, T> {
+    /// The same turn, for the core of the machine.
+    pub fn map<Core>(
+        self,
+        read: fn(&M) -> &Core,
+        change: fn(&mut M) -> &mut Core,
+    ) -> Turn<'a, 'request, Core, Cx, T> {
+        match self {
+            Self::Reading(own, cx, request) => Turn::Reading(read(own), cx, request),
+            Self::Changing(own, cx, request, opened) => {
+                Turn::Changing(change(own), cx, request, opened)
+            }
+        }
+    }
+
+    pub fn is_settling(&self) -> bool {
+        matches!(self, Self::Changing(_, _, Request::Settle, _))
+    }
+
+    pub fn machine(&self) -> &M {
+        match self {
+            Self::Reading(own, ..) => own,
+            Self::Changing(own, ..) => own,
+        }
+    }
+
+    /// For the `show` clauses.
+    pub fn showing(&mut self) -> Option<(&M, &Cx, &mut Out<'request>)> {
+        match self {
+            Self::Reading(own, cx, Request::Show(out)) => Some((own, cx, out)),
+            _ => None,
+        }
+    }
+
+    /// For an `ask`, whose limits are not evaluated for a request that is not about them.
+    pub fn read(&mut self) -> Result<(&M, &Cx, &mut Request<'request>), Halt> {
+        match self {
+            Self::Reading(own, cx, request @ Request::Describe(_)) => Ok((own, cx, request)),
+            Self::Changing(own, cx, request @ Request::Line(_), _) => Ok((own, cx, request)),
+            _ => Err(Halt::Over),
+        }
+    }
+
+    /// For an `open`: its parts if it is to run now, or `None` if its device has ended.
+    #[allow(clippy::type_complexity)]
+    pub fn opening(&mut self) -> Result<Option<(&mut M, &mut Cx, &mut Opened<Cx, T>)>, Halt> {
+        match self {
+            Self::Changing(own, cx, Request::Open, Some(opened)) => Ok(Some((own, cx, opened))),
+            Self::Changing(_, _, Request::Resume(_), _) => Ok(None),
+            _ => Err(Halt::Waiting),
+        }
+    }
+
+    pub fn result<Output: 'static>(&mut self, _: PhantomData<Output>) -> Option<Output> {
+        match self {
+            Self::Changing(_, _, Request::Resume(result), _) => {
+                result.downcast_mut::<Option<Output>>()?.take()
+            }
+            _ => None,
+        }
+    }
+
+    /// For the answers.
+    pub fn change(self) -> (&'a mut M, &'a mut Cx) {
+        match self {
+            Self::Changing(own, cx, ..) => (own, cx),
+            Self::Reading(..) => super::broken(),
+        }
+    }
+}
+
+impl<'a> Request<'a> {
+    /// The value of the line. A frame has none, and halts here.
+    pub fn put<A: Ask<'a>>(&mut self, ask: A) -> Result<A::Value, Halt> {
+        match self {
+            Self::Line(line) => ask.read(line).map_err(Halt::Refused),
+            Self::Describe(options) => Err(match ask.describe(options) {
+                input if input.is_empty() => Halt::Refused(Refusal::Expected(input)),
+                input => Halt::Described(input),
+            }),
+            _ => Err(Halt::Over),
+        }
+    }
+}
+
+/// Ties the type of a result to the `open` that gives it.
+pub fn awaited<Output>() -> PhantomData<Output> {
+    PhantomData
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be opened by a device that runs on the context `{Cx}`",
+    label = "cannot be opened",
+    note = "`open` needs the `alloc` feature, and a started device with the same context and `time` that is `Send` and `'static`"
+)]
+pub trait Openable<Cx: ?Sized, T: Time> {
+    type Output;
+
+    fn open(self, opened: &mut Opened<Cx, T>);
+}
+
+#[cfg(feature = "alloc")]
+#[diagnostic::do_not_recommend]
+impl<D, Cx: ?Sized, T: Time> Openable<Cx, T> for D
+where
+    D: crate::Inspect<Time = T> + Device<Cx, Output: Send + 'static> + Send + 'static,
+{
+    type Output = D::Output;
+
+    fn open(self, opened: &mut Opened<Cx, T>) {
+        *opened = Some(self.boxed().device);
+    }
+}
+
+#[cfg(feature = "alloc")]
+#[diagnostic::do_not_recommend]
+impl<Cx: ?Sized, Output, T: Time> Openable<Cx, T> for BoxedDevice<Cx, Output, T> {
+    type Output = Output;
+
+    fn open(self, opened: &mut Opened<Cx, T>) {
+        *opened = Some(self.device);
+    }
+}
+
+pub fn open<D: Openable<Cx, T>, Cx: ?Sized, T: Time>(
+    device: D,
+    _: PhantomData<D::Output>,
+    opened: &mut Opened<Cx, T>,
+) -> Halt {
+    device.open(opened);
+    Halt::Over
+}
+
+/// Hands a turn to a mounted device.
+pub fn pass_on<D: Device<Cx>, Cx: ?Sized>(
+    turn: Turn<'_, '_, D, Cx, D::Time>,
+    mut relay: impl Observer<D::State>,
+) -> Result<Outcome, Halt> {
+    if turn.machine().is_finished() {
+        return if turn.is_settling() { Ok(Outcome::Ignored) } else { Err(Halt::Silent) };
+    }
+    let place = place(turn.machine());
+    D::__converse(turn, &mut relay).map_err(|halt| halt.at(place))
+}
+
+/// A context on its way to a mounted device that is only read. See [`Lender`](super::Lender).
+pub struct Viewer<'a, Cx: ?Sized>(pub &'a Cx);
+
+impl<'a, Cx: ?Sized> Viewer<'a, &mut Cx> {
+    pub fn peel(self) -> Viewer<'a, Cx> {
+        Viewer(&**self.0)
+    }
+}
+
+impl<Cx: ?Sized> super::Peel for Viewer<'_, Cx> {}
+
+/// Whether a device reports this fault as an error, where another machine would panic.
+pub fn is_reported(kind: FaultKind) -> bool {
+    matches!(kind, FaultKind::Unsettled { .. } | FaultKind::StackFull { .. })
+}
+
+/// A context, in the signatures of a device that declares none.
+pub trait AnyContext {}
+
+impl<Cx: ?Sized> AnyContext for Cx {}
+
+/// Notes the first fault that passes on its way to `observer`.
+pub(crate) struct Watch<'a, O> {
+    observer: &'a mut O,
+    fault: Option<FaultKind>,
+}
+
+impl<S, O: Observer<S>> Observer<S> for Watch<'_, O> {
+    fn signal(&mut self, signal: Signal<S>) {
+        self.fault = self.fault.or(signal.fault());
+        if self.observer.is_listening() {
+            self.observer.signal(signal);
+        }
+    }
+}
+
+/// Runs `call`, and turns a fault in it into an error.
+pub(crate) fn watching_faults<D: Device<Cx>, Cx: ?Sized, O: Observer<D::State>>(
+    device: &mut D,
+    observer: &mut O,
+    call: impl FnOnce(&mut D, &mut Watch<'_, O>) -> Result<Outcome, Error>,
+) -> Result<Outcome, Error> {
+    let mut watch = Watch { observer, fault: None };
+    let outcome = call(device, &mut watch)?;
+    watch.fault.map_or(Ok(outcome), |kind| Err(Error::Fault(place(device), kind)))
+}
