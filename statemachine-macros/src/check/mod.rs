@@ -4,6 +4,8 @@
 //! well-formed statechart.
 
 mod conduits;
+mod coverage;
+mod devices;
 mod fields;
 mod reachability;
 mod rest;
@@ -28,6 +30,7 @@ pub fn check(mut graph: Graph, errors: &mut Errors) -> Checked {
     targets::check_initials(&mut graph, errors);
     targets::check_branches(&mut graph, errors);
     targets::check_transitions(&mut graph, errors);
+    devices::check(&mut graph, errors);
 
     structure::check_finishing(&graph, errors);
     fields::check_values(&graph, errors);

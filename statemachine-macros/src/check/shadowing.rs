@@ -19,6 +19,7 @@ enum Case {
     Event { is_priority: bool, name: Option<String>, payload: Option<String> },
     Done(StateId),
     Bind { delegate: usize, arguments: Option<String> },
+    Answer(Option<String>),
     Always,
 }
 
@@ -77,6 +78,9 @@ fn cases(rule: &Rule) -> Vec<Case> {
         Trigger::Bind { delegate, patterns, .. } if rule.target().is_some() => {
             vec![Case::Bind { delegate: *delegate, arguments: refutable_text(patterns) }]
         }
+        Trigger::Answer { pattern, .. } => {
+            vec![Case::Answer(refutable_text(std::slice::from_ref(pattern)))]
+        }
         Trigger::Always => vec![Case::Always],
         _ => Vec::new(),
     }
@@ -112,6 +116,7 @@ fn wider(case: &Case) -> Vec<Case> {
         Case::Bind { delegate, .. } => {
             vec![case.clone(), Case::Bind { delegate: *delegate, arguments: None }]
         }
+        Case::Answer(_) => vec![case.clone(), Case::Answer(None)],
         Case::Done(_) | Case::Always => vec![case.clone()],
     }
 }

@@ -49,7 +49,7 @@ impl Emitter<'_> {
         match family {
             Family::Priority | Family::Event => code!(event),
             Family::Done => code!(done),
-            Family::Always => code!(()),
+            Family::Always | Family::Answer => code!(()),
             Family::Delegate(delegate) | Family::Multicast(delegate) => {
                 self.delegate_subject(delegate)
             }
@@ -136,7 +136,7 @@ impl Emitter<'_> {
                 let patterns = patterns.iter().map(|pattern| written(pattern));
                 quote_spanned!(at(*span)=> (#(#patterns,)*))
             }
-            Trigger::WhenLet { pattern, .. } => written(pattern),
+            Trigger::WhenLet { pattern, .. } | Trigger::Answer { pattern, .. } => written(pattern),
             _ => code!(_),
         }
     }

@@ -303,6 +303,8 @@ impl Emitter<'_> {
                 self.invoke_callback(Routine::FaultHook, &code!(fault,)),
             );
             code!(#call #note #hook)
+        } else if self.graph.device.is_some() {
+            code!(#support::devices::panic_unless_reported(&fault))
         } else {
             code!(#support::panic_with(&fault))
         };

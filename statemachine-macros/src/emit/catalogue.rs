@@ -1,6 +1,7 @@
 //! Every method that the core can have: what writes it, which state it is about, and its name.
 
 use super::Emitter;
+use super::devices::DeviceRoutine;
 use super::routines::Function;
 use crate::plan::layout::CellId;
 use crate::plan::sharing::Family;
@@ -70,6 +71,7 @@ pub enum Routine {
     Chosen(StateId),
     Sync(StateId),
     SwapLevel(StateId),
+    Device(DeviceRoutine),
     Query(Query),
     Cell {
         cell: CellId,
@@ -132,6 +134,7 @@ impl Emitter<'_> {
             Routine::BranchValue(conduit, branch, number) => {
                 self.branch_value(conduit, branch, number)
             }
+            Routine::Device(routine) => self.device_function(routine),
             Routine::Query(query) => self.query(query),
             Routine::Cell { cell, is_mut } => self.cell_accessor(cell, is_mut),
         }
@@ -171,6 +174,7 @@ impl Emitter<'_> {
                 self.layout.cells[cell.0].region.unwrap_or(self.layout.cells[cell.0].holder)
             }
             Routine::Delay(rule) => self.graph[rule].state,
+            Routine::Device(routine) => routine.subject(),
             _ => ROOT,
         }
     }
@@ -181,6 +185,7 @@ impl Emitter<'_> {
             Family::Priority => "priority".to_owned(),
             Family::Event => "event".to_owned(),
             Family::Done => "done".to_owned(),
+            Family::Answer => "answer".to_owned(),
             Family::Always => "always".to_owned(),
             Family::Delegate(delegate) | Family::Multicast(delegate) => {
                 key(&self.graph.delegates[delegate].name)
@@ -250,6 +255,7 @@ impl Emitter<'_> {
             Routine::BranchValue(conduit, _, number) => {
                 format!("{}_value_{number}", self.names.conduit(conduit))
             }
+            Routine::Device(routine) => routine.name(state),
             Routine::Query(query) => self.query_name(query).to_string(),
             Routine::Cell { cell, is_mut } => {
                 let place =

@@ -17,6 +17,7 @@ mod catalogue;
 mod conduits;
 mod delegates;
 mod description;
+mod devices;
 mod editor;
 mod generics;
 mod history;

@@ -32,7 +32,7 @@ impl Emitter<'_> {
                 let ty = &self.names.state;
                 (code!(done: #ty,), code!(done,))
             }
-            Family::Always => (code!(), code!()),
+            Family::Always | Family::Answer => (code!(), code!()),
             Family::Delegate(delegate) | Family::Multicast(delegate) => {
                 self.delegate_arguments(delegate)
             }

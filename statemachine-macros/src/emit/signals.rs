@@ -127,6 +127,7 @@ impl Emitter<'_> {
             }
             Trigger::Always | Trigger::Broken => code!(Always),
             Trigger::When(_) | Trigger::WhenLet { .. } => code!(When),
+            Trigger::Answer { .. } => code!(Answer),
             Trigger::After(_) => code!(After),
             Trigger::Every(_) => code!(Every),
         };

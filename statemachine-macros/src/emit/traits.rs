@@ -18,6 +18,7 @@ impl Emitter<'_> {
     pub(super) fn trait_impls(&self) -> Vec<TokenStream> {
         let mut items = vec![self.inspect_impl(), self.machine_impl(), self.start_impl()];
         items.extend(self.receive_impl());
+        items.extend(self.device_impl());
         items.extend(self.delegates_trait());
         items.extend(
             self.graph

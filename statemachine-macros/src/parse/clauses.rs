@@ -6,7 +6,7 @@ use super::expect::is_between_clauses;
 use super::syntax::{
     Attributes, Branch, Clause, Conduit, Data, HookKind, Mount, State, StateKeyword,
 };
-use super::{CLAUSE_KEYWORDS, MAX_DEPTH, MAX_STATES, Parsed, Parser};
+use super::{MAX_DEPTH, MAX_STATES, Parsed, Parser, keywords};
 use crate::errors::{Reported, closest};
 use crate::tokens::{Cursor, Token};
 
@@ -87,7 +87,9 @@ impl Parser<'_> {
             "always_update" => self.end_of_clause(input).map(|()| Clause::AlwaysUpdate(span))?,
             "remember" => Clause::Remember(self.number(input, keyword, u16::MAX.into())?),
             "stack" => Clause::Stack(self.number(input, keyword, u8::MAX.into())?),
-            "events" | "delegates" | "time" | "queue" | "settle" | "fault" | "typestate" => {
+            "show" | "ask" | "open" | "result" | "cancel" => self.device_clause(input, keyword)?,
+            "events" | "delegates" | "time" | "queue" | "settle" | "fault" | "typestate"
+            | "device" => {
                 return self.setting(input, keyword, attributes).map(|()| None);
             }
             _ => Clause::Rule(Box::new(self.rule(input, keyword, attributes)?)),
@@ -98,7 +100,7 @@ impl Parser<'_> {
     fn keyword(&mut self, input: &mut Cursor) -> Parsed<&'static str> {
         const CLAUSE: &str = "a clause such as `state`, `on`, `when`, `enter` or `data`";
         let Some(word) = input.word() else { return Err(self.expected(input, CLAUSE)) };
-        if let Some(keyword) = CLAUSE_KEYWORDS.into_iter().find(|keyword| *keyword == word) {
+        if let Some(keyword) = keywords().find(|keyword| *keyword == word) {
             input.take(1);
             return Ok(keyword);
         }
@@ -120,7 +122,7 @@ impl Parser<'_> {
             ));
         }
         let synonym = SYNONYMS.into_iter().find(|(other, _)| *other == word).map(|(_, ours)| ours);
-        match (word, synonym.or_else(|| closest(word, CLAUSE_KEYWORDS))) {
+        match (word, synonym.or_else(|| closest(word, keywords()))) {
             ("let", _) => Err(self.errors.report(span, "a state has no `let`; declare a field as `data name: Type = value;`")),
             ("if", _) => Err(self.errors.report(span, "a rule starts with its trigger; write `when` to check on each tick, or `always if` to check after each call")),
             ("fn", _) | (_, None) => Err(self.expected(input, CLAUSE)),

@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 
 use super::extent::{self, Braces};
 use super::syntax::{Callback, Number, Parameter, Rust};
-use super::{CLAUSE_KEYWORDS, Parsed, Parser};
+use super::{Parsed, Parser, is_keyword};
 use crate::errors::Reported;
 use crate::tokens::{self, Cursor, Token};
 
@@ -231,8 +231,5 @@ impl Parser<'_> {
 pub(super) fn is_between_clauses(input: &Cursor) -> bool {
     input.is_done()
         || input.at("#")
-        || input
-            .peek()
-            .and_then(Token::word)
-            .is_some_and(|word| word == "pub" || CLAUSE_KEYWORDS.contains(&word))
+        || input.peek().and_then(Token::word).is_some_and(|word| word == "pub" || is_keyword(word))
 }

@@ -5,8 +5,8 @@
 
 use proc_macro2::Delimiter;
 
-use super::CLAUSE_KEYWORDS;
 use super::syntax::HookKind;
+use super::{CLAUSE_KEYWORDS, is_keyword};
 use crate::tokens::{self, Kind, Token, starts_with};
 
 /// Whether `Name { … }` continues an expression, or a body follows it.
@@ -91,7 +91,8 @@ impl ExpressionScan<'_> {
             ("when" | "after" | "every", [next, ..]) => {
                 next.kind == Kind::Literal || (next.is_punct('!') && !starts_with(after, "!="))
             }
-            ("update", [name, block, ..]) => {
+            ("answer", [next, ..]) => next.kind == Kind::Literal,
+            ("update" | "show", [name, block, ..]) => {
                 name.is_group(Delimiter::Parenthesis) && is_block(block)
             }
             _ if is_hook(keyword) => after
@@ -146,7 +147,7 @@ pub fn is_member(tokens: &[Token], index: usize) -> bool {
 /// Whether the next clause starts here, in the middle of an unfinished expression such as `cx.`.
 pub fn starts_named_clause(tokens: &[Token]) -> bool {
     let [first, second, ..] = tokens else { return false };
-    first.word().is_some_and(|word| CLAUSE_KEYWORDS.contains(&word))
+    first.word().is_some_and(is_keyword)
         && second.word().is_some_and(|word| {
             !matches!(word, "as" | "do" | "if" | "in" | "else" | "with")
                 && !CLAUSE_KEYWORDS.contains(&word)
@@ -273,6 +274,11 @@ mod tests {
             ("cx.", "after 1.0"),
             ("cx.", "enter | exit {}"),
             ("cx.", "update(dt) {}"),
+            ("cx.", "show(out) {}"),
+            ("cx.", "ask Int(1..)"),
+            ("cx.", "answer 0"),
+            ("cx.", "bind open()"),
+            ("cx.answer as u8 + cx.open(result)", "do cancel"),
             ("cx.when != cx.update(dt)", ";"),
             ("if cx.enter { 1 } else { 2 }", ";"),
         ] {

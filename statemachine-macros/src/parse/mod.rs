@@ -5,6 +5,7 @@
 
 mod attributes;
 mod clauses;
+mod devices;
 mod expect;
 pub mod extent;
 mod generics;
@@ -60,6 +61,17 @@ const CLAUSE_KEYWORDS: [&str; 30] = [
     "fault",
     "typestate",
 ];
+
+/// These are common names too, so one that follows another keyword starts no clause.
+const DEVICE_KEYWORDS: [&str; 7] = ["device", "show", "ask", "answer", "open", "result", "cancel"];
+
+fn keywords() -> impl Iterator<Item = &'static str> {
+    CLAUSE_KEYWORDS.into_iter().chain(DEVICE_KEYWORDS)
+}
+
+fn is_keyword(word: &str) -> bool {
+    keywords().any(|keyword| keyword == word)
+}
 
 type Parsed<T> = Result<T, Reported>;
 

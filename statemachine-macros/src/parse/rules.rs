@@ -65,6 +65,7 @@ impl Parser<'_> {
         Ok(match keyword {
             "on" if input.word() == Some("done") => self.done(input)?,
             "bind" => self.bind(input)?,
+            "answer" => Trigger::Answer(self.answer_pattern(input)?),
             "always" => Trigger::Always,
             "when" if input.eat_word("let").is_some() => {
                 let pattern = input.take(extent::let_pattern(input.rest())).to_vec();

@@ -33,6 +33,7 @@ impl Parser<'_> {
         match keyword {
             "events" => set!(events, self.events(input, attributes)?),
             "typestate" => set!(typestate, self.end_of_clause(input).map(|()| span)?),
+            "device" => set!(device, self.device(input)?),
             "time" => {
                 set!(time, self.time(input)?);
                 self.end_of_clause(input)?;

@@ -121,6 +121,19 @@ pub struct Settings {
     pub settle: Option<Number>,
     pub fault: Option<Callback>,
     pub typestate: Option<Span>,
+    pub device: Option<DeviceSetting>,
+}
+
+pub struct DeviceSetting {
+    pub output: Option<Rust>,
+}
+
+pub enum DeviceClause {
+    Show(Callback),
+    Ask(Rust),
+    Open(Rust),
+    Result(Rust),
+    Cancel,
 }
 
 pub enum Events {
@@ -157,7 +170,7 @@ pub struct Number {
     pub span: Span,
 }
 
-/// `update(dt) { … }` or `fault(f) { … }`.
+/// `update(dt) { … }`, `show(out) { … }` or `fault(f) { … }`.
 pub struct Callback {
     pub parameter: Ident,
     pub body: Rust,
@@ -174,6 +187,7 @@ pub enum Clause {
     Remember(Number),
     Stack(Number),
     Rule(Box<Rule>),
+    Device(Span, DeviceClause),
     /// Stands for a clause that could not be read.
     Skipped,
 }
@@ -257,6 +271,7 @@ pub enum Trigger {
     Event { alternatives: Vec<Alternative>, is_priority: bool },
     Done { span: Span, state: Option<Ident> },
     Bind { delegate: Ident, patterns: Vec<Rust> },
+    Answer(Rust),
     Always,
     When(Rust),
     WhenLet { pattern: Rust, value: Rust },

@@ -4,6 +4,7 @@
 //! stored, what each transition exits and enters, which rules may share a step, and which
 //! machinery the machine needs at all. It reports nothing and makes no tokens.
 
+pub mod devices;
 pub mod generics;
 pub mod layout;
 pub mod moves;
@@ -11,6 +12,7 @@ pub mod needs;
 pub mod sharing;
 pub mod typestate;
 
+use devices::Conversations;
 use generics::GenericsSplit;
 use layout::Layout;
 use moves::Move;
@@ -31,6 +33,7 @@ pub struct Plan<'g> {
     pub sharing: Vec<Sharing>,
     pub needs: Needs,
     pub typestates: Option<Typestates>,
+    pub conversations: Conversations,
 }
 
 pub fn plan(Checked(graph): &Checked) -> Plan<'_> {
@@ -40,5 +43,6 @@ pub fn plan(Checked(graph): &Checked) -> Plan<'_> {
     let layout = Layout::new(graph, &moves, &needs);
     let generics = GenericsSplit::new(graph, &layout, &needs);
     let typestates = graph.typestate.map(|_| Typestates::new(graph, &moves, &needs));
-    Plan { graph, layout, generics, moves, sharing, needs, typestates }
+    let conversations = devices::conversations(graph);
+    Plan { graph, layout, generics, moves, sharing, needs, typestates, conversations }
 }

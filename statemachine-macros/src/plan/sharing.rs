@@ -24,6 +24,7 @@ pub enum Family {
     Event,
     Done,
     Always,
+    Answer,
     /// The bindings of a delegate that have a target.
     Delegate(usize),
     /// Those that have none, and all run.
@@ -35,6 +36,7 @@ pub fn family(rule: &Rule) -> Option<Family> {
         Trigger::Event { is_priority: true, .. } => Family::Priority,
         Trigger::Event { .. } => Family::Event,
         Trigger::Done(..) => Family::Done,
+        Trigger::Answer { .. } => Family::Answer,
         Trigger::Always => Family::Always,
         Trigger::Bind { delegate, .. } if rule.target().is_some() => Family::Delegate(delegate),
         Trigger::Bind { delegate, .. } => Family::Multicast(delegate),

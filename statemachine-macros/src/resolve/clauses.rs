@@ -64,6 +64,7 @@ impl Resolver<'_> {
                         self.capacity(state, "stack", size, self.graph[state].stack);
                 }
                 Clause::Rule(rule) => self.rule(state, *rule),
+                Clause::Device(span, clause) => self.device_clause(state, span, clause),
                 Clause::Skipped => self.graph[state].is_incomplete = true,
                 Clause::State(_) | Clause::Conduit(_) | Clause::Data(_) => {}
             }
@@ -76,7 +77,7 @@ impl Resolver<'_> {
             fault.map(|fault| self.callback(fault, Scope::within(ROOT, Role::Fault)));
     }
 
-    fn callback(&mut self, callback: syntax::Callback, scope: Scope) -> Callback {
+    pub(super) fn callback(&mut self, callback: syntax::Callback, scope: Scope) -> Callback {
         let bindings = &[Binding { name: callback.parameter.clone(), mode: BindingMode::Plain }];
         Callback {
             body: self.code(&callback.body, Scope { bindings, ..scope }),

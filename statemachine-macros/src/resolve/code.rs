@@ -82,11 +82,15 @@ pub enum Role {
     Setup,
     /// The expression after `with`.
     Lending,
+    /// `show`, `ask` and `result`, which only read.
+    Showing,
+    /// The expression after `open`.
+    Opening,
 }
 
 impl Role {
     pub fn is_read_only(self) -> bool {
-        matches!(self, Self::Guard | Self::Delay)
+        matches!(self, Self::Guard | Self::Delay | Self::Showing)
     }
 }
 

@@ -357,6 +357,7 @@ impl State {
             remember: None,
             stack: None,
             mount: None,
+            page: super::devices::Page::default(),
             is_incomplete: false,
         }
     }

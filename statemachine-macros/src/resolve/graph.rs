@@ -6,6 +6,7 @@ use std::ops::{Index, IndexMut};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 use super::code::Code;
+use super::devices::{Device, Page};
 use crate::parse::mentions::Mention;
 pub use crate::parse::syntax::{
     Alternative, Attributes, Delegate, GenericKind, Generics, HookKind, Lint, Parameter, Rust,
@@ -23,6 +24,7 @@ pub struct Graph {
     pub settle: u32,
     pub fault: Option<Callback>,
     pub typestate: Option<Span>,
+    pub device: Option<Device>,
     /// In written order. The first is the machine itself, with its name and attributes.
     pub states: Vec<State>,
     pub rules: Vec<Rule>,
@@ -104,6 +106,7 @@ pub struct State {
     pub remember: Option<u32>,
     pub stack: Option<u32>,
     pub mount: Option<Mount>,
+    pub page: Page,
     /// One of its clauses could not be read, so it may have more than is known.
     pub is_incomplete: bool,
 }
@@ -188,6 +191,10 @@ pub enum Trigger {
         delegate: usize,
         span: Span,
         patterns: Vec<Rust>,
+    },
+    Answer {
+        pattern: Rust,
+        written: Rust,
     },
     Always,
     When(Code),

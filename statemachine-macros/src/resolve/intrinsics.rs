@@ -78,6 +78,9 @@ impl Resolver<'_> {
             Role::Lending => {
                 Some("`with` only says which context to lend; move `raise!` to an `enter` hook")
             }
+            Role::Showing | Role::Opening => Some(
+                "this code runs between the device's steps; move `raise!` to an `enter` hook or to an answer",
+            ),
             _ if arguments.is_empty() => Some("`raise!` needs an event; write `raise!(Name)`"),
             _ => None,
         };

@@ -6,6 +6,7 @@
 mod clauses;
 pub mod code;
 mod declarations;
+pub mod devices;
 pub mod graph;
 mod intrinsics;
 mod names;
@@ -19,6 +20,7 @@ use std::collections::{HashMap, HashSet};
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 
+use devices::Device;
 use graph::{ConduitId, Doubts, Graph, StateId, TimeType};
 
 use crate::errors::Errors;
@@ -68,6 +70,7 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
         settle: settings.settle.map_or(DEFAULT_SETTLE, |settle| settle.value),
         fault: None,
         typestate: settings.typestate,
+        device: settings.device.map(|device| Device { output: device.output, is_declared: true }),
         states: Vec::new(),
         rules: Vec::new(),
         conduits: Vec::new(),

@@ -3,6 +3,7 @@
 use proc_macro2::Ident;
 
 use super::code::{Role, Scope};
+use super::devices::answer_pattern;
 use super::graph::{
     Alternative, Binding, Branch, Effect, Events, FieldId, FieldValue, Goal, GoalKind, Lint, Rule,
     RuleId, Rust, Shape, StateId, Target, TickClause, Trigger,
@@ -15,6 +16,9 @@ use crate::tokens;
 
 impl Resolver<'_> {
     pub(super) fn rule(&mut self, state: StateId, rule: syntax::Rule) {
+        if matches!(rule.trigger, syntax::Trigger::Answer(_)) {
+            self.require_device(rule.span, "answer");
+        }
         let bindings = bindings(&rule.trigger);
         let guard_scope =
             Scope { role: Role::Guard, state: Some(state), sees_mount: true, bindings: &bindings };
@@ -93,6 +97,9 @@ impl Resolver<'_> {
                 Trigger::Done(self.state(&name)?, name.span())
             }
             syntax::Trigger::Bind { delegate, patterns } => self.bind(&delegate, patterns)?,
+            syntax::Trigger::Answer(written) => {
+                Trigger::Answer { pattern: answer_pattern(&written), written }
+            }
             syntax::Trigger::Always => Trigger::Always,
             syntax::Trigger::When(condition) => Trigger::When(self.code(&condition, scope)),
             syntax::Trigger::WhenLet { pattern, value } => {
@@ -295,6 +302,9 @@ fn bindings(trigger: &syntax::Trigger) -> Vec<Binding> {
             }
         }
         syntax::Trigger::WhenLet { pattern, .. } => collect_bindings(pattern, &mut bindings),
+        syntax::Trigger::Answer(written) => {
+            collect_bindings(&answer_pattern(written), &mut bindings);
+        }
         _ => {}
     }
     bindings

@@ -248,6 +248,9 @@ impl Graph {
             all.extend(state.fields.iter().filter_map(|field| field.default.as_ref()));
             all.extend(values_in(&state.initial).into_iter().map(|value| &value.value));
             all.extend(state.hooks.iter().map(|hook| &hook.body));
+            all.extend(state.page.shows.iter().map(|(_, show)| &show.body));
+            all.extend(state.page.question.iter().map(|question| &question.code));
+            all.extend(state.page.ending.iter().filter_map(|(_, result)| result.as_ref()));
             all.extend(state.updates.iter().map(|update| &update.body));
             all.extend(
                 state.mount.iter().flat_map(|mount| mount.arguments.iter().chain(&mount.with)),

@@ -84,7 +84,10 @@ impl fmt::Display for Error {
                 write!(f, "{place}: its menu has no options; guard the way into the state")
             }
             Self::Silent(place) => {
-                write!(f, "{place}: the state asks nothing, and its rules do not lead to one that does")
+                write!(
+                    f,
+                    "{place}: the state asks nothing, and its rules do not lead to one that does"
+                )
             }
             Self::CannotOpen(place) => write!(
                 f,

@@ -82,7 +82,8 @@ impl<S> Signal<S> {
     /// The fault that it tells of, also one of a mounted machine.
     pub(crate) fn fault(&self) -> Option<FaultKind> {
         match *self {
-            Self::Fault(kind) | Self::Mounted(_, MountedSignal { signal: Signal::Fault(kind), .. }) => Some(kind),
+            Self::Fault(kind)
+            | Self::Mounted(_, MountedSignal { signal: Signal::Fault(kind), .. }) => Some(kind),
             _ => None,
         }
     }

@@ -13,7 +13,7 @@ use crate::devices::BoxedDevice;
 use crate::devices::boxed::Stacked;
 use crate::devices::{Ask, Device, Error, Input, Options, Out, Place, Refusal};
 use crate::signals::{Observer, Signal};
-use crate::{FaultKind, Outcome, Time};
+use crate::{Fault, FaultKind, Outcome, Time};
 
 pub enum Request<'a> {
     Show(Out<'a>),
@@ -94,6 +94,10 @@ impl<'a, 'request, M, Cx: ?Sized, T: Time> Turn<'a, 'request, M, Cx, T> {
 
     pub fn is_settling(&self) -> bool {
         matches!(self, Self::Changing(_, _, Request::Settle, _))
+    }
+
+    fn silence(&self) -> Result<Outcome, Halt> {
+        if self.is_settling() { Ok(Outcome::Ignored) } else { Err(Halt::Silent) }
     }
 
     pub fn machine(&self) -> &M {
@@ -210,16 +214,27 @@ pub fn open<D: Openable<Cx, T>, Cx: ?Sized, T: Time>(
     Halt::Over
 }
 
-/// Hands a turn to a mounted device.
-pub fn pass_on<D: Device<Cx>, Cx: ?Sized>(
-    turn: Turn<'_, '_, D, Cx, D::Time>,
-    mut relay: impl Observer<D::State>,
-) -> Result<Outcome, Halt> {
-    if turn.machine().is_finished() {
-        return if turn.is_settling() { Ok(Outcome::Ignored) } else { Err(Halt::Silent) };
+/// The turn of a mounted machine. The inherent method wins over [`NoDevice`] where it applies.
+pub struct Guest<Turn>(pub Turn);
+
+impl<D: Device<Cx, Time = T>, Cx: ?Sized, T: Time> Guest<Turn<'_, '_, D, Cx, T>> {
+    pub fn pass_on(self, mut relay: impl Observer<D::State>) -> Result<Outcome, Halt> {
+        if self.0.machine().is_finished() {
+            return self.0.silence();
+        }
+        let place = place(self.0.machine());
+        D::__converse(self.0, &mut relay).map_err(|halt| halt.at(place))
     }
-    let place = place(turn.machine());
-    D::__converse(turn, &mut relay).map_err(|halt| halt.at(place))
+}
+
+pub trait NoDevice {
+    fn pass_on(self, relay: impl Sized) -> Result<Outcome, Halt>;
+}
+
+impl<M, Cx: ?Sized, T: Time> NoDevice for Guest<Turn<'_, '_, M, Cx, T>> {
+    fn pass_on(self, _: impl Sized) -> Result<Outcome, Halt> {
+        self.0.silence()
+    }
 }
 
 /// A context on its way to a mounted device that is only read. See [`Lender`](super::Lender).
@@ -233,9 +248,16 @@ impl<'a, Cx: ?Sized> Viewer<'a, &mut Cx> {
 
 impl<Cx: ?Sized> super::Peel for Viewer<'_, Cx> {}
 
-/// Whether a device reports this fault as an error, where another machine would panic.
-pub fn is_reported(kind: FaultKind) -> bool {
-    matches!(kind, FaultKind::Unsettled { .. } | FaultKind::StackFull { .. })
+/// What a device without a `fault` hook does. A player can run into these two, so they are errors.
+pub fn panic_unless_reported<Event>(fault: &Fault<Event>) {
+    if !matches!(fault.kind(), FaultKind::Unsettled { .. } | FaultKind::StackFull { .. }) {
+        super::panic_with(fault);
+    }
+}
+
+/// The active leaf that has the word.
+pub fn speaker<S: Copy, const N: usize>(leaves: [Option<S>; N], speaks: fn(S) -> bool) -> S {
+    super::given(super::leaves(leaves).find(|&leaf| speaks(leaf)))
 }
 
 /// A context, in the signatures of a device that declares none.

@@ -87,6 +87,9 @@ fn trigger(graph: &Graph, rule: &Rule) -> Option<String> {
             let patterns: Vec<String> = patterns.iter().map(|rust| text::of_code(rust)).collect();
             format!("bind {}({})", key(&graph.delegates[*delegate].name), patterns.join(", "))
         }
+        Trigger::Answer { written, .. } => {
+            format!("answer {}", text::of_code(written)).trim_end().to_owned()
+        }
         Trigger::Always => "always".to_owned(),
         Trigger::When(condition) => format!("when {}", condition.text),
         Trigger::WhenLet { pattern, value } => {

@@ -1,0 +1,77 @@
+//! The `answer` rules, as `match`es on the local `value`.
+
+use proc_macro2::TokenStream;
+use quote::quote_spanned;
+
+use crate::emit::Emitter;
+use crate::emit::names::at;
+use crate::emit::routines::lint_attributes;
+use crate::plan::sharing::Family;
+use crate::resolve::devices::rewrite_names;
+use crate::resolve::graph::{RuleId, StateId, Trigger};
+
+impl Emitter<'_> {
+    /// Offers the value to each state around the speaker, innermost first, and settles.
+    pub(super) fn take_answer(&self, outermost: StateId, leaves: &[StateId]) -> TokenStream {
+        let mut heard: Vec<(StateId, StateId)> = Vec::new();
+        for &leaf in leaves {
+            heard.extend(self.graph.answering(leaf).into_iter().map(|state| (state, leaf)));
+        }
+        heard.retain(|&(state, _)| {
+            state >= outermost && !self.rules_of(Family::Answer, state).is_empty()
+        });
+        heard.sort_unstable();
+        let offers = heard.chunk_by(|first, second| first.0 == second.0).rev().map(|pairs| {
+            let (state, leaves): (_, Vec<_>) =
+                (pairs[0].0, pairs.iter().map(|pair| pair.1).collect());
+            let rules = self.rules_of(Family::Answer, state);
+            let (chosen, arms) =
+                (self.chosen_local(rules), rules.iter().map(|&rule| self.answer_arm(rule)));
+            let (speakers, lints) = (self.any_speaker(&leaves), self.inherited_lints(state, false));
+            code!(let value = match speaker {
+                #lints #speakers => { #chosen match value { #(#arms)* value => value } }
+                _ => value,
+            };)
+        });
+        let proofs = leaves.iter().map(|&leaf| self.proof_of_coverage(leaf));
+        let (support, notes) = (&self.names.support, self.selection_notes(&[Family::Answer]));
+        let take =
+            code!(#notes let outcome = 'answers: { #(#offers)* #(#proofs)* #support::broken() };);
+        let rest = self.changing(&take, &code!(outcome));
+        code!(let (self, cx) = turn.change(); #rest)
+    }
+
+    fn answer_arm(&self, id: RuleId) -> TokenStream {
+        let (outcome, conditions) = (&self.names.outcome, self.admission(id));
+        let condition = (!conditions.is_empty()).then(|| code!(if #(#conditions)&&*));
+        let (lints, pattern) =
+            (lint_attributes(&self.graph[id].attributes), self.trigger_pattern(id, false));
+        let (step, result) = (
+            self.perform(id, &code!(break 'answers #outcome::Faulted;), &code!()),
+            self.outcome_of(id),
+        );
+        code!(#lints #pattern #condition => { #step break 'answers #result; })
+    }
+
+    /// A `match` that never runs, on which rustc reports the values that `leaf` has no answer for.
+    fn proof_of_coverage(&self, leaf: StateId) -> TokenStream {
+        let (support, span) = (&self.names.support, at(self.graph[leaf].name.span()));
+        let rules =
+            self.graph.answering(leaf).into_iter().flat_map(|state| self.graph.answers_of(state));
+        let arms = rules.filter_map(|rule| {
+            let Trigger::Answer { pattern, .. } = &rule.trigger else { return None };
+            // Bare, a misspelt variant would be a binding, and cover everything.
+            let pattern = rewrite_names(pattern, &|name| {
+                let word = name.to_string();
+                (word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase))
+                    .then(|| quote_spanned!(name.span()=> #name { .. }))
+            });
+            let guard = (!self.graph.is_sure(rule)).then(|| code!(if false));
+            Some(code!(#pattern #guard => #support::broken(),))
+        });
+        let rest =
+            self.graph[leaf].page.is_coverage_judged.then(|| code!(_ => #support::broken(),));
+        let proof = quote_spanned!(span=> match value { #(#arms)* #rest });
+        code!(#[allow(unused, nonstandard_style, clippy::all, clippy::pedantic)] if false { #proof })
+    }
+}

@@ -1,0 +1,185 @@
+//! The functions that take a `Turn`, which holds the core by `&` for a frame and by `&mut` for a line.
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::quote_spanned;
+
+use crate::emit::Emitter;
+use crate::emit::names::at;
+use crate::emit::routines::Function;
+use crate::plan::layout::Slot;
+use crate::resolve::code::Code;
+use crate::resolve::devices::{Question, Speech};
+use crate::resolve::graph::StateId;
+use crate::tokens::{self, Token, starts_with};
+
+impl Emitter<'_> {
+    /// `body` binds `self` like any local, and so can hold the code of any method.
+    pub(super) fn turn_function(&self, parameters: &TokenStream, body: TokenStream) -> Function {
+        let (support, outcome, time) = (&self.names.support, &self.names.outcome, &self.names.time);
+        let context = self
+            .context_type()
+            .unwrap_or_else(|| code!(impl #support::devices::AnyContext + ?::core::marker::Sized));
+        let observer = self.observer_parameter();
+        let parameters = code!(mut turn: #support::devices::Turn<'_, '_, Self, #context, #time>, #parameters #observer);
+        Function::generic(parameters, without_self(&body).unwrap_or(body))
+            .returning(&code!(::core::result::Result<#outcome, #support::devices::Halt>))
+    }
+
+    fn turn_of_speaker(&self, body: TokenStream) -> Function {
+        let state = &self.names.state;
+        self.turn_function(&code!(speaker: #state,), body)
+    }
+
+    /// One call from outside: `statements`, then `outcome`, and then the settling.
+    pub(super) fn changing(&self, statements: &TokenStream, outcome: &TokenStream) -> TokenStream {
+        let (call, result) = (self.new_call(), self.concluded(&code!(self), outcome, false));
+        code!(#call #statements ::core::result::Result::Ok(#result))
+    }
+
+    pub(super) fn turn_of_askers(&self, outermost: StateId, leaves: &[StateId]) -> Function {
+        let owners = self.graph.descendants(outermost).chain([outermost]);
+        let asks = owners.filter_map(|owner| {
+            let question = self.graph[owner].page.question.as_ref()?;
+            let mut askers = leaves.to_vec();
+            askers.retain(|&leaf| self.graph.speech(leaf) == Speech::Asks(owner));
+            let (pattern, code) = (self.any_speaker(&askers), &question.code);
+            let (queries, bindings, ask) =
+                (self.queries([code]), self.bindings(code, None, true), self.kind(question));
+            let put = quote_spanned!(at(code.span)=> request.put(#ask)?);
+            let lints = self.inherited_lints(owner, false);
+            (!askers.is_empty()).then(|| code!(#lints #pattern => { #queries #bindings #put }))
+        });
+        let (support, answers) = (&self.names.support, self.take_answer(outermost, leaves));
+        self.turn_of_speaker(code! {
+            let (self, cx, request) = turn.read()?;
+            let value = match speaker { #(#asks)* _ => #support::broken() };
+            #answers
+        })
+    }
+
+    /// The expression of an `ask`, with a path before a built-in kind.
+    fn kind(&self, question: &Question) -> TokenStream {
+        let Some((kind, limits)) = &question.kind else { return self.operand(&question.code) };
+        let (span, mut runtime) = (at(question.code.span), self.names.runtime.clone());
+        runtime.set_span(runtime.span().located_at(span));
+        let unlimited = (limits.is_none() && matches!(*kind, "Int" | "Text"))
+            .then(|| quote_spanned!(span=> (..)));
+        self.reworded(&question.code, |written| {
+            let written = tokens::stream(written);
+            quote_spanned!(span=> #runtime::devices::#written #unlimited)
+        })
+    }
+
+    /// `code` as an operand, after a change to its tokens.
+    fn reworded(&self, code: &Code, change: impl Fn(&[Token]) -> TokenStream) -> TokenStream {
+        let trees = self.operand(code).into_iter().map(|tree| match &tree {
+            TokenTree::Group(group) if !code.uses.is_broken => {
+                tokens::regroup(group, change(&tokens::read(group.stream())))
+            }
+            _ => tree,
+        });
+        trees.collect()
+    }
+
+    pub(super) fn turn_of_opener(&self, state: StateId) -> Function {
+        let (support, option) = (&self.names.support, &self.names.option);
+        let open = self.graph[state].page.question.iter().map(|Question { code, .. }| {
+            let notes = self.note().map(|note| {
+                let call = self.new_call();
+                code!(#call #note)
+            });
+            let (queries, device) = (self.queries([code]), self.value(code, None, None));
+            let open = quote_spanned!(at(code.span)=> open(device, output, opened));
+            code!(#notes #queries let device = #device; return ::core::result::Result::Err(#support::devices::#open);)
+        });
+        let answers = self.take_answer(state, &[state]);
+        self.turn_of_speaker(code! {
+            let output = #support::devices::awaited();
+            if let #option::Some((self, cx, opened)) = turn.opening()? { #(#open)* }
+            let value = turn.result(output);
+            #answers
+        })
+    }
+
+    pub(super) fn turn_of_mounted(&self, state: StateId) -> Function {
+        let (support, option, time) = (&self.names.support, &self.names.option, &self.names.time);
+        let with = self.graph[state].mount.as_ref().and_then(|mount| mount.with.as_ref());
+        let (view, lend, opened) = match with.filter(|with| !with.uses.is_broken) {
+            None => (code!(cx), code!(cx), code!(opened)),
+            Some(with) => {
+                let name = self
+                    .graph
+                    .context
+                    .iter()
+                    .filter(|_| with.uses.context)
+                    .map(|context| &context.name);
+                let place = self.reworded(with, |written| {
+                    let is_borrow = starts_with(written, "&")
+                        && written.get(1).is_some_and(|next| next.is_word("mut"));
+                    tokens::stream(&written[if is_borrow { 2 } else { 0 }..])
+                });
+                let bindings = self.bindings(with, None, true);
+                let view =
+                    code!({ #(let #name = &*cx;)* #support::devices::Viewer(&#place).peel().0 });
+                // The controller's stack holds no device that runs on another context.
+                (
+                    view,
+                    code!({ #bindings #support::Lender(&mut #place).peel().0 }),
+                    code!(#option::None),
+                )
+            }
+        };
+        let (turn, value) =
+            (code!(#support::devices::Turn::<_, _, #time>), self.state_value(state));
+        let pass_on = |is_mut, turn: TokenStream| {
+            let borrow = self.borrow_slots(is_mut, state, &[Slot::Mounted]);
+            code!({ #borrow #support::devices::Guest(#turn).pass_on(#support::relay(#value, observer)) })
+        };
+        let read = pass_on(false, code!(#turn::Reading(mounted.get(), #view, request)));
+        let change =
+            pass_on(true, code!(#turn::Changing(mounted.get_mut(), #lend, request, #opened)));
+        let watch = self.after_touching_mounted(state);
+        let change = self.changing(
+            &code!(let outcome = #change?; let outcome = call.trouble.watch(outcome); #watch),
+            &code!(outcome),
+        );
+        self.turn_of_speaker(code! {
+            use #support::{Peel as _, devices::NoDevice as _};
+            match turn {
+                #support::devices::Turn::Reading(self, cx, request) => #read,
+                #support::devices::Turn::Changing(self, cx, request, opened) => { #change }
+            }
+        })
+    }
+}
+
+/// `stream` with a local in place of each `self` of ours, if it has any. The user's code has that
+/// word only in paths and in functions of its own.
+fn without_self(stream: &TokenStream) -> Option<TokenStream> {
+    let mut trees: Vec<TokenTree> = stream.clone().into_iter().collect();
+    let (mut is_changed, mut in_item) = (false, false);
+    for index in 0..trees.len() {
+        let replacement = match (&trees[index], trees.get(index + 1)) {
+            (TokenTree::Ident(word), Some(TokenTree::Ident(_))) if word == "fn" => {
+                in_item = true;
+                None
+            }
+            (TokenTree::Group(group), _) if in_item => {
+                in_item = group.delimiter() != Delimiter::Brace;
+                None
+            }
+            (TokenTree::Group(group), _) => {
+                without_self(&group.stream()).map(|inner| tokens::regroup(group, inner))
+            }
+            (_, Some(TokenTree::Punct(next))) if next.as_char() == ':' => None,
+            (TokenTree::Ident(word), _) if word == "self" => {
+                Some(Ident::new("this", word.span()).into())
+            }
+            _ => None,
+        };
+        if let Some(replacement) = replacement {
+            (trees[index], is_changed) = (replacement, true);
+        }
+    }
+    is_changed.then(|| trees.into_iter().collect())
+}

@@ -1,0 +1,66 @@
+//! The setting and the clauses of a device.
+
+use proc_macro2::Delimiter;
+
+use super::syntax::{Clause, DeviceClause, DeviceSetting, Rust};
+use super::{Parsed, Parser, extent};
+use crate::tokens::{self, Cursor, Token, starts_with};
+
+impl Parser<'_> {
+    /// `;` or `-> Type;`, after `device`.
+    pub(super) fn device(&mut self, input: &mut Cursor) -> Parsed<DeviceSetting> {
+        let output = if input.eat("->") { Some(self.ty(input)?) } else { None };
+        self.end_of_clause(input)?;
+        Ok(DeviceSetting { output })
+    }
+
+    /// Reads the clause whose `keyword` has just been eaten.
+    pub(super) fn device_clause(&mut self, input: &mut Cursor, keyword: &str) -> Parsed<Clause> {
+        let span = input.previous_span();
+        let clause = match keyword {
+            "show" => DeviceClause::Show(self.callback(input, keyword, "out")?),
+            "ask" => DeviceClause::Ask(self.expression(input, "a kind of input")?),
+            "open" => DeviceClause::Open(self.expression(input, "a started device")?),
+            "result" => DeviceClause::Result(self.expression(input, "the device's result")?),
+            _ => DeviceClause::Cancel,
+        };
+        if keyword != "show" {
+            self.end_of_clause(input)?;
+        }
+        Ok(Clause::Device(span, clause))
+    }
+
+    /// The pattern after `answer`, which may be left out.
+    pub(super) fn answer_pattern(&mut self, input: &mut Cursor) -> Parsed<Rust> {
+        input.open_fragment();
+        let rest = input.rest();
+        let length = (0..rest.len()).find(|&index| ends_pattern(rest, index));
+        let pattern = input.take(length.unwrap_or(rest.len())).to_vec();
+        let is_range = pattern.len() > 1 && starts_with(&pattern[pattern.len() - 2..], "..");
+        match pattern.last().map(|last| &last.kind) {
+            Some(tokens::Kind::Punct(..)) if !is_range => {
+                Err(self.expected(input, "the rest of the pattern"))
+            }
+            _ => Ok(pattern),
+        }
+    }
+}
+
+fn ends_pattern(tokens: &[Token], index: usize) -> bool {
+    let (token, rest) = (&tokens[index], &tokens[index..]);
+    let previous = index.checked_sub(1).map(|index| &tokens[index]);
+    let follows_name =
+        previous.and_then(Token::word).is_some_and(|word| word.starts_with(char::is_uppercase));
+    let follows_operand = previous.is_some_and(|previous| {
+        !matches!(previous.kind, tokens::Kind::Punct(..))
+            && !previous.is_word("ref")
+            && !previous.is_word("mut")
+    });
+    token.is_word("if")
+        || token.is_word("do")
+        || [";", ",", "#", "=>", "->"].into_iter().any(|end| starts_with(rest, end))
+        || (token.is_punct('=') && !previous.is_some_and(|previous| previous.is_punct('.')))
+        || (token.is_group(Delimiter::Brace) && !follows_name)
+        || (token.word().is_some() && follows_operand)
+        || extent::starts_named_clause(rest)
+}

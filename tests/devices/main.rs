@@ -1,0 +1,11 @@
+//! Text devices, their kinds of input, and the controller.
+
+mod contexts;
+mod controller;
+mod frames;
+mod kinds;
+mod mounted;
+mod nesting;
+mod shop;
+mod tooling;
+mod trouble;
