@@ -5,6 +5,10 @@
 mod abilities {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/devices.md")]
+mod devices {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/diagrams.md")]
 mod diagrams {}
 

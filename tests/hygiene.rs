@@ -19,6 +19,18 @@ fn the_machines_of_a_hostile_crate_run() {
 }
 
 #[test]
+fn its_devices_run() {
+    use statemachine::devices::Device;
+    let score = &mut Score { points: 3 };
+    let mut safe = neighbour::Safe::start(score);
+    safe.input("2", score).unwrap();
+    assert_eq!(safe.frame(score).unwrap().content, "2 tries");
+    safe.input("1234", score).unwrap();
+    safe.input("leave", score).unwrap();
+    assert!(safe.is_finished());
+}
+
+#[test]
 fn a_reexported_macro_mounts_a_machine_of_another_crate() {
     neighbour::reexported! {
         machine Outer(points: u32) {

@@ -121,6 +121,18 @@ CONTEXT_COMPLETION = [
     offers_context("beside a mistake", typed("on Hit => Daed;\non Pause if cx.$0 => Air;")),
 ]
 
+DEVICES = [
+    offers_context("in `show`", edited('write!(out, "How much?")', "world.$0")),
+    offers_context("in a limit", edited("0..=world.health", "0..=world.$0")),
+    offers_context("in the guard of an answer", edited("answer 0", "answer 0 if world.$0")),
+    offers_context(
+        "in an answer with no `;`, above another",
+        edited("answer 0 => Served;", "answer 0 => Served do world.$0"),
+    ),
+    offers("the target of an answer", edited("0 => Served", "0 => $0"), {"Offer", "Served"}),
+    hovers("the value of an answer", "+= amo$0unt", "amount: u32"),
+]
+
 NAME_COMPLETION = [
     offers("a target, with a prefix", typed("on Pause => Gr$0;"), STATES),
     offers("a target, with a prefix and no `;`", typed("on Pause => Gr$0"), STATES),
@@ -185,4 +197,6 @@ DIAGNOSTICS = [
     ),
 ]
 
-CHECKS = CONTEXT_COMPLETION + NAME_COMPLETION + HOVER + DEFINITIONS + RENAMING + DIAGNOSTICS
+CHECKS = (
+    CONTEXT_COMPLETION + NAME_COMPLETION + HOVER + DEVICES + DEFINITIONS + RENAMING + DIAGNOSTICS
+)

@@ -81,3 +81,17 @@ pub fn menu_opens() -> bool {
     menu.send(Key::Escape);
     menu.is_in(MenuState::Open)
 }
+
+state_machine! {
+    pub machine Healer(world: World) {
+        device;
+        initial Offer;
+        state Offer {
+            show(out) { write!(out, "How much?") }
+            ask Int(0..=world.health);
+            answer 0 => Served;
+            answer amount => Served do world.health += amount;
+        }
+        final Served;
+    }
+}

@@ -101,6 +101,7 @@ pub use time::Time;
 /// | `=> history P`, `=> last`, `=> push S`, `=> pop` | the ways back |
 /// | `conduit` | a named decision between targets |
 /// | `state S runs Machine`, `forward` | another machine inside a state |
+/// | `device`, `show`, `ask`, `answer`, `open` | a [text device](devices) |
 ///
 /// The repository's `docs/language.md` is the full reference.
 #[macro_export]

@@ -1,6 +1,7 @@
 //! A stack of devices that open each other.
 
 use statemachine::devices::{Controller, Device, Error};
+use statemachine::signals::Signal;
 use statemachine::{Outcome, state_machine};
 
 type Log = Vec<String>;
@@ -167,4 +168,26 @@ fn a_copy_of_a_waiting_device_opens_its_device_again() {
 
     let second = std::thread::spawn(move || second.input("Ada", &mut Log::new()).map(|_| second));
     assert_eq!((second.join().unwrap().unwrap().depth(), first.depth()), (1, 2));
+}
+
+#[test]
+fn an_observer_hears_every_device_by_its_name() {
+    let ((sender, heard), log) = (std::sync::mpsc::channel(), &mut Log::new());
+    let observer = move |signal: Signal<&str>| sender.send(signal.to_string()).unwrap();
+    let mut controller = Controller::new().with_observer(observer);
+    controller.open(Desk::start(log), log).unwrap();
+    controller.input("y", log).unwrap();
+    controller.tick(10.0, log).unwrap();
+    let heard =
+        heard.try_iter().filter(|line| line.contains("=>") || line.contains("exited GivenUp"));
+    assert_eq!(
+        Vec::from_iter(heard),
+        [
+            "in Desk: Waiting => Signing (answer)",
+            "in Name: Asking => GivenUp (after)",
+            "in Name: exited GivenUp",
+            "in Desk: Signing => Noting (answer)",
+            "in Desk: Noting => Waiting (always)",
+        ]
+    );
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use proc_macro2::Span;
+
 use super::coverage;
 use crate::errors::{Errors, list};
 use crate::resolve::devices::Speech;
@@ -13,32 +15,42 @@ pub fn check(graph: &mut Graph, errors: &mut Errors) {
         graph.states.iter_mut().for_each(|state| state.page.is_coverage_judged = true);
         return;
     }
+    let speakers = graph.speakers(ROOT);
     for state in graph.state_ids() {
         check_ending(graph, state, errors);
-        check_placement(graph, state, errors);
+        if let Some((span, message)) =
+            misplaced(graph, state, speakers.binary_search(&state).is_ok())
+        {
+            errors.report(span, message);
+            graph[state].is_incomplete = true;
+            if !graph[state].children.is_empty() {
+                graph[state].page.question = None;
+            }
+        }
     }
-    let is_clear = check_regions(graph, errors);
-    let mut used = HashSet::new();
+    check_regions(graph, errors);
+    let mut heard = HashSet::new();
     for leaf in graph.speakers(ROOT) {
-        let (speech, answering) = (graph.speech(leaf), graph.answering(leaf));
-        let is_sound = answering.iter().all(|&state| !graph[state].is_incomplete)
-            && (matches!(speech, Speech::Mounted | Speech::Silent)
-                || is_complete(graph, leaf, errors));
-        if !matches!(speech, Speech::Mounted | Speech::Silent) {
-            used.extend(answering);
-            graph[leaf].page.is_coverage_judged = !is_sound || coverage::judge(graph, leaf, errors);
+        if !matches!(graph.speech(leaf), Speech::Mounted | Speech::Silent) {
+            let answering = graph.answering(leaf);
+            graph[leaf].page.is_coverage_judged =
+                answering.iter().any(|&state| graph[state].is_incomplete)
+                    || !is_complete(graph, leaf, errors)
+                    || coverage::judge(graph, leaf, errors);
+            heard.extend(answering);
         }
     }
-    for state in graph.state_ids().filter(|state| is_clear && !used.contains(state)) {
-        let is_sure = graph
-            .lineage(state)
-            .chain(graph.descendants(state))
-            .all(|other| !graph[other].is_incomplete);
-        let span = graph.first_question_or_answer(state);
-        if let Some(span) = span.filter(|_| is_sure && graph[state].kind != StateKind::Final) {
-            let name = &graph[state].name;
-            errors.report(span, format!("no leaf in `{name}` takes its input from here; move this to the state that asks, or remove it"));
-        }
+    for state in graph.state_ids().filter(|state| !heard.contains(state)) {
+        report_unheard(graph, state, errors);
+    }
+}
+
+fn report_unheard(graph: &Graph, state: StateId, errors: &mut Errors) {
+    let Some(span) = graph.first_question_or_answer(state) else { return };
+    let mut relatives = graph.lineage(state).chain(graph.descendants(state));
+    if graph[state].kind != StateKind::Final && relatives.all(|other| !graph[other].is_incomplete) {
+        let name = &graph[state].name;
+        errors.report(span, format!("no leaf in `{name}` takes its input from here; move this to the state that asks, or remove it"));
     }
 }
 
@@ -64,55 +76,48 @@ fn check_ending(graph: &Graph, id: StateId, errors: &mut Errors) {
     }
 }
 
-/// Cuts out a clause that cannot stand in `id`.
-fn check_placement(graph: &mut Graph, id: StateId, errors: &mut Errors) {
+/// A clause that cannot stand in `id`, and why.
+fn misplaced(graph: &Graph, id: StateId, is_speaker: bool) -> Option<(Span, String)> {
     let (state, name) = (&graph[id], &graph[id].name);
-    let question = state.page.question.as_ref();
+    let (is_final, is_leaf) = (state.kind == StateKind::Final, state.children.is_empty());
     let show = state.page.shows.first().map(|(span, _)| *span);
-    let open = question.filter(|question| question.is_open).map(|question| question.span);
-    let is_left_at_once = state.children.is_empty()
+    let question = state.page.question.as_ref();
+    let opens = question.is_some_and(|question| question.is_open);
+    let question = question.map(|question| question.span);
+    let is_left_at_once = is_leaf
         && state.rules.iter().map(|&rule| &graph[rule]).any(|rule| {
             matches!(rule.trigger, Trigger::Always)
                 && rule.target().is_some()
                 && graph.is_sure(rule)
         });
-    let clause = show.or(question.map(|question| question.span));
-    let (span, message) = match (clause, open, show) {
-        (Some(span), ..) if graph.ends_machine(id) || is_left_at_once => (
-            span,
+    Some(if is_final && question.is_some() {
+        (question?, format!("final `{name}` takes no input; make it a `state`"))
+    } else if is_left_at_once || (is_final && is_speaker) {
+        (
+            show.or(question)?,
             format!(
                 "no frame is made while `{name}` is active, as it does not wait for input; say this in a state with `ask AnyKey;`"
             ),
-        ),
-        (_, Some(span), _) if !state.children.is_empty() => (
-            span,
+        )
+    } else if opens && !is_leaf {
+        (
+            question?,
             format!(
                 "`{name}` has children, and only a leaf waits for another device; move `open` to one of them"
             ),
-        ),
-        (_, Some(_), Some(span)) => (
-            span,
+        )
+    } else {
+        (
+            show.filter(|_| opens)?,
             format!(
                 "only the device that `{name}` opens is shown; pass the text to that device, or remove `show`"
             ),
-        ),
-        _ => match question.filter(|_| state.kind == StateKind::Final) {
-            Some(question) => {
-                (question.span, format!("final `{name}` takes no input; make it a `state`"))
-            }
-            None => return,
-        },
-    };
-    errors.report(span, message);
-    graph[id].is_incomplete = true;
-    if !graph[id].children.is_empty() {
-        graph[id].page.question = None;
-    }
+        )
+    })
 }
 
-/// Whether each parallel has at most one region that asks.
-fn check_regions(graph: &mut Graph, errors: &mut Errors) -> bool {
-    let mut is_clear = true;
+/// Cuts the questions and answers out of each region but the one that takes the input.
+fn check_regions(graph: &mut Graph, errors: &mut Errors) {
     let parallels: Vec<StateId> =
         graph.state_ids().filter(|&state| graph.is_parallel(state)).collect();
     for parallel in parallels {
@@ -127,7 +132,6 @@ fn check_regions(graph: &mut Graph, errors: &mut Errors) -> bool {
             };
             let (first, second) = (&graph[asking].name, &graph[region].name);
             errors.report(span, format!("regions `{first}` and `{second}` both take input, and a frame asks one thing; let one of them only `show`, and `raise!` events for it"));
-            is_clear = false;
             for state in states() {
                 graph[state].page.question = None;
                 for rule in graph[state].rules.clone() {
@@ -138,7 +142,6 @@ fn check_regions(graph: &mut Graph, errors: &mut Errors) -> bool {
             }
         }
     }
-    is_clear
 }
 
 fn is_complete(graph: &Graph, leaf: StateId, errors: &mut Errors) -> bool {

@@ -50,6 +50,7 @@ fn a_flat_machine_has_no_trace_of_the_other_features() {
         "suspend_below",
         "sync",
         "Data",
+        "devices",
         "unsafe",
         "dyn ",
     ] {
@@ -124,6 +125,24 @@ fn raised_events() {
         events { Ping, Pong }
         initial Only;
         state Only { on Ping do raise!(Pong); on Pong; }
+    }",
+    );
+    insta::assert_snapshot!(code);
+}
+
+#[test]
+fn device() {
+    let code = core(
+        "machine Gate(gold: u32) {
+        device;
+        initial Toll;
+        state Toll {
+            show(out) { write!(out, \"How much?\") }
+            ask Int(0..=*gold);
+            answer 0;
+            answer paid => Through do *gold -= paid;
+        }
+        final Through;
     }",
     );
     insta::assert_snapshot!(code);

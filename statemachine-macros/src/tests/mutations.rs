@@ -5,7 +5,7 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 
 use super::{compile, expand};
 
-const DEFINITIONS: [&str; 3] = [
+const DEFINITIONS: [&str; 4] = [
     "#[derive(Clone)] pub machine Hero<'a, T: Clone = u8, const N: usize>(cx: Frame<'a, T>) where T: Copy {
         #[derive(Clone)] events { Jump, Hit { damage: u32 }, Say(&'a str, T), #[cfg(test)] Pause }
         delegates { walk(axis: f32, out: &mut String); }
@@ -70,6 +70,28 @@ const DEFINITIONS: [&str; 3] = [
             final Free;
         }
         state Opened { on Back => Way; on Open => history Shut; after 1.0 => Shut; }
+    }",
+    "machine Shop(cx: Game) {
+        device -> u32;
+        remember 1;
+        initial Inside;
+        show(out) { write!(out, \"{}\", cx.gold) }
+        conduit Pick { if cx.is_rich => Counting; else => Left; }
+        parallel Inside {
+            state Sign { show(_) {} }
+            state Talk {
+                initial Menu;
+                ask Int(-1..=2);
+                answer n @ (0 | 1) if n > 0 => last;
+                state Menu { show(out) { list(out); } answer -1..2 => Sure; answer 2 => Pick; }
+                state Sure { show(_) {} ask YesNo; answer yes => Haggling; answer no => Menu; }
+            }
+        }
+        state Haggling runs Haggle with &mut cx.purse { on done => Passing; }
+        state Passing { always => Inside; }
+        state Counting { open Count::start(cx); answer Some(n) => Sold { n }; answer => Left; }
+        #[forget] final Sold { data n: u32; result *n; }
+        final Left { cancel; }
     }",
 ];
 

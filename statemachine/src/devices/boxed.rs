@@ -7,6 +7,8 @@ use core::marker::PhantomData;
 
 use super::{Device, Error, Frame, Place};
 use crate::__private::devices::{Halt, Opened, Request, Turn, place, watching_faults};
+use crate::__private::relay;
+use crate::signals::Observer;
 use crate::{Inspect, Outcome, Time};
 
 /// Any device that runs on `Cx` and ends with an `Output`, made by [`Device::boxed`].
@@ -37,22 +39,31 @@ pub type Stacked<Cx, T> = Box<dyn AnyDevice<Cx, T>>;
 /// The `Option<Output>` of a device that has ended.
 pub type Ending = Box<dyn Any + Send>;
 
+/// It knows each device by its name.
+pub type Listener = dyn Observer<&'static str> + Send;
+
 /// What a controller does with a device.
 pub trait AnyDevice<Cx: ?Sized, T: Time>: Send {
     fn place(&self) -> Place;
     fn has_finished(&self) -> bool;
     fn any_frame(&self, cx: &Cx) -> Result<Frame, Error>;
-    fn any_input(&mut self, line: &str, cx: &mut Cx) -> Result<Outcome, Error>;
-    fn any_tick(&mut self, dt: T, cx: &mut Cx) -> Result<Outcome, Error>;
+    fn any_input(
+        &mut self,
+        line: &str,
+        cx: &mut Cx,
+        listener: &mut Listener,
+    ) -> Result<Outcome, Error>;
+    fn any_tick(&mut self, dt: T, cx: &mut Cx, listener: &mut Listener) -> Result<Outcome, Error>;
     /// A request that the state has no use for is `Ignored`.
     fn request(
         &mut self,
         request: Request<'_>,
         cx: &mut Cx,
         opened: Option<&mut Opened<Cx, T>>,
+        listener: &mut Listener,
     ) -> Result<Outcome, Error>;
     /// Takes the result, and then stops the device.
-    fn end(self: Box<Self>, cx: &mut Cx) -> Ending;
+    fn end(self: Box<Self>, cx: &mut Cx, listener: &mut Listener) -> Ending;
     fn as_any(&self) -> &dyn Any;
     fn as_any_mut(&mut self) -> &mut dyn Any;
 }
@@ -73,12 +84,24 @@ where
         self.frame(cx)
     }
 
-    fn any_input(&mut self, line: &str, cx: &mut Cx) -> Result<Outcome, Error> {
-        self.input(line, cx)
+    fn any_input(
+        &mut self,
+        line: &str,
+        cx: &mut Cx,
+        listener: &mut Listener,
+    ) -> Result<Outcome, Error> {
+        self.input_observed(line, cx, &mut relay(D::NAME, listener))
     }
 
-    fn any_tick(&mut self, dt: D::Time, cx: &mut Cx) -> Result<Outcome, Error> {
-        watching_faults(self, &mut (), |device, watch| Ok(device.tick_observed(dt, cx, watch)))
+    fn any_tick(
+        &mut self,
+        dt: D::Time,
+        cx: &mut Cx,
+        listener: &mut Listener,
+    ) -> Result<Outcome, Error> {
+        watching_faults(self, &mut relay(D::NAME, listener), |device, watch| {
+            Ok(device.tick_observed(dt, cx, watch))
+        })
     }
 
     fn request(
@@ -86,8 +109,9 @@ where
         request: Request<'_>,
         cx: &mut Cx,
         opened: Option<&mut Opened<Cx, D::Time>>,
+        listener: &mut Listener,
     ) -> Result<Outcome, Error> {
-        watching_faults(self, &mut (), |device, watch| {
+        watching_faults(self, &mut relay(D::NAME, listener), |device, watch| {
             match D::__converse(Turn::Changing(device, cx, request, opened), watch) {
                 Err(Halt::Over) => Ok(Outcome::Ignored),
                 other => other.map_err(|halt| halt.into_error(place(device))),
@@ -95,9 +119,9 @@ where
         })
     }
 
-    fn end(self: Box<Self>, cx: &mut Cx) -> Ending {
+    fn end(self: Box<Self>, cx: &mut Cx, listener: &mut Listener) -> Ending {
         let result = self.result(cx);
-        self.stop(cx);
+        self.stop_observed(cx, &mut relay(D::NAME, listener));
         Box::new(result)
     }
 

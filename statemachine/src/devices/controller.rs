@@ -3,9 +3,10 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
 
-use super::boxed::{Ending, Stacked};
+use super::boxed::{Ending, Listener, Stacked};
 use super::{BoxedDevice, Error, Frame};
 use crate::__private::devices::Request;
+use crate::signals::Observer;
 use crate::{Outcome, Time};
 
 const DEFAULT_DEPTH: u16 = 64;
@@ -59,6 +60,7 @@ pub struct Controller<Cx: ?Sized = (), T: Time = f32> {
     stack: Vec<Level<Cx, T>>,
     max_depth: usize,
     root: Option<Root<Cx, T>>,
+    listener: Box<Listener>,
     result: Option<Ending>,
     /// Why the last run did not reach a question.
     obstacle: Option<Error>,
@@ -77,7 +79,14 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
     #[must_use]
     pub fn new() -> Self {
         let max_depth = DEFAULT_DEPTH.into();
-        Self { stack: Vec::new(), max_depth, root: None, result: None, obstacle: None }
+        Self {
+            stack: Vec::new(),
+            max_depth,
+            root: None,
+            listener: Box::new(()),
+            result: None,
+            obstacle: None,
+        }
     }
 
     /// Sets how many devices the stack holds. There is always room for one.
@@ -96,6 +105,13 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
         Self { root: Some(Box::new(move |cx| root(cx).into().device)), ..self }
     }
 
+    /// Passes each device's signals to `observer`, as [`Signal::Mounted`](crate::signals::Signal::Mounted)
+    /// with the device's name. Those of `start` and of `with_top` are the caller's to observe.
+    #[must_use]
+    pub fn with_observer(self, observer: impl Observer<&'static str> + Send + 'static) -> Self {
+        Self { listener: Box::new(observer), ..self }
+    }
+
     /// Puts a started device on top. Its result goes to [`take_result`](Self::take_result).
     ///
     /// # Errors
@@ -107,7 +123,7 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
     ) -> Result<(), Error> {
         let device = device.into().device;
         if let Some(top) = self.stack.last().filter(|_| self.stack.len() >= self.max_depth) {
-            device.end(cx);
+            device.end(cx, &mut *self.listener);
             return Err(Error::TooDeep(top.device.place(), self.max_depth));
         }
         self.stack.push(Level { device, is_awaited: false });
@@ -128,7 +144,7 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
     /// # Errors
     /// [`Error::EmptyStack`], or as [`Device::input`](super::Device::input) and then `run_on`.
     pub fn input(&mut self, line: &str, cx: &mut Cx) -> Result<Outcome, Error> {
-        match self.top().and_then(|top| top.any_input(line, cx)) {
+        match top(&mut self.stack).and_then(|top| top.any_input(line, cx, &mut *self.listener)) {
             result @ (Ok(_) | Err(Error::Fault(..))) => self.conclude(result, cx),
             Err(error) => Err(self.explain(error)),
         }
@@ -139,7 +155,7 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
     /// # Errors
     /// [`Error::EmptyStack`], [`Error::Fault`], or as `run_on`.
     pub fn tick(&mut self, dt: T, cx: &mut Cx) -> Result<Outcome, Error> {
-        let result = self.top()?.any_tick(dt, cx);
+        let result = top(&mut self.stack)?.any_tick(dt, cx, &mut *self.listener);
         self.conclude(result, cx)
     }
 
@@ -161,7 +177,8 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
         cx: &mut Cx,
         change: impl FnOnce(&mut D, &mut Cx) -> R,
     ) -> Result<Option<R>, Error> {
-        let value = self.top()?.as_any_mut().downcast_mut().map(|device| change(device, cx));
+        let value =
+            top(&mut self.stack)?.as_any_mut().downcast_mut().map(|device| change(device, cx));
         self.run_on(cx).map(|()| value)
     }
 
@@ -196,10 +213,6 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
         self.result.as_mut()?.downcast_mut::<Option<Output>>()?.take()
     }
 
-    fn top(&mut self) -> Result<&mut Stacked<Cx, T>, Error> {
-        self.stack.last_mut().map(|top| &mut top.device).ok_or(Error::EmptyStack)
-    }
-
     /// A device only knows that it is stuck, and the last run knows why.
     fn explain(&self, error: Error) -> Error {
         match (&error, &self.obstacle) {
@@ -217,9 +230,14 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
 
     fn pop(&mut self, cx: &mut Cx) -> Result<Outcome, Error> {
         let Level { device, is_awaited } = self.stack.pop().ok_or(Error::EmptyStack)?;
-        let mut ending = device.end(cx);
+        let mut ending = device.end(cx, &mut *self.listener);
         if is_awaited {
-            return self.top()?.request(Request::Resume(&mut *ending), cx, None);
+            return top(&mut self.stack)?.request(
+                Request::Resume(&mut *ending),
+                cx,
+                None,
+                &mut *self.listener,
+            );
         }
         self.result = Some(ending);
         Ok(Outcome::Handled)
@@ -237,7 +255,8 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
                 continue;
             };
             if !device.has_finished() {
-                fault = fault.and(device.request(Request::Settle, cx, None).map(drop));
+                fault = fault
+                    .and(device.request(Request::Settle, cx, None, &mut *self.listener).map(drop));
             }
             if device.has_finished() {
                 let place = device.place();
@@ -249,16 +268,25 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
             }
             let mut opened = None;
             let room = (has_room && may_start).then_some(&mut opened);
-            let result = device.request(Request::Open, cx, room).map_err(|error| match error {
-                Error::CannotOpen(place) if !has_room => Error::TooDeep(place, self.max_depth),
-                Error::CannotOpen(place) if !may_start => Error::Restless(place),
-                _ => error,
-            });
+            let result =
+                device.request(Request::Open, cx, room, &mut *self.listener).map_err(|error| {
+                    match error {
+                        Error::CannotOpen(place) if !has_room => {
+                            Error::TooDeep(place, self.max_depth)
+                        }
+                        Error::CannotOpen(place) if !may_start => Error::Restless(place),
+                        _ => error,
+                    }
+                });
             let Some(device) = opened else { return fault.and(result.map(drop)) };
             self.stack.push(Level { device, is_awaited: true });
             starts += 1;
         }
     }
+}
+
+fn top<Cx: ?Sized, T: Time>(stack: &mut [Level<Cx, T>]) -> Result<&mut Stacked<Cx, T>, Error> {
+    stack.last_mut().map(|top| &mut top.device).ok_or(Error::EmptyStack)
 }
 
 impl<Cx: ?Sized, T: Time> Default for Controller<Cx, T> {

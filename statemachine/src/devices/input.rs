@@ -6,20 +6,13 @@ use super::Phrase;
 ///
 /// It displays as a hint for the player, such as "a number from 0 to 4".
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    all(feature = "serde", feature = "alloc"),
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "snake_case")
-)]
 #[non_exhaustive]
 pub enum Input {
     /// A whole number.
     Int {
         /// The least that is taken, if the state sets one.
-        #[cfg_attr(all(feature = "serde", feature = "alloc"), serde(with = "super::frame::limit"))]
         min: Option<i128>,
         /// The greatest that is taken, if the state sets one.
-        #[cfg_attr(all(feature = "serde", feature = "alloc"), serde(with = "super::frame::limit"))]
         max: Option<i128>,
     },
     /// A line of text.

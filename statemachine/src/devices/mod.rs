@@ -50,6 +50,8 @@ mod frame;
 mod input;
 mod int;
 mod phrase;
+#[cfg(all(feature = "alloc", feature = "serde"))]
+mod sending;
 mod spelling;
 
 pub use ask::{AnyKey, Ask, Options, Text, YesNo};

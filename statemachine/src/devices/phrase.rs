@@ -8,11 +8,6 @@ type Words = &'static str;
 
 /// A few words for the player: made `from` a `&'static str` or, with `alloc`, from a `String`.
 #[derive(Clone, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    all(feature = "serde", feature = "alloc"),
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
 pub struct Phrase(Words);
 
 impl From<&'static str> for Phrase {

@@ -205,10 +205,11 @@ impl<Cx: ?Sized, Output, T: Time> Openable<Cx, T> for BoxedDevice<Cx, Output, T>
     }
 }
 
+/// `opened` comes first, so that the context is settled before the device is checked against it.
 pub fn open<D: Openable<Cx, T>, Cx: ?Sized, T: Time>(
+    opened: &mut Opened<Cx, T>,
     device: D,
     _: PhantomData<D::Output>,
-    opened: &mut Opened<Cx, T>,
 ) -> Halt {
     device.open(opened);
     Halt::Over

@@ -104,3 +104,39 @@ pub struct Score {
         final Ok;
     }
 }
+
+::charts::state_machine! {
+    pub machine Keypad(turn: u32) {
+        device -> u32;
+        time u32;
+        initial Some;
+        state Some {
+            show(value) { ::core::write!(value, "{turn} tries") }
+            ask Int(0..=9999);
+            answer 0 => None;
+            answer speaker if speaker > *turn => Ok { request: speaker };
+            answer _ do *turn -= 1;
+        }
+        final Ok { data request: u32; result *request; }
+        final None { cancel; }
+    }
+}
+
+::charts::state_machine! {
+    pub machine Safe(this: Score) {
+        device;
+        time u32;
+        initial Option;
+        parallel Option {
+            state Left runs Keypad with this.points { on done => Result; }
+            state Right { show(_) {} }
+        }
+        state Result {
+            show(_) {}
+            ask Choice([("again", true), ("leave", false)]);
+            answer yes => Option;
+            answer no => Err;
+        }
+        final Err;
+    }
+}

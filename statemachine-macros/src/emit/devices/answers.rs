@@ -28,8 +28,9 @@ impl Emitter<'_> {
             let (chosen, arms) =
                 (self.chosen_local(rules), rules.iter().map(|&rule| self.answer_arm(rule)));
             let (speakers, lints) = (self.any_speaker(&leaves), self.inherited_lints(state, false));
+            let value = self.value_in(state);
             code!(let value = match speaker {
-                #lints #speakers => { #chosen match value { #(#arms)* value => value } }
+                #lints #speakers => { #chosen match #value { #(#arms)* value => value } }
                 _ => value,
             };)
         });
@@ -38,7 +39,13 @@ impl Emitter<'_> {
         let take =
             code!(#notes let outcome = 'answers: { #(#offers)* #(#proofs)* #support::broken() };);
         let rest = self.changing(&take, &code!(outcome));
-        code!(let (self, cx) = turn.change(); #rest)
+        let change = quote_spanned!(self.question_span(leaves[0])=> turn.change());
+        code!(let (self, cx) = #change; #rest)
+    }
+
+    /// With one span for both copies of a pattern, rustc reports a mistake in it once.
+    fn value_in(&self, state: StateId) -> TokenStream {
+        quote_spanned!(at(self.graph[state].name.span())=> value)
     }
 
     fn answer_arm(&self, id: RuleId) -> TokenStream {
@@ -55,7 +62,7 @@ impl Emitter<'_> {
 
     /// A `match` that never runs, on which rustc reports the values that `leaf` has no answer for.
     fn proof_of_coverage(&self, leaf: StateId) -> TokenStream {
-        let (support, span) = (&self.names.support, at(self.graph[leaf].name.span()));
+        let (support, span) = (&self.names.support, self.graph[leaf].name.span());
         let rules =
             self.graph.answering(leaf).into_iter().flat_map(|state| self.graph.answers_of(state));
         let arms = rules.filter_map(|rule| {
@@ -67,11 +74,13 @@ impl Emitter<'_> {
                     .then(|| quote_spanned!(name.span()=> #name { .. }))
             });
             let guard = (!self.graph.is_sure(rule)).then(|| code!(if false));
-            Some(code!(#pattern #guard => #support::broken(),))
+            Some(code!(#pattern #guard => {}))
         });
-        let rest =
-            self.graph[leaf].page.is_coverage_judged.then(|| code!(_ => #support::broken(),));
-        let proof = quote_spanned!(span=> match value { #(#arms)* #rest });
-        code!(#[allow(unused, nonstandard_style, clippy::all, clippy::pedantic)] if false { #proof })
+        let rest = self.graph[leaf].page.is_coverage_judged.then(|| code!(_ => {}));
+        // After two arms from different expansions, rustc suggests no edit to our own source.
+        let (foreign, value) = (quote_spanned!(span=> _ if false => {}), self.value_in(leaf));
+        let proof =
+            quote_spanned!(at(span)=> match #value { #(#arms)* #rest #foreign _ if false => {} });
+        code!(#[allow(unused, nonstandard_style, clippy::all, clippy::pedantic)] if false { #proof #support::broken() })
     }
 }

@@ -1,6 +1,8 @@
 //! The functions that take a `Turn`, which holds the core by `&` for a frame and by `&mut` for a line.
 
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use std::collections::BTreeMap;
+
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote_spanned;
 
 use crate::emit::Emitter;
@@ -37,24 +39,35 @@ impl Emitter<'_> {
     }
 
     pub(super) fn turn_of_askers(&self, outermost: StateId, leaves: &[StateId]) -> Function {
-        let owners = self.graph.descendants(outermost).chain([outermost]);
-        let asks = owners.filter_map(|owner| {
+        let mut askers: BTreeMap<StateId, Vec<StateId>> = BTreeMap::new();
+        for &leaf in leaves {
+            if let Speech::Asks(owner) = self.graph.speech(leaf) {
+                askers.entry(owner).or_default().push(leaf);
+            }
+        }
+        let asks = askers.into_iter().filter_map(|(owner, askers)| {
             let question = self.graph[owner].page.question.as_ref()?;
-            let mut askers = leaves.to_vec();
-            askers.retain(|&leaf| self.graph.speech(leaf) == Speech::Asks(owner));
             let (pattern, code) = (self.any_speaker(&askers), &question.code);
             let (queries, bindings, ask) =
                 (self.queries([code]), self.bindings(code, None, true), self.kind(question));
             let put = quote_spanned!(at(code.span)=> request.put(#ask)?);
             let lints = self.inherited_lints(owner, false);
-            (!askers.is_empty()).then(|| code!(#lints #pattern => { #queries #bindings #put }))
+            Some(code!(#lints #pattern => { #queries #bindings #put }))
         });
         let (support, answers) = (&self.names.support, self.take_answer(outermost, leaves));
+        let read = quote_spanned!(self.question_span(leaves[0])=> turn.read()?);
         self.turn_of_speaker(code! {
-            let (self, cx, request) = turn.read()?;
+            let (self, cx, request) = #read;
             let value = match speaker { #(#asks)* _ => #support::broken() };
             #answers
         })
+    }
+
+    /// Where rustc points if the value still borrows the context when the answers need that.
+    pub(super) fn question_span(&self, leaf: StateId) -> Span {
+        let question =
+            self.graph.lineage(leaf).find_map(|state| self.graph[state].page.question.as_ref());
+        at(question.map_or_else(Span::call_site, |question| question.code.span))
     }
 
     /// The expression of an `ask`, with a path before a built-in kind.
@@ -89,7 +102,7 @@ impl Emitter<'_> {
                 code!(#call #note)
             });
             let (queries, device) = (self.queries([code]), self.value(code, None, None));
-            let open = quote_spanned!(at(code.span)=> open(device, output, opened));
+            let open = quote_spanned!(at(code.span)=> open(opened, device, output));
             code!(#notes #queries let device = #device; return ::core::result::Result::Err(#support::devices::#open);)
         });
         let answers = self.take_answer(state, &[state]);
