@@ -32,7 +32,7 @@ state_machine! {
         state Naming {
             show(out) { writeln!(out, "A troll has taken the bridge. Who will win it back?") }
             ask Text(1..=20);
-            answer name => Square do cx.name = name.to_owned();
+            answer name => Square do cx.name = name.into();
         }
         state Rooms {
             initial Square;

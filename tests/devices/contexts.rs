@@ -69,12 +69,13 @@ fn the_context_can_be_a_parameter() {
     assert_eq!(count.result(stock), Some(2));
 }
 
+#[derive(Clone, Copy)]
+enum Choice {
+    Double,
+}
+
 #[test]
 fn the_users_own_self_and_choice_keep_their_meanings() {
-    #[derive(Clone, Copy)]
-    enum Choice {
-        Double,
-    }
     state_machine! {
         machine Doubler(this: u8) {
             device;
@@ -101,13 +102,13 @@ const TWO: u8 = 2;
 fn the_keywords_are_still_names_in_any_machine() {
     state_machine! {
         machine Plain(device: u8) {
-            events { Ask(u8) }
+            events { Ask(Choice) }
             delegates { open(result: u8); cancel(); input(); frame(); }
             data answer: u8 = 0;
             data show: bool = true;
             initial Idle;
             state Idle {
-                on Ask(ask) if *show do *answer = ask as u8;
+                on Ask(ask) if *show do *answer = ask as u8 + 2;
                 bind open(result) if result > *answer do *device = result + *answer;
                 bind cancel() do for open in 0..2 { *device += open };
                 bind input();
@@ -117,7 +118,7 @@ fn the_keywords_are_still_names_in_any_machine() {
     }
     let device = &mut 0;
     let mut plain = Plain::start(device);
-    plain.send(PlainEvent::Ask(2), device);
+    plain.send(PlainEvent::Ask(Choice::Double), device);
     plain.open(3, device);
     plain.cancel(device);
     assert_eq!(

@@ -181,7 +181,7 @@ fn an_observer_hears_every_device_by_its_name() {
     let heard =
         heard.try_iter().filter(|line| line.contains("=>") || line.contains("exited GivenUp"));
     assert_eq!(
-        Vec::from_iter(heard),
+        heard.collect::<Vec<_>>(),
         [
             "in Desk: Waiting => Signing (answer)",
             "in Name: Asking => GivenUp (after)",

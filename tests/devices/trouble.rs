@@ -138,7 +138,7 @@ fn a_stack_past_its_depth_is_an_error() {
     {
         let started = &mut 0;
         let error = controller.open(Mirror::start(started), started).unwrap_err();
-        assert!(matches!(error, Error::TooDeep(_, stated) if stated == depth));
+        assert!(matches!(error, Error::TooDeep(_, limit) if limit == depth));
         assert_eq!((*started, controller.depth()), (depth, depth));
         assert_eq!(controller.frame(started), Err(error.clone()));
         assert_eq!(controller.input("", started), Err(error.clone()));

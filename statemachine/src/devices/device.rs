@@ -12,7 +12,7 @@ use crate::{Machine, Outcome};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a device that runs on the context `{Cx}`",
     label = "not such a device",
-    note = "a machine becomes a device by `device;`; a state that runs any other machine needs `show`, `ask` and `answer` of its own"
+    note = "a machine becomes a device by the setting `device;`"
 )]
 pub trait Device<Cx: ?Sized = ()>: Machine<Cx> {
     /// The type after `device ->`, or `()`.

@@ -126,9 +126,11 @@ impl<'a, 'request, M, Cx: ?Sized, T: Time> Turn<'a, 'request, M, Cx, T> {
 
     /// For an `open`: its parts if it is to run now, or `None` if its device has ended.
     #[allow(clippy::type_complexity)]
-    pub fn opening(&mut self) -> Result<Option<(&mut M, &mut Cx, &mut Opened<Cx, T>)>, Halt> {
+    pub fn opening(&mut self) -> Result<Option<(&mut M, &mut Cx, Room<'_, Cx, T>)>, Halt> {
         match self {
-            Self::Changing(own, cx, Request::Open, Some(opened)) => Ok(Some((own, cx, opened))),
+            Self::Changing(own, cx, Request::Open, Some(opened)) => {
+                Ok(Some((own, cx, Room(opened))))
+            }
             Self::Changing(_, _, Request::Resume(_), _) => Ok(None),
             _ => Err(Halt::Waiting),
         }
@@ -176,20 +178,16 @@ pub fn awaited<Output>() -> PhantomData<Output> {
     label = "cannot be opened",
     note = "`open` needs the `alloc` feature, and a started device with the same context and `time` that is `Send` and `'static`"
 )]
-pub trait Openable<Cx: ?Sized, T: Time> {
-    type Output;
-
+pub trait Openable<Cx: ?Sized, T: Time, Output> {
     fn open(self, opened: &mut Opened<Cx, T>);
 }
 
 #[cfg(feature = "alloc")]
 #[diagnostic::do_not_recommend]
-impl<D, Cx: ?Sized, T: Time> Openable<Cx, T> for D
+impl<D, Cx: ?Sized, T: Time, Output: Send + 'static> Openable<Cx, T, Output> for D
 where
-    D: crate::Inspect<Time = T> + Device<Cx, Output: Send + 'static> + Send + 'static,
+    D: crate::Inspect<Time = T> + Device<Cx, Output = Output> + Send + 'static,
 {
-    type Output = D::Output;
-
     fn open(self, opened: &mut Opened<Cx, T>) {
         *opened = Some(self.boxed().device);
     }
@@ -197,22 +195,24 @@ where
 
 #[cfg(feature = "alloc")]
 #[diagnostic::do_not_recommend]
-impl<Cx: ?Sized, Output, T: Time> Openable<Cx, T> for BoxedDevice<Cx, Output, T> {
-    type Output = Output;
-
+impl<Cx: ?Sized, Output, T: Time> Openable<Cx, T, Output> for BoxedDevice<Cx, Output, T> {
     fn open(self, opened: &mut Opened<Cx, T>) {
         *opened = Some(self.device);
     }
 }
 
-/// `opened` comes first, so that the context is settled before the device is checked against it.
-pub fn open<D: Openable<Cx, T>, Cx: ?Sized, T: Time>(
-    opened: &mut Opened<Cx, T>,
-    device: D,
-    _: PhantomData<D::Output>,
-) -> Halt {
-    device.open(opened);
-    Halt::Over
+/// The room for a device. As a receiver, it settles the context before the device is checked.
+pub struct Room<'a, Cx: ?Sized, T: Time>(&'a mut Opened<Cx, T>);
+
+impl<Cx: ?Sized, T: Time> Room<'_, Cx, T> {
+    pub fn open<D: Openable<Cx, T, Output>, Output>(
+        self,
+        device: D,
+        _: PhantomData<Output>,
+    ) -> Halt {
+        device.open(self.0);
+        Halt::Over
+    }
 }
 
 /// The turn of a mounted machine. The inherent method wins over [`NoDevice`] where it applies.

@@ -28,9 +28,9 @@ impl Emitter<'_> {
             let (chosen, arms) =
                 (self.chosen_local(rules), rules.iter().map(|&rule| self.answer_arm(rule)));
             let (speakers, lints) = (self.any_speaker(&leaves), self.inherited_lints(state, false));
-            let value = self.value_in(state);
+            let offer = self.match_value(state, &code!(#(#arms)* value => value));
             code!(let value = match speaker {
-                #lints #speakers => { #chosen match #value { #(#arms)* value => value } }
+                #lints #speakers => { #chosen #offer }
                 _ => value,
             };)
         });
@@ -44,8 +44,8 @@ impl Emitter<'_> {
     }
 
     /// With one span for both copies of a pattern, rustc reports a mistake in it once.
-    fn value_in(&self, state: StateId) -> TokenStream {
-        quote_spanned!(at(self.graph[state].name.span())=> value)
+    fn match_value(&self, state: StateId, arms: &TokenStream) -> TokenStream {
+        quote_spanned!(at(self.graph[state].name.span())=> match value { #arms })
     }
 
     fn answer_arm(&self, id: RuleId) -> TokenStream {
@@ -78,9 +78,8 @@ impl Emitter<'_> {
         });
         let rest = self.graph[leaf].page.is_coverage_judged.then(|| code!(_ => {}));
         // After two arms from different expansions, rustc suggests no edit to our own source.
-        let (foreign, value) = (quote_spanned!(span=> _ if false => {}), self.value_in(leaf));
-        let proof =
-            quote_spanned!(at(span)=> match #value { #(#arms)* #rest #foreign _ if false => {} });
+        let foreign = quote_spanned!(span=> _ if false => {});
+        let proof = self.match_value(leaf, &code!(#(#arms)* #rest #foreign _ if false => {}));
         code!(#[allow(unused, nonstandard_style, clippy::all, clippy::pedantic)] if false { #proof #support::broken() })
     }
 }

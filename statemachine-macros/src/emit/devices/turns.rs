@@ -102,13 +102,13 @@ impl Emitter<'_> {
                 code!(#call #note)
             });
             let (queries, device) = (self.queries([code]), self.value(code, None, None));
-            let open = quote_spanned!(at(code.span)=> open(opened, device, output));
-            code!(#notes #queries let device = #device; return ::core::result::Result::Err(#support::devices::#open);)
+            let open = quote_spanned!(at(code.span)=> room.open(device, output));
+            code!(#notes #queries let device = #device; return ::core::result::Result::Err(#open);)
         });
         let answers = self.take_answer(state, &[state]);
         self.turn_of_speaker(code! {
             let output = #support::devices::awaited();
-            if let #option::Some((self, cx, opened)) = turn.opening()? { #(#open)* }
+            if let #option::Some((self, cx, room)) = turn.opening()? { #(#open)* }
             let value = turn.result(output);
             #answers
         })
