@@ -27,7 +27,7 @@ impl Deref for Phrase {
     type Target = str;
 
     fn deref(&self) -> &str {
-        &self.0
+        AsRef::as_ref(&self.0)
     }
 }
 
