@@ -4,6 +4,7 @@ mod abilities;
 mod archer;
 mod crowd;
 mod flat;
+mod large;
 mod measure;
 mod nested;
 mod quest;
@@ -11,6 +12,7 @@ mod workload;
 
 use std::process::ExitCode;
 
+use measure::Table;
 use workload::Workload;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -28,6 +30,12 @@ fn workloads() -> Vec<Workload> {
         abilities::updates(),
     ]
 }
+
+type Measurement = fn() -> Result<Table>;
+
+/// The tables that come from building other crates.
+const BUILDS: [(&str, Measurement); 2] =
+    [("chart-size", large::event_costs), ("build-time", large::build_times)];
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -49,13 +57,20 @@ fn main() -> ExitCode {
 /// Prints the tables that `names` ask for, or all of them.
 fn report(names: &[&str]) -> Result<()> {
     let workloads = workloads();
-    let known: Vec<&str> = workloads.iter().map(|workload| workload.name).collect();
+    let known: Vec<&str> = workloads
+        .iter()
+        .map(|workload| workload.name)
+        .chain(BUILDS.map(|(name, _)| name))
+        .collect();
     if let Some(unknown) = names.iter().find(|name| !known.contains(name)) {
         return Err(format!("no table `{unknown}`; there are {}", known.join(", ")).into());
     }
     let is_wanted = |name| names.is_empty() || names.contains(&name);
     for workload in workloads.iter().filter(|workload| is_wanted(workload.name)) {
         println!("{}", measure::table(workload)?);
+    }
+    for (_, measure) in BUILDS.iter().filter(|(name, _)| is_wanted(name)) {
+        println!("{}", measure()?);
     }
     Ok(())
 }
