@@ -245,7 +245,7 @@ impl Emitter<'_> {
     }
 
     /// Whether the `initial` of `state` leads to a leaf through states that store nothing.
-    fn has_constant_initial(&self, state: StateId) -> bool {
+    pub(super) fn has_constant_initial(&self, state: StateId) -> bool {
         let [goal] = self.graph[state].initial.as_slice() else { return false };
         let is_bare = |inner| self.layout.slots(inner).is_empty() && !self.graph.is_parallel(inner);
         !goal.is_history()

@@ -1,6 +1,7 @@
 //! Every method that the core can have: what writes it, which state it is about, and its name.
 
 use super::Emitter;
+use super::compact::Stride;
 use super::devices::DeviceRoutine;
 use super::routines::Function;
 use crate::plan::layout::CellId;
@@ -38,6 +39,12 @@ pub enum Routine {
     Delay(RuleId),
     /// The hooks of one kind, between their signals.
     Hooks(HookKind, StateId),
+    /// The same for any state, in a large machine.
+    HooksByValue(HookKind),
+    /// Its arms for the states from this one on.
+    HookGroup(HookKind, StateId),
+    /// A plain transition in a large machine.
+    Go(Stride),
     /// A hook that serves several kinds.
     SharedHook(StateId, usize),
     /// Visits the active states below one.
@@ -95,6 +102,9 @@ impl Emitter<'_> {
             Routine::Sync(state) => self.sync(state),
             Routine::SwapLevel(state) => self.swap_level(state),
             Routine::Hooks(kind, state) => self.hooks(kind, state),
+            Routine::HooksByValue(kind) => self.hooks_of_any(kind),
+            Routine::HookGroup(kind, first) => self.hook_group(kind, first),
+            Routine::Go(stride) => self.go(stride),
             Routine::Interrupt(kind) => self.interrupt(kind),
             Routine::FaultHook => self.fault_hook(),
             Routine::Leaf => self.leaf(),
@@ -205,7 +215,11 @@ impl Emitter<'_> {
             Routine::Sync(_) => format!("sync_{state}"),
             Routine::SwapLevel(_) => format!("swap_level_of_{state}"),
             Routine::Hooks(kind, _) => format!("{}_{state}", kind.name()),
-            Routine::Interrupt(kind) => kind.name().to_owned(),
+            Routine::HookGroup(kind, first) => {
+                format!("{}_{}_or_later", kind.name(), self.names.snake(first))
+            }
+            Routine::Go(Stride { exits, entries, .. }) => format!("go_up_{exits}_down_{entries}"),
+            Routine::HooksByValue(kind) | Routine::Interrupt(kind) => kind.name().to_owned(),
             Routine::FaultHook => "on_fault".to_owned(),
             Routine::Leaf => "leaf".to_owned(),
             Routine::Conclude => "conclude".to_owned(),

@@ -83,19 +83,19 @@ impl Emitter<'_> {
         }
     }
 
-    fn has_hooks(&self, kind: HookKind, state: StateId) -> bool {
+    pub(super) fn has_hooks(&self, kind: HookKind, state: StateId) -> bool {
         self.graph[state].hooks.iter().any(|hook| hook.kinds.contains(&kind))
     }
 
     pub(super) fn hooks_with_signals(&self, kind: HookKind, state: StateId) -> Option<TokenStream> {
         if self.has_hooks(kind, state) {
-            Some(self.run(Routine::Hooks(kind, state)))
+            self.hooks_by_value(kind, state).or_else(|| Some(self.run(Routine::Hooks(kind, state))))
         } else {
             self.bare_signals(kind, state)
         }
     }
 
-    pub(super) fn hooks(&self, kind: HookKind, state: StateId) -> Function {
+    pub(super) fn hook_bodies(&self, kind: HookKind, state: StateId) -> TokenStream {
         let hooks = self.graph[state]
             .hooks
             .iter()
@@ -108,9 +108,14 @@ impl Emitter<'_> {
                 self.hook_body(&hook.body)
             }
         });
-        let (before, after) = self.signals_around(kind, state);
+        hooks.collect()
+    }
+
+    pub(super) fn hooks(&self, kind: HookKind, state: StateId) -> Function {
+        let (hooks, (before, after)) =
+            (self.hook_bodies(kind, state), self.signals_around(kind, state));
         let after = after.map(|signal| code!(#[allow(unreachable_code)] #signal));
-        self.method(&code!(), code!(#before #(#hooks)* #after))
+        self.method(&code!(), code!(#before #hooks #after))
     }
 
     fn final_update(&self, state: StateId) -> Option<TokenStream> {

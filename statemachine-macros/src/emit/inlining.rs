@@ -24,8 +24,12 @@ impl Emitter<'_> {
     pub(super) fn inline_hint(&self, routine: Routine) -> TokenStream {
         match routine {
             Routine::Fault => code!(#[cold]),
-            Routine::Lane(..)
-            | Routine::Offer(..)
+            // Only then do the states that it passes on become constants.
+            Routine::Go(_) => always(),
+            // These have one caller. Optimised apart, they would turn into slower tables.
+            Routine::Lane(..) => always(),
+            Routine::Offer(_, state) if self.graph[state].children.is_empty() => always(),
+            Routine::Offer(..)
             | Routine::Tick(_)
             | Routine::Walk(HookKind::Exit | HookKind::Suspend, _)
             | Routine::Unwind(_)

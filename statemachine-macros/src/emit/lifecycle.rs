@@ -116,7 +116,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn end(&self) -> Function {
-        let (note, exits) = (self.note(), self.visit(HookKind::Exit, ROOT));
+        let note = self.note();
+        let exits = self.exit_all_by_value().unwrap_or_else(|| self.visit(HookKind::Exit, ROOT));
         self.method(&code!(), code!(#note #exits))
     }
 

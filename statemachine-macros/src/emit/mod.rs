@@ -14,6 +14,7 @@ mod arms;
 mod build;
 mod call;
 mod catalogue;
+mod compact;
 mod conduits;
 mod delegates;
 mod description;
@@ -72,6 +73,8 @@ struct Emitter<'a> {
     duties: HashMap<HookKind, hooks::Duties>,
     /// Its routines are inlined for each leaf.
     is_small: bool,
+    /// Its hooks and transitions take their compact form.
+    is_large: bool,
 }
 
 pub struct Options {
@@ -116,6 +119,7 @@ impl<'a> Emitter<'a> {
             has_rules_inside: HashSet::new(),
             duties: HashMap::new(),
             is_small: inlining::is_small(graph),
+            is_large: compact::is_large(graph),
         };
         for id in graph.rule_ids() {
             let Some(family) = sharing::family(&graph[id]) else { continue };

@@ -76,7 +76,7 @@ impl Emitter<'_> {
         Some(code!(#attributes #[allow(missing_docs)] #item))
     }
 
-    fn state_enum(&self) -> [TokenStream; 3] {
+    fn state_enum(&self) -> [TokenStream; 4] {
         let (runtime, option, name, visibility) =
             (&self.names.runtime, &self.names.option, &self.names.state, &self.graph.visibility);
         let (states, declared) = (&self.graph.states[1..], self.names.public("State"));
@@ -110,7 +110,7 @@ impl Emitter<'_> {
                 #lints
                 #[allow(missing_docs, dead_code)]
                 #[derive(
-                    ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::hash::Hash,
+                    ::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash,
                     ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord,
                 )]
                 #visibility enum #declared { #(#variants,)* }
@@ -124,6 +124,12 @@ impl Emitter<'_> {
                 }
                 #[inline]
                 fn parent(self) -> #option<Self> { #parent }
+            }),
+            // Derived, it would be an arm for each state.
+            code!(impl ::core::fmt::Debug for #name {
+                fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    formatter.write_str(#runtime::State::name(*self))
+                }
             }),
             code!(impl ::core::fmt::Display for #name {
                 fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {

@@ -34,9 +34,15 @@ impl Emitter<'_> {
         kind: HookKind,
         state: StateId,
     ) -> (Option<TokenStream>, Option<TokenStream>) {
-        let value = self.state_value(state);
-        let signal =
-            |variant: TokenStream| (state != ROOT).then(|| self.signal(&code!(#variant(#value))));
+        if state == ROOT { (None, None) } else { self.signals_of(kind, &self.state_value(state)) }
+    }
+
+    pub(super) fn signals_of(
+        &self,
+        kind: HookKind,
+        value: &TokenStream,
+    ) -> (Option<TokenStream>, Option<TokenStream>) {
+        let signal = |variant: TokenStream| Some(self.signal(&code!(#variant(#value))));
         match kind {
             HookKind::Enter => (signal(code!(Entering)), signal(code!(Entered))),
             HookKind::Exit => (signal(code!(Exiting)), signal(code!(Exited))),
@@ -98,8 +104,7 @@ impl Emitter<'_> {
             .compound_source(option)
             .map_or_else(|| self.state_value(self.graph[option.rule].state), |_| code!(#local));
         let target = option.goals().iter().map(|goal| goal.state).min().unwrap_or(option.domain);
-        let (to, cause) =
-            (self.leaf_within(target), self.cause(option.rule).unwrap_or_else(|| code!(cause)));
+        let (to, cause) = (self.leaf_within(target), self.cause_of(option.rule));
         if self.graph[target].children.is_empty() {
             code!(#support::transition(observer, #from, #to, #cause);)
         } else {
@@ -107,20 +112,16 @@ impl Emitter<'_> {
         }
     }
 
-    /// `None` where it depends on the event.
-    fn cause(&self, rule: RuleId) -> Option<TokenStream> {
+    pub(super) fn cause_of(&self, rule: RuleId) -> TokenStream {
         let named = |variant: TokenStream, name: &Ident| {
             let name = key(name);
             code!(#variant(#name))
         };
         let variant = match &self.graph[rule].trigger {
-            Trigger::Event { alternatives, .. } => {
-                let first = alternatives[0].variant()?;
-                alternatives
-                    .iter()
-                    .all(|other| other.variant() == Some(first))
-                    .then(|| named(code!(Event), first))?
-            }
+            Trigger::Event { alternatives, .. } => match only_variant(alternatives) {
+                Some(variant) => named(code!(Event), variant),
+                None => return code!(cause),
+            },
             Trigger::Done(state, _) => named(code!(Done), &self.graph[*state].name),
             Trigger::Bind { delegate, .. } => {
                 named(code!(Delegate), &self.graph.delegates[*delegate].name)
@@ -132,13 +133,17 @@ impl Emitter<'_> {
             Trigger::Every(_) => code!(Every),
         };
         let runtime = &self.names.runtime;
-        Some(code!(#runtime::signals::Cause::#variant))
+        code!(#runtime::signals::Cause::#variant)
+    }
+
+    fn has_several_causes(&self, rule: RuleId) -> bool {
+        matches!(&self.graph[rule].trigger, Trigger::Event { alternatives, .. } if only_variant(alternatives).is_none())
     }
 
     /// Names the event before a `match` takes it apart, if one of `rules` has to.
     pub(super) fn cause_for(&self, mut rules: impl Iterator<Item = RuleId>) -> Option<TokenStream> {
         rules
-            .any(|rule| !self.moves(rule).is_empty() && self.cause(rule).is_none())
+            .any(|rule| !self.moves(rule).is_empty() && self.has_several_causes(rule))
             .then(|| self.name_event())
     }
 
@@ -175,4 +180,9 @@ impl Emitter<'_> {
         let support = &self.names.support;
         code!({ let outcome = #outcome; #support::signal_if_ignored(observer, outcome, cause) })
     }
+}
+
+fn only_variant(alternatives: &[Alternative]) -> Option<&Ident> {
+    let first = alternatives[0].variant()?;
+    alternatives.iter().all(|other| other.variant() == Some(first)).then_some(first)
 }

@@ -316,6 +316,9 @@ impl Emitter<'_> {
         let chosen = chosen.as_ref();
         let has_head_start = matches!(rule.trigger, Trigger::After(_));
         let site = &self.site(has_head_start, moves.len() > 1);
+        if let Some(step) = self.plain_step(id, site) {
+            return code!(#fired #step);
+        }
 
         let room = self.by_move(chosen, moves, |option| self.check_room(option, bail));
         let exits = self.by_move(chosen, moves, |option| self.leave(option));

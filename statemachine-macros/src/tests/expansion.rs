@@ -174,3 +174,25 @@ fn doc_comments_reach_their_items() {
         );
     }
 }
+
+#[test]
+fn a_large_machine() {
+    let padding: Vec<String> = (0..96).map(|number| format!("state Pad{number};")).collect();
+    let code = core(&format!(
+        "#[allow(unreachable_state)] machine Hero(cx: Body) {{
+        events {{ Jump, Land, Hit }}
+        initial Alive;
+        state Alive {{
+            initial Ground;
+            exit {{ cx.fall(); }}
+            state Ground {{ on Jump => Air; on Hit => Dead; }}
+            state Air {{ enter {{ cx.speed = 5.0; }} on Land => Ground do cx.thud(); }}
+        }}
+        state Dead;
+        state Limbo; {}
+    }}",
+        padding.join(" ")
+    ));
+    let lines: Vec<&str> = code.lines().filter(|line| !line.contains("Pad")).collect();
+    insta::assert_snapshot!(lines.join("\n"));
+}

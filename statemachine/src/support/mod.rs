@@ -37,7 +37,7 @@ pub use statemachine_macros::expand;
 pub use trouble::{Trouble, Value, ValueOfOtherType, fault, panic_with};
 
 pub use crate::diagram::description::description;
-use crate::{History, Time};
+use crate::{History, State, Time};
 
 pub use crate::__if_serde as if_serde;
 
@@ -76,6 +76,12 @@ pub fn broken() -> ! {
 #[inline]
 pub fn given<T>(value: Option<T>) -> T {
     value.unwrap_or_else(|| broken())
+}
+
+/// The parent of a state that is known to have one.
+#[inline]
+pub fn parent<S: State>(state: S) -> S {
+    given(state.parent())
 }
 
 /// Stands for a value that a definition with a compile error lacks.

@@ -20,6 +20,8 @@ pub struct Case {
     pub format: Option<Format>,
     /// Whether it is called through the `_observed` twins.
     pub is_observed: bool,
+    /// Whether unreachable states make it large, which changes the form of its code.
+    pub is_padded: bool,
 }
 
 /// Named as the types in `rig::saving`.
@@ -42,7 +44,7 @@ impl Case {
         if format.is_some() {
             scripts::add_saves(rng, &mut scripts);
         }
-        Self { seed, chart, scripts, format, is_observed: seed % 3 == 0 }
+        Self { seed, chart, scripts, format, is_observed: seed % 3 == 0, is_padded: seed % 5 == 0 }
     }
 }
 

@@ -1,5 +1,7 @@
 //! The `state_machine!` call of one chart.
 
+use std::ops::Range;
+
 use super::{code, join, subject, time_type};
 use crate::chart::{
     Chart, Code, Conduit, Data, Entry, Events, Guard, Hook, Id, Kind, Moment, Pattern, ROOT, Rule,
@@ -9,8 +11,13 @@ use crate::rig::call::Name;
 
 const SAVING_DERIVES: &str = "#[derive(PartialEq, Serialize, Deserialize)] ";
 
-pub fn machine(chart: &Chart, is_saved: bool) -> String {
-    let clauses = indent(settings(chart, is_saved).into_iter().chain(clauses(chart, ROOT)));
+pub fn machine(chart: &Chart, is_saved: bool, is_padded: bool) -> String {
+    // The macro groups the hooks of a large machine by 64 states, and this splits the real ones.
+    let padding = |numbers: Range<u32>| {
+        is_padded.then(|| join(numbers.map(|it| format!("state Pad{it};")), " "))
+    };
+    let states = padding(0..58).into_iter().chain(clauses(chart, ROOT)).chain(padding(58..100));
+    let clauses = indent(settings(chart, is_saved).into_iter().chain(states));
     let derives = if is_saved { SAVING_DERIVES } else { "" };
     let machine = [
         "#[allow(unreachable_state, shadowed_rule, unhandled_event, unbound_delegate)]".into(),

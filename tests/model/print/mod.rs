@@ -9,12 +9,12 @@ use crate::generate::Case;
 
 /// The `state_machine!` calls of a case's machine and of all that are mounted in it.
 pub fn definitions(case: &Case) -> String {
-    with_mounted(&case.chart, case.format.is_some())
+    with_mounted(&case.chart, case.format.is_some(), case.is_padded)
 }
 
-fn with_mounted(chart: &Chart, is_saved: bool) -> String {
-    let mounted = chart.mounted_charts().into_iter().map(|it| with_mounted(it, is_saved));
-    mounted.collect::<String>() + &definition::machine(chart, is_saved)
+fn with_mounted(chart: &Chart, is_saved: bool, is_padded: bool) -> String {
+    let mounted = chart.mounted_charts().into_iter().map(|it| with_mounted(it, is_saved, false));
+    mounted.collect::<String>() + &definition::machine(chart, is_saved, is_padded)
 }
 
 /// A module of the scratch crate: the definitions, and what the driver needs to play on them.
