@@ -22,34 +22,29 @@ pub fn is_small(graph: &Graph) -> bool {
 
 impl Emitter<'_> {
     pub(super) fn inline_hint(&self, routine: Routine) -> TokenStream {
-        match routine {
-            Routine::Fault => code!(#[cold]),
-            // Only then do the states that it passes on become constants.
-            Routine::Go(_) => always(),
-            // These have one caller. Optimised apart, they would turn into slower tables.
-            Routine::Lane(..) => always(),
-            Routine::Offer(_, state) if self.graph[state].children.is_empty() => always(),
-            Routine::Offer(..)
-            | Routine::Tick(_)
+        let is_forced = match routine {
+            Routine::Fault => return code!(#[cold]),
+            // `Go` has to see its states as constants. The rules of a leaf have just one caller, and
+            // optimised apart from it they would turn into slower tables.
+            Routine::Go(_) | Routine::Lane(..) => true,
+            Routine::Offer(_, state) => self.is_small || self.graph[state].children.is_empty(),
+            Routine::Tick(_)
             | Routine::Walk(HookKind::Exit | HookKind::Suspend, _)
             | Routine::Unwind(_)
-            | Routine::Record(_)
-                if self.is_small =>
-            {
-                always()
-            }
-            _ => code!(#[inline]),
-        }
+            | Routine::Record(_) => self.is_small,
+            _ => false,
+        };
+        if is_forced { always() } else { code!(#[inline]) }
     }
 
-    /// The arms that run `call` while `state` is active. With one for each leaf, the `match` inside
-    /// the inlined call is decided already.
-    pub(super) fn arms_by_leaf(&self, state: StateId, call: &TokenStream) -> TokenStream {
+    /// The arms that run `body` while `state` is active. With one for each leaf, the `match` inside
+    /// the inlined routine is decided already.
+    pub(super) fn arms_by_leaf(&self, state: StateId, body: &TokenStream) -> TokenStream {
         let (cell, variants) =
             (self.layout.cell_of(state), self.layout.variants_of(self.graph, state));
         let runs = variants.chunks(if self.is_small { 1 } else { variants.len().max(1) });
         let patterns = runs.map(|run| self.any_of(cell, run));
-        code!(#(#patterns => #call,)*)
+        code!(#(#patterns => #body,)*)
     }
 }
 

@@ -116,7 +116,7 @@ fn chained_diamonds_of_conduits_expand_to_code_of_linear_size() {
 
 #[test]
 fn a_device_whose_leaves_share_an_answer_grows_in_step_with_them() {
-    assert_linear(100, |count| {
+    assert_linear(200, |count| {
         let states = repeat(count, |index| {
             let next = (index + 1) % count;
             format!("state S{index} {{ show(_) {{}} ask Int; answer 1 => S{next}; }}")
