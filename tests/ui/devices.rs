@@ -211,6 +211,22 @@ state_machine! {
 }
 
 state_machine! {
+    machine QuestionMarks {
+        device;
+        initial A;
+        state A { show(out) { write!(out, "a")?; write!(out, "b")?; Ok(()) } ask AnyKey; answer; }
+    }
+}
+
+state_machine! {
+    machine ShowsALiteral {
+        device;
+        initial A;
+        state A { show "Hello"; ask AnyKey; answer; }
+    }
+}
+
+state_machine! {
     machine Misspelt {
         device;
         initial A;

@@ -18,6 +18,12 @@ impl Parser<'_> {
     pub(super) fn device_clause(&mut self, input: &mut Cursor, keyword: &str) -> Parsed<Clause> {
         let span = input.previous_span();
         let clause = match keyword {
+            "show" if input.peek().is_some_and(|next| next.group().is_none()) => {
+                return Err(self.errors.report(
+                    span,
+                    "`show` writes its content; use `show(out) { writeln!(out, …) }`",
+                ));
+            }
             "show" => DeviceClause::Show(self.callback(input, keyword, "out")?),
             "ask" => DeviceClause::Ask(self.expression(input, "a kind of input")?),
             "open" => DeviceClause::Open(self.expression(input, "a started device")?),

@@ -82,7 +82,12 @@ impl Resolver<'_> {
         let (page, name) = (&self.graph[state].page, &self.graph[state].name);
         match clause {
             DeviceClause::Show(show) => {
-                let show = self.callback(show, scope);
+                let question_mark = question_mark_after_write(&show.body, &show.parameter);
+                let mut show = self.callback(show, scope);
+                if let Some(span) = question_mark {
+                    self.errors.report(span, format!("writing to `{}` gives no `Result`; remove each such `?`, and any `Ok(())`", show.parameter));
+                    show.body.uses.is_broken = true;
+                }
                 self.graph[state].page.shows.push((span, show));
             }
             DeviceClause::Ask(_) | DeviceClause::Open(_) if page.question.is_some() => {
@@ -107,6 +112,22 @@ impl Resolver<'_> {
             DeviceClause::Cancel => self.graph[state].page.ending = Some((span, None)),
         }
     }
+}
+
+/// Answers the habit from `Display`, for which rustc would have two errors on each line.
+fn question_mark_after_write(body: &[Token], out: &Ident) -> Option<Span> {
+    let mut first = None;
+    tokens::walk(body, &mut |level, index| {
+        let [name, _, arguments, mark, ..] = &level[index..] else { return };
+        let is_write = (name.is_word("write") || name.is_word("writeln")) && mark.is_punct('?');
+        let arguments =
+            arguments.group().filter(|_| is_write).map(|group| tokens::read(group.stream()));
+        if arguments.is_some_and(|arguments| arguments.first().and_then(Token::ident) == Some(out))
+        {
+            first = first.or(Some(mark.span()));
+        }
+    });
+    first
 }
 
 fn built_in_kind(rust: &[Token]) -> Option<(&'static str, Option<Rust>)> {

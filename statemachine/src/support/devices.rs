@@ -156,7 +156,7 @@ impl<'a, 'request, M, Cx: ?Sized, T: Time> Turn<'a, 'request, M, Cx, T> {
 
 impl<'a> Request<'a> {
     /// The value of the line. A frame has none, and halts here.
-    pub fn put<A: Ask<'a>>(&mut self, ask: A) -> Result<A::Value, Halt> {
+    pub fn put<Value>(&mut self, ask: impl Ask<'a, Value = Value>) -> Result<Value, Halt> {
         match self {
             Self::Line(line) => ask.read(line).map_err(Halt::Refused),
             Self::Describe(options) => Err(match ask.describe(options) {

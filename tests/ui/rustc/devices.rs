@@ -53,6 +53,14 @@ state_machine! {
 }
 
 state_machine! {
+    machine NoValues {
+        device;
+        initial A;
+        state A { show(_) {} ask Choice(["Buy", "Leave"]); answer _; }
+    }
+}
+
+state_machine! {
     machine ShowWrites(cx: Game) {
         device;
         initial A;

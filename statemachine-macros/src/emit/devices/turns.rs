@@ -39,28 +39,40 @@ impl Emitter<'_> {
     }
 
     pub(super) fn turn_of_askers(&self, outermost: StateId, leaves: &[StateId]) -> Function {
+        let support = &self.names.support;
         let mut askers: BTreeMap<StateId, Vec<StateId>> = BTreeMap::new();
         for &leaf in leaves {
             if let Speech::Asks(owner) = self.graph.speech(leaf) {
                 askers.entry(owner).or_default().push(leaf);
             }
         }
+        let is_unfinished = askers.keys().any(|&owner| self.is_being_typed(owner));
         let asks = askers.into_iter().filter_map(|(owner, askers)| {
             let question = self.graph[owner].page.question.as_ref()?;
             let (pattern, code) = (self.any_speaker(&askers), &question.code);
             let (queries, bindings, ask) =
                 (self.queries([code]), self.bindings(code, None, true), self.kind(question));
             let put = quote_spanned!(at(code.span)=> request.put(#ask)?);
+            let put = if is_unfinished { code!(#put;) } else { put };
             let lints = self.inherited_lints(owner, false);
             Some(code!(#lints #pattern => { #queries #bindings #put }))
         });
-        let (support, answers) = (&self.names.support, self.take_answer(outermost, leaves));
+        let answers = if is_unfinished {
+            code!(#support::broken())
+        } else {
+            self.take_answer(outermost, leaves)
+        };
         let read = quote_spanned!(self.question_span(leaves[0])=> turn.read()?);
         self.turn_of_speaker(code! {
             let (self, cx, request) = #read;
             let value = match speaker { #(#asks)* _ => #support::broken() };
             #answers
         })
+    }
+
+    /// A question with a loose end gives its answers no type, so they are left out.
+    fn is_being_typed(&self, state: StateId) -> bool {
+        self.graph[state].page.question.iter().any(|question| question.code.loose_end.is_some())
     }
 
     /// Where rustc points if the value still borrows the context when the answers need that.
@@ -72,6 +84,15 @@ impl Emitter<'_> {
 
     /// The expression of an `ask`, with a path before a built-in kind.
     fn kind(&self, question: &Question) -> TokenStream {
+        if let Some(end) = question.code.loose_end {
+            // In place of the `missing()` after the loose end, whose type nothing would tell.
+            let (support, runtime) = (&self.names.support, &self.names.runtime);
+            let stand_in = code!(#support::missing()).into_iter().count();
+            return self.reworded(&question.code, |written| {
+                let written = tokens::stream(&written[..written.len() - stand_in]);
+                quote_spanned!(at(end)=> #written #runtime::devices::AnyKey)
+            });
+        }
         let Some((kind, limits)) = &question.kind else { return self.operand(&question.code) };
         let (span, mut runtime) = (at(question.code.span), self.names.runtime.clone());
         runtime.set_span(runtime.span().located_at(span));
@@ -102,10 +123,17 @@ impl Emitter<'_> {
                 code!(#call #note)
             });
             let (queries, device) = (self.queries([code]), self.value(code, None, None));
-            let open = quote_spanned!(at(code.span)=> room.open(device, output));
+            let open = match code.loose_end {
+                Some(_) => code!({ let ((), _): (_, ::core::marker::PhantomData<()>) = (device, output); #support::missing() }),
+                None => quote_spanned!(at(code.span)=> room.open(device, output)),
+            };
             code!(#notes #queries let device = #device; return ::core::result::Result::Err(#open);)
         });
-        let answers = self.take_answer(state, &[state]);
+        let answers = if self.is_being_typed(state) {
+            code!(#support::broken())
+        } else {
+            self.take_answer(state, &[state])
+        };
         self.turn_of_speaker(code! {
             let output = #support::devices::awaited();
             if let #option::Some((self, cx, room)) = turn.opening()? { #(#open)* }
@@ -117,7 +145,9 @@ impl Emitter<'_> {
     pub(super) fn turn_of_mounted(&self, state: StateId) -> Function {
         let (support, option, time) = (&self.names.support, &self.names.option, &self.names.time);
         let with = self.graph[state].mount.as_ref().and_then(|mount| mount.with.as_ref());
-        let (view, lend, opened) = match with.filter(|with| !with.uses.is_broken) {
+        let (view, lend, opened) = match with
+            .filter(|with| !with.uses.is_broken && with.loose_end.is_none())
+        {
             None => (code!(cx), code!(cx), code!(opened)),
             Some(with) => {
                 let name = self
