@@ -30,7 +30,7 @@ where
 
 impl<Cx: ?Sized, Output, T: Time> fmt::Debug for BoxedDevice<Cx, Output, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("BoxedDevice").field(&self.device.place()).finish()
+        f.debug_tuple("BoxedDevice").field(&self.device.any_place()).finish()
     }
 }
 
@@ -44,7 +44,7 @@ pub type Listener = dyn Observer<&'static str> + Send;
 
 /// What a controller does with a device.
 pub trait AnyDevice<Cx: ?Sized, T: Time>: Send {
-    fn place(&self) -> Place;
+    fn any_place(&self) -> Place;
     fn has_finished(&self) -> bool;
     fn any_frame(&self, cx: &Cx) -> Result<Frame, Error>;
     fn any_input(
@@ -55,7 +55,7 @@ pub trait AnyDevice<Cx: ?Sized, T: Time>: Send {
     ) -> Result<Outcome, Error>;
     fn any_tick(&mut self, dt: T, cx: &mut Cx, listener: &mut Listener) -> Result<Outcome, Error>;
     /// A request that the state has no use for is `Ignored`.
-    fn request(
+    fn any_request(
         &mut self,
         request: Request<'_>,
         cx: &mut Cx,
@@ -63,7 +63,7 @@ pub trait AnyDevice<Cx: ?Sized, T: Time>: Send {
         listener: &mut Listener,
     ) -> Result<Outcome, Error>;
     /// Takes the result, and then stops the device.
-    fn end(self: Box<Self>, cx: &mut Cx, listener: &mut Listener) -> Ending;
+    fn any_end(self: Box<Self>, cx: &mut Cx, listener: &mut Listener) -> Ending;
     fn as_any(&self) -> &dyn Any;
     fn as_any_mut(&mut self) -> &mut dyn Any;
 }
@@ -72,7 +72,7 @@ impl<D, Cx: ?Sized> AnyDevice<Cx, D::Time> for D
 where
     D: Device<Cx, Output: Send + 'static> + Send + 'static,
 {
-    fn place(&self) -> Place {
+    fn any_place(&self) -> Place {
         place(self)
     }
 
@@ -104,7 +104,7 @@ where
         })
     }
 
-    fn request(
+    fn any_request(
         &mut self,
         request: Request<'_>,
         cx: &mut Cx,
@@ -119,7 +119,7 @@ where
         })
     }
 
-    fn end(self: Box<Self>, cx: &mut Cx, listener: &mut Listener) -> Ending {
+    fn any_end(self: Box<Self>, cx: &mut Cx, listener: &mut Listener) -> Ending {
         let result = self.result(cx);
         self.stop_observed(cx, &mut relay(D::NAME, listener));
         Box::new(result)

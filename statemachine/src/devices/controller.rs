@@ -123,8 +123,8 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
     ) -> Result<(), Error> {
         let device = device.into().device;
         if let Some(top) = self.stack.last().filter(|_| self.stack.len() >= self.max_depth) {
-            device.end(cx, &mut *self.listener);
-            return Err(Error::TooDeep(top.device.place(), self.max_depth));
+            device.any_end(cx, &mut *self.listener);
+            return Err(Error::TooDeep(top.device.any_place(), self.max_depth));
         }
         self.stack.push(Level { device, is_awaited: false });
         self.run_on(cx)
@@ -230,9 +230,9 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
 
     fn pop(&mut self, cx: &mut Cx) -> Result<Outcome, Error> {
         let Level { device, is_awaited } = self.stack.pop().ok_or(Error::EmptyStack)?;
-        let mut ending = device.end(cx, &mut *self.listener);
+        let mut ending = device.any_end(cx, &mut *self.listener);
         if is_awaited {
-            return top(&mut self.stack)?.request(
+            return top(&mut self.stack)?.any_request(
                 Request::Resume(&mut *ending),
                 cx,
                 None,
@@ -255,11 +255,12 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
                 continue;
             };
             if !device.has_finished() {
-                fault = fault
-                    .and(device.request(Request::Settle, cx, None, &mut *self.listener).map(drop));
+                fault = fault.and(
+                    device.any_request(Request::Settle, cx, None, &mut *self.listener).map(drop),
+                );
             }
             if device.has_finished() {
-                let place = device.place();
+                let place = device.any_place();
                 fault = fault.and(self.pop(cx).map(drop));
                 if self.stack.is_empty() && self.root.is_some() && !may_start {
                     return fault.and(Err(Error::Restless(place)));
@@ -269,7 +270,7 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
             let mut opened = None;
             let room = (has_room && may_start).then_some(&mut opened);
             let result =
-                device.request(Request::Open, cx, room, &mut *self.listener).map_err(|error| {
+                device.any_request(Request::Open, cx, room, &mut *self.listener).map_err(|error| {
                     match error {
                         Error::CannotOpen(place) if !has_room => {
                             Error::TooDeep(place, self.max_depth)
@@ -298,6 +299,6 @@ impl<Cx: ?Sized, T: Time> Default for Controller<Cx, T> {
 /// Lists each device with its state, from the bottom up.
 impl<Cx: ?Sized, T: Time> fmt::Debug for Controller<Cx, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.stack.iter().map(|level| level.device.place())).finish()
+        f.debug_list().entries(self.stack.iter().map(|level| level.device.any_place())).finish()
     }
 }

@@ -179,7 +179,7 @@ pub fn awaited<Output>() -> PhantomData<Output> {
     note = "`open` needs the `alloc` feature, and a started device with the same context and `time` that is `Send` and `'static`"
 )]
 pub trait Openable<Cx: ?Sized, T: Time, Output> {
-    fn open(self, opened: &mut Opened<Cx, T>);
+    fn put_into_room(self, opened: &mut Opened<Cx, T>);
 }
 
 #[cfg(feature = "alloc")]
@@ -188,7 +188,7 @@ impl<D, Cx: ?Sized, T: Time, Output: Send + 'static> Openable<Cx, T, Output> for
 where
     D: crate::Inspect<Time = T> + Device<Cx, Output = Output> + Send + 'static,
 {
-    fn open(self, opened: &mut Opened<Cx, T>) {
+    fn put_into_room(self, opened: &mut Opened<Cx, T>) {
         *opened = Some(self.boxed().device);
     }
 }
@@ -196,7 +196,7 @@ where
 #[cfg(feature = "alloc")]
 #[diagnostic::do_not_recommend]
 impl<Cx: ?Sized, Output, T: Time> Openable<Cx, T, Output> for BoxedDevice<Cx, Output, T> {
-    fn open(self, opened: &mut Opened<Cx, T>) {
+    fn put_into_room(self, opened: &mut Opened<Cx, T>) {
         *opened = Some(self.device);
     }
 }
@@ -210,7 +210,7 @@ impl<Cx: ?Sized, T: Time> Room<'_, Cx, T> {
         device: D,
         _: PhantomData<Output>,
     ) -> Halt {
-        device.open(self.0);
+        device.put_into_room(self.0);
         Halt::Over
     }
 }

@@ -123,9 +123,10 @@ impl Emitter<'_> {
                 code!(#call #note)
             });
             let (queries, device) = (self.queries([code]), self.value(code, None, None));
-            let open = match code.loose_end {
-                Some(_) => code!({ let ((), _): (_, ::core::marker::PhantomData<()>) = (device, output); #support::missing() }),
-                None => quote_spanned!(at(code.span)=> room.open(device, output)),
+            let open = if self.is_being_typed(state) {
+                code!({ let _: ((), ::core::marker::PhantomData<()>) = (device, output); #support::missing() })
+            } else {
+                quote_spanned!(at(code.span)=> room.open(device, output))
             };
             code!(#notes #queries let device = #device; return ::core::result::Result::Err(#open);)
         });
