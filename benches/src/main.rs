@@ -21,6 +21,7 @@ fn workloads() -> Vec<Workload> {
     vec![
         flat::workload(),
         nested::workload(),
+        nested::scripted(),
         crowd::workload(),
         archer::workload(),
         quest::workload(),

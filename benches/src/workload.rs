@@ -29,8 +29,10 @@ impl Version {
     }
 }
 
+const EVENTS: usize = 1_000_000;
+
 /// Gives a new machine all the inputs, and returns the checksum.
-type Run<Input> = fn(&[Input]) -> u64;
+pub type Run<Input> = fn(&[Input]) -> u64;
 
 impl Workload {
     /// A million seeded draws from `alphabet`, which the optimiser cannot see.
@@ -39,12 +41,22 @@ impl Workload {
         alphabet: &'static [Input],
         runs: &[(&'static str, Run<Input>)],
     ) -> Self {
-        const EVENTS: usize = 1_000_000;
+        Self::of_script(name, EVENTS, alphabet, runs)
+    }
+
+    /// The same, but only `length` draws, over and over. A processor learns a short script.
+    pub fn of_script<Input: Copy>(
+        name: &'static str,
+        length: usize,
+        alphabet: &'static [Input],
+        runs: &[(&'static str, Run<Input>)],
+    ) -> Self {
         let versions = runs.iter().map(|&(name, run)| {
             Version::new(name, EVENTS, move || {
                 let mut random = fastrand::Rng::with_seed(1);
-                let inputs: Vec<Input> =
-                    (0..EVENTS).map(|_| alphabet[random.usize(..alphabet.len())]).collect();
+                let script: Vec<Input> =
+                    (0..length).map(|_| alphabet[random.usize(..alphabet.len())]).collect();
+                let inputs: Vec<Input> = script.into_iter().cycle().take(EVENTS).collect();
                 Box::new(move || run(black_box(&inputs)))
             })
         });

@@ -5,20 +5,26 @@ mod generated;
 mod with_smlang;
 mod with_statig;
 
-use crate::workload::{Checksum, Workload};
+use crate::workload::{Checksum, Run, Workload};
+
+const ALPHABET: &[Input] = {
+    use Input::{Apex, Hit, Jump, Land, Move, Revive, Sprint, Stop};
+    &[Move, Stop, Sprint, Jump, Apex, Land, Hit, Revive]
+};
+
+const RUNS: &[(&str, Run<Input>)] = &[
+    ("hand-written", by_hand::run),
+    ("statemachine", generated::run),
+    ("statig", with_statig::run),
+    ("smlang, flattened by hand", with_smlang::run),
+];
 
 pub fn workload() -> Workload {
-    use Input::{Apex, Hit, Jump, Land, Move, Revive, Sprint, Stop};
-    Workload::of_events(
-        "nested",
-        &[Move, Stop, Sprint, Jump, Apex, Land, Hit, Revive],
-        &[
-            ("hand-written", by_hand::run),
-            ("statemachine", generated::run),
-            ("statig", with_statig::run),
-            ("smlang, flattened by hand", with_smlang::run),
-        ],
-    )
+    Workload::of_events("nested", ALPHABET, RUNS)
+}
+
+pub fn scripted() -> Workload {
+    Workload::of_script("nested-script", 100, ALPHABET, RUNS)
 }
 
 #[derive(Clone, Copy)]
