@@ -17,6 +17,10 @@ mod diagrams {}
 mod dynamic {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/expansion.md")]
+mod expansion {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/going-back.md")]
 mod going_back {}
 
@@ -29,20 +33,12 @@ mod language {}
 mod order {}
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/runner.md")]
-mod runner {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/tick-loop.md")]
-mod tick_loop {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/typestates.md")]
-mod typestates {}
-
-#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/runtime.md")]
+mod runtime {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/saving.md")]
@@ -51,3 +47,15 @@ mod saving {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/signals.md")]
 mod signals {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tick-loop.md")]
+mod tick_loop {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tutorial.md")]
+mod tutorial {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/typestates.md")]
+mod typestates {}
