@@ -10,6 +10,25 @@ use crate::ticking::Quantized;
 pub trait Time:
     Copy + PartialOrd + Default + Debug + Send + Sync + 'static + Counting + Quantized
 {
+    /// Converts the time of an engine's frame. `u32` and `u64` count whole `unit`s, and what is left
+    /// over comes second, to be added to the next frame. The other types ignore `unit`.
+    ///
+    /// ```
+    /// use statemachine::Time;
+    /// use std::time::Duration;
+    ///
+    /// let (frame, unit) = (Duration::from_micros(62_500), Duration::from_millis(1));
+    /// assert_eq!(u32::from_duration(frame, unit), (62, Duration::from_micros(500)));
+    /// assert_eq!(f32::from_duration(frame, unit), (0.0625, Duration::ZERO));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If an integer type is given a `unit` of zero.
+    #[must_use]
+    fn from_duration(elapsed: Duration, unit: Duration) -> (Self, Duration) {
+        Self::from_real(elapsed, unit)
+    }
 }
 
 /// The arithmetic of clocks. It cannot be named outside this crate, which seals [`Time`].
