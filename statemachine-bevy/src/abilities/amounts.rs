@@ -1,0 +1,104 @@
+//! The components that abilities are paid from.
+
+use std::ops::{Deref, DerefMut};
+
+use bevy_ecs::prelude::*;
+use statemachine::abilities::{Amounts, Inventory, Names, Stats, Tag};
+
+macro_rules! amounts_component {
+    ($(#[$doc:meta])* $name:ident($number:ty)) => {
+        $(#[$doc])*
+        #[derive(Component, Clone, Debug, Default)]
+        pub struct $name(pub Amounts<$number>);
+
+        impl $name {
+            /// These amounts, and zero of everything else.
+            pub fn new(amounts: impl IntoIterator<Item = (Tag, $number)>) -> Self {
+                let mut all = Amounts::new();
+                amounts.into_iter().for_each(|(kind, amount)| all.set(kind, amount));
+                Self(all)
+            }
+        }
+
+        impl Deref for $name {
+            type Target = Amounts<$number>;
+
+            fn deref(&self) -> &Self::Target {
+                &self.0
+            }
+        }
+
+        impl DerefMut for $name {
+            fn deref_mut(&mut self) -> &mut Self::Target {
+                &mut self.0
+            }
+        }
+    };
+}
+
+amounts_component! {
+    /// The default component for an entity's [`Stats`].
+    StatAmounts(f32)
+}
+
+amounts_component! {
+    /// The default component for an entity's [`Inventory`].
+    ItemCounts(u32)
+}
+
+impl Stats for StatAmounts {
+    fn amount(&self, stat: Tag, names: &Names) -> f32 {
+        self.0.amount(stat, names)
+    }
+
+    fn add(&mut self, stat: Tag, change: f32, names: &Names) {
+        self.0.add(stat, change, names);
+    }
+}
+
+impl Inventory for ItemCounts {
+    fn count(&self, item: Tag, names: &Names) -> u32 {
+        self.0.count(item, names)
+    }
+
+    fn remove(&mut self, item: Tag, count: u32, names: &Names) {
+        self.0.remove(item, count, names);
+    }
+
+    fn add(&mut self, item: Tag, count: u32, names: &Names) {
+        self.0.add(item, count, names);
+    }
+}
+
+/// A component to pay from, which counts as changed only when it does. Without one, there is nothing.
+pub(super) struct Purse<'a, T>(pub Option<Mut<'a, T>>);
+
+impl<S: Stats> Stats for Purse<'_, S> {
+    fn amount(&self, stat: Tag, names: &Names) -> f32 {
+        self.0.as_ref().map_or(0.0, |stats| stats.amount(stat, names))
+    }
+
+    fn add(&mut self, stat: Tag, change: f32, names: &Names) {
+        if let Some(stats) = &mut self.0 {
+            stats.add(stat, change, names);
+        }
+    }
+}
+
+impl<I: Inventory> Inventory for Purse<'_, I> {
+    fn count(&self, item: Tag, names: &Names) -> u32 {
+        self.0.as_ref().map_or(0, |items| items.count(item, names))
+    }
+
+    fn remove(&mut self, item: Tag, count: u32, names: &Names) {
+        if let Some(items) = &mut self.0 {
+            items.remove(item, count, names);
+        }
+    }
+
+    fn add(&mut self, item: Tag, count: u32, names: &Names) {
+        if let Some(items) = &mut self.0 {
+            items.add(item, count, names);
+        }
+    }
+}

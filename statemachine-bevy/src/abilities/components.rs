@@ -1,0 +1,83 @@
+//! What an entity can do, and the tags that it holds.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+use statemachine::abilities::{Abilities, Tag, Tags};
+
+use super::plugin::Installed;
+use super::{AbilityNotice, EntityBody};
+use crate::EntityContext;
+use crate::misuse::{name_of, require_plugin};
+use crate::outbox::Outbox;
+
+/// An entity's [`Abilities`] and their runs. It brings [`HeldTags`] with it.
+///
+/// Read it to see what is running or could start, and change it with events such as
+/// [`TryAbility`](super::TryAbility). Every run is cancelled when this component or the tags are
+/// removed or replaced, or the entity is despawned.
+#[derive(Component)]
+#[require(HeldTags)]
+#[component(on_add = require_its_plugin::<C>)]
+pub struct GrantedAbilities<C: EntityContext = ()> {
+    pub(super) abilities: Abilities<EntityBody<C>>,
+    pub(super) first_grants: Vec<Tag>,
+}
+
+impl<C: EntityContext> GrantedAbilities<C> {
+    /// These abilities, which are granted as the component is inserted.
+    pub fn new(abilities: impl IntoIterator<Item = Tag>) -> Self {
+        Self { abilities: Abilities::new(), first_grants: abilities.into_iter().collect() }
+    }
+}
+
+impl<C: EntityContext> Default for GrantedAbilities<C> {
+    fn default() -> Self {
+        Self::new([])
+    }
+}
+
+impl<C: EntityContext> Deref for GrantedAbilities<C> {
+    type Target = Abilities<EntityBody<C>>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.abilities
+    }
+}
+
+impl<C: EntityContext> fmt::Debug for GrantedAbilities<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.abilities.fmt(f)
+    }
+}
+
+/// An entity's [`Tags`]. The plugin runs their timers, whether or not the entity has abilities.
+#[derive(Component, Debug, Default)]
+#[component(on_add = require_any_plugin)]
+pub struct HeldTags(pub Tags);
+
+impl Deref for HeldTags {
+    type Target = Tags;
+
+    fn deref(&self) -> &Tags {
+        &self.0
+    }
+}
+
+impl DerefMut for HeldTags {
+    fn deref_mut(&mut self) -> &mut Tags {
+        &mut self.0
+    }
+}
+
+fn require_its_plugin<C: EntityContext>(world: DeferredWorld, _: HookContext) {
+    let plugin = || format!("AbilitiesPlugin<{}>", name_of::<C>());
+    require_plugin::<GrantedAbilities<C>, Installed<C>>(world, plugin);
+}
+
+fn require_any_plugin(world: DeferredWorld, _: HookContext) {
+    require_plugin::<HeldTags, Outbox<AbilityNotice>>(world, || "AbilitiesPlugin".into());
+}

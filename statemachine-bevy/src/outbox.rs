@@ -1,0 +1,93 @@
+//! Events that arise in the middle of a call, and are triggered after it.
+
+use std::collections::VecDeque;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+
+/// One queue for each type of event. With a command for each event, the events of a call that an
+/// observer sets off would overtake those that are still waiting.
+#[derive(Resource)]
+pub(crate) struct Outbox<E: Event> {
+    events: VecDeque<E>,
+    is_heard: bool,
+}
+
+impl<E: for<'a> Event<Trigger<'a>: Default>> Outbox<E> {
+    pub fn install(app: &mut App) {
+        let is_heard = has_observers::<E>(app.world());
+        app.insert_resource(Self { events: VecDeque::new(), is_heard });
+        // Bevy registers a new observer in a command, which this one follows.
+        app.add_observer(|_: On<Add<Observer>>, mut commands: Commands| {
+            commands.queue(Self::look_for_observers);
+        });
+    }
+
+    /// Whether anything observes `E`.
+    #[inline]
+    pub fn is_heard(&self) -> bool {
+        self.is_heard
+    }
+
+    #[inline]
+    pub fn push(&mut self, event: E) {
+        if self.is_heard {
+            self.events.push_back(event);
+        }
+    }
+
+    pub fn queue_delivery(&self, commands: &mut Commands) {
+        if !self.events.is_empty() {
+            commands.queue(Self::deliver);
+        }
+    }
+
+    fn deliver(world: &mut World) {
+        while let Some(event) = world.resource_mut::<Self>().events.pop_front() {
+            world.trigger(event);
+        }
+        Self::look_for_observers(world);
+    }
+
+    fn look_for_observers(world: &mut World) {
+        world.resource_mut::<Self>().is_heard = has_observers::<E>(world);
+    }
+}
+
+fn has_observers<E: Event>(world: &World) -> bool {
+    let observers = world.event_key::<E>().and_then(|key| world.observers().try_get_observers(key));
+    observers.is_some_and(|observers| {
+        !observers.global_observers().is_empty() || !observers.entity_observers().is_empty()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(EntityEvent)]
+    struct Ping(Entity);
+
+    #[test]
+    fn it_keeps_events_only_while_they_are_observed() {
+        let mut app = App::new();
+        Outbox::<Ping>::install(&mut app);
+        let world = app.world_mut();
+        let target = world.spawn_empty().id();
+        let keeps = |world: &mut World| {
+            let mut outbox = world.resource_mut::<Outbox<Ping>>();
+            outbox.push(Ping(target));
+            let is_kept = !outbox.events.is_empty();
+            Outbox::<Ping>::deliver(world);
+            is_kept
+        };
+        assert!(!keeps(world));
+
+        let observer = world.spawn(Observer::new(|_: On<Ping>| {}).with_entity(target)).id();
+        assert!(keeps(world));
+
+        world.despawn(observer);
+        Outbox::<Ping>::deliver(world);
+        assert!(!keeps(world));
+    }
+}

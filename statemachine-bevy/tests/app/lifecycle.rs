@@ -1,0 +1,111 @@
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use statemachine_bevy::{MachineCommands, MachinePlugin, StateMachine};
+
+use crate::guard::{Guard, GuardEvent, GuardState, Health, Post, app_and_guard, guard, state};
+use crate::rig::{Rig, app_with, take_log};
+
+fn alert_guard() -> (bevy_app::App, Entity) {
+    let (mut app, gate) = app_and_guard(MachinePlugin::new());
+    app.command(gate, |gate| _ = gate.send::<Guard>(GuardEvent::Noise));
+    app.take_diary();
+    (app, gate)
+}
+
+#[test]
+fn a_machine_starts_as_it_is_spawned() {
+    let mut app = app_with(MachinePlugin::<Guard>::new());
+    let gate = app.spawn(guard("gate"));
+    assert_eq!(app.take_diary(), ["gate is calm"]);
+    let machine = app.get::<StateMachine<Guard>>(gate);
+    assert!(machine.is_in(GuardState::Alive) && !machine.is_in(GuardState::Alert));
+    assert_eq!(format!("{machine:?}"), "StateMachine([Calm])");
+}
+
+#[test]
+fn a_batch_starts_each_machine_once() {
+    let mut app = app_with(MachinePlugin::<Guard>::new());
+    app.world_mut().commands().spawn_batch([guard("gate"), guard("wall")]);
+    app.world_mut().flush();
+    app.frames(1);
+    assert_eq!(app.take_diary(), ["gate is calm", "wall is calm"]);
+}
+
+#[test]
+fn a_machine_waits_for_the_rest_of_its_context_even_in_a_pause() {
+    for is_paused in [false, true] {
+        let mut app = app_with(MachinePlugin::<Guard>::new());
+        if is_paused {
+            app.clock().pause();
+        }
+        let gate = app.spawn(StateMachine::<Guard>::default());
+        assert!(app.get::<StateMachine<Guard>>(gate).get().is_none());
+
+        app.world_mut().entity_mut(gate).insert((Health(10), Post("gate")));
+        app.frames(2);
+        assert_eq!(app.take_diary(), ["gate is calm"]);
+        assert!(take_log().is_empty());
+    }
+}
+
+#[test]
+fn a_despawn_runs_the_exit_hooks_on_the_components() {
+    let (mut app, gate) = alert_guard();
+    app.command(gate, |gate| gate.send::<Guard>(GuardEvent::Hit(3)).despawn());
+    assert_eq!(app.take_diary(), ["gate relaxes", "gate leaves with 7"]);
+}
+
+#[test]
+fn despawning_a_parent_stops_the_machines_of_its_children() {
+    let (mut app, gate) = alert_guard();
+    let castle = app.world_mut().spawn_empty().add_child(gate).id();
+    app.world_mut().despawn(castle);
+    assert_eq!(app.take_diary(), ["gate relaxes", "gate leaves with 10"]);
+}
+
+#[test]
+fn a_removal_runs_the_exit_hooks_even_if_the_context_goes_too() {
+    let (mut app, gate) = alert_guard();
+    app.world_mut().entity_mut(gate).remove::<(Health, StateMachine<Guard>)>();
+    app.frames(8);
+    app.world_mut().despawn(gate);
+    assert_eq!(app.take_diary(), ["gate relaxes", "gate leaves with 10"]);
+}
+
+#[test]
+fn a_replacement_stops_the_old_machine_and_starts_the_new() {
+    let (mut app, gate) = alert_guard();
+    app.world_mut().entity_mut(gate).insert(guard("wall"));
+    assert_eq!(app.take_diary(), ["gate relaxes", "gate leaves with 10", "wall is calm"]);
+}
+
+#[test]
+fn a_hook_can_despawn_its_entity() {
+    let (mut app, gate) = app_and_guard(MachinePlugin::new());
+    app.world_mut().get_mut::<Health>(gate).unwrap().0 = 0;
+    app.frames(1);
+    assert!(app.world().get_entity(gate).is_err());
+    assert_eq!(app.take_diary(), ["gate leaves with 0"]);
+}
+
+#[test]
+fn a_running_machine_is_taken_over_without_hooks() {
+    let (mut app, gate) = alert_guard();
+    app.frames(3);
+    let saved = app.get::<StateMachine<Guard>>(gate).get().unwrap().clone();
+    let wall = app.spawn((StateMachine::running(saved), Health(1), Post("wall")));
+    assert_eq!((state(&app, wall), app.take_diary().len()), (GuardState::Alert, 0));
+    app.frames(1);
+    assert_eq!(state(&app, wall), GuardState::Calm);
+}
+
+#[test]
+fn a_disabled_entity_is_not_ticked_but_takes_events_and_stops() {
+    let (mut app, gate) = alert_guard();
+    app.command(gate, |gate| _ = gate.insert(Disabled).send::<Guard>(GuardEvent::Hit(1)));
+    app.frames(8);
+    assert_eq!(state(&app, gate), GuardState::Alert);
+    app.world_mut().despawn(gate);
+    assert_eq!(app.take_diary(), ["gate relaxes", "gate leaves with 9"]);
+    assert!(take_log().is_empty());
+}
