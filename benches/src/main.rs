@@ -29,6 +29,8 @@ fn workloads() -> Vec<Workload> {
         crowd::threads(),
         abilities::checks(),
         abilities::updates(),
+        crowd::in_bevy::ticks(),
+        crowd::in_bevy::events(),
     ]
 }
 

@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod generated;
+pub mod in_bevy;
 mod with_smlang;
 mod with_statig;
 
@@ -66,10 +67,7 @@ fn version_with<Npc: Brain>(
     tick: fn(&mut [(Npc, Body)], f32),
 ) -> Version {
     Version::new(name, size * TICKS, move || {
-        let mut random = fastrand::Rng::with_seed(1);
-        let bodies =
-            (0..size).map(|_| Body { distance: random.i32(0..32), health: random.i32(1..=8) });
-        let mut crowd: Vec<_> = bodies.map(|mut body| (Npc::new(&mut body), body)).collect();
+        let mut crowd: Vec<_> = bodies(size).map(|mut body| (Npc::new(&mut body), body)).collect();
         Box::new(move || {
             for _ in 0..TICKS {
                 black_box(tick)(&mut crowd, black_box(DT));
@@ -78,6 +76,11 @@ fn version_with<Npc: Brain>(
             sums.fold(0, |sum: u64, own| sum.wrapping_mul(3) ^ own as u64)
         })
     })
+}
+
+fn bodies(size: usize) -> impl Iterator<Item = Body> {
+    let mut random = fastrand::Rng::with_seed(1);
+    (0..size).map(move |_| Body { distance: random.i32(0..32), health: random.i32(1..=8) })
 }
 
 pub struct Body {
