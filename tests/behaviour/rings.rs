@@ -98,3 +98,22 @@ fn the_machine_has_a_ring_of_its_own_which_stops_at_a_parallel() {
     game.send(GameEvent::Pause);
     assert!(game.is_in(GameState::Stand));
 }
+
+#[test]
+fn the_machines_own_final_is_never_gone_back_to_and_needs_no_defaults() {
+    state_machine! {
+        machine Quiz {
+            events { Next, Back, Score(u8) }
+            remember 2;
+            initial First;
+            state First { on Next => Second; }
+            state Second { on Back => last; on Score(points) => Over { points }; }
+            final Over { pub data points: u8; }
+        }
+    }
+    let mut quiz = Quiz::start();
+    for event in [QuizEvent::Next, QuizEvent::Back, QuizEvent::Next, QuizEvent::Score(3)] {
+        quiz.send(event);
+    }
+    assert_eq!(quiz.data::<QuizOverData>().unwrap().points, 3);
+}

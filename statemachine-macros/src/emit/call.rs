@@ -1,11 +1,11 @@
-//! What lasts for one call from outside: raised events, settling and faults.
+//! What lasts for one call from outside: raised events, notes and faults.
 
 use proc_macro2::{Ident, TokenStream};
 
 use super::Emitter;
+use super::inlining;
 use super::names::{ident, number};
 use super::routines::{Function, Routine};
-use crate::plan::sharing::Family;
 use crate::resolve::code::Query;
 use crate::resolve::graph::ROOT;
 
@@ -104,9 +104,10 @@ impl Emitter<'_> {
             .map(|(_, name, ty, value)| (ident(name), ty, value));
         let noted =
             needs.noted.iter().map(|&query| (self.query_name(query), code!(bool), code!(false)));
+        let always = inlining::always();
         let raise = needs.raises.then(|| {
             code! {
-                #[inline]
+                #always
                 fn raise(&mut self, event: Event) { self.raised.push(event, &mut self.trouble); }
             }
         });
@@ -126,14 +127,30 @@ impl Emitter<'_> {
             (false, true) => (code!(<Event>), code!()),
             (false, false) => (code!(), code!()),
         };
+        let fields: Vec<ScratchField> = fields.chain(noted).collect();
+        let moved = needs.settles().then(|| self.moved_call(&fields));
         Self::scratch_struct(
             &names.hidden("Call"),
             &generics,
             &parameters,
-            &fields.chain(noted).collect::<Vec<_>>(),
-            &code!(#raise #is_exhausted),
+            &fields,
+            &code!(#raise #is_exhausted #moved),
         )
         .into()
+    }
+
+    /// A function that is not inlined gets this copy, so that the original can stay in registers.
+    fn moved_call(&self, fields: &[ScratchField]) -> TokenStream {
+        let fields = fields.iter().map(|(name, _, first)| {
+            if name == "raised" {
+                code!(raised: self.raised.moved())
+            } else {
+                code!(#name: ::core::mem::replace(&mut self.#name, #first))
+            }
+        });
+        let (name, always, lifetime) =
+            (self.names.hidden("Call"), inlining::always(), self.needs.raises.then(|| code!('_,)));
+        code!(#always fn moved(&mut self) -> #name<#lifetime Event> { #name { #(#fields),* } })
     }
 
     pub(super) fn raised_count(&self) -> TokenStream {
@@ -163,126 +180,6 @@ impl Emitter<'_> {
     /// The condition, in a machine that can finish at all.
     pub(super) fn has_finished(&self) -> Option<TokenStream> {
         self.graph.can_finish(ROOT).then(|| self.ask(Query::IsDone(ROOT)))
-    }
-
-    /// Settles after a step that gave `outcome`, and deals with any fault.
-    pub(super) fn concluded(
-        &self,
-        receiver: &TokenStream,
-        outcome: &TokenStream,
-        is_tick: bool,
-    ) -> TokenStream {
-        if !self.needs.can_fault() {
-            return outcome.clone();
-        }
-
-        let is_tick = self.needs.settles().then(|| code!(#is_tick,));
-        let conclude = self.invoke_on(receiver, Routine::Conclude, &code!(outcome, #is_tick));
-        code!({ let outcome = #outcome; #conclude })
-    }
-
-    pub(super) fn conclude(&self) -> Function {
-        let (support, option, outcome) =
-            (&self.names.support, &self.names.option, &self.names.outcome);
-        let (is_tick, settle) = self.needs.settles().then(|| {
-            let matched = self.needs.defers.then(|| code!(outcome != #outcome::Ignored,));
-            let settle = self.invoke(Routine::Settle, &code!(#matched));
-            (code!(is_tick: bool,), code! {
-                let settled = #settle;
-                let outcome = if is_tick { #support::merge(outcome, settled) } else { outcome };
-            })
-        }).unzip();
-        let (fault, context) = (self.name_of(Routine::Fault), self.context_argument());
-        let body = code! {
-            #settle
-            if !call.trouble.is_some() {
-                return outcome;
-            }
-            if let #option::Some((kind, event)) = call.trouble.take_own() {
-                self.#fault(kind, event, #context observer);
-            }
-            #outcome::Faulted
-        };
-        self.method(&code!(outcome: #outcome, #is_tick), body).returning(outcome)
-    }
-
-    pub(super) fn settle(&self) -> Function {
-        let (needs, support, option, outcome) =
-            (self.needs, &self.names.support, &self.names.option, &self.names.outcome);
-        let finished = self.has_finished().into_iter();
-        let always =
-            needs.has_always.then(|| self.invoke(Routine::Dispatch(Family::Always), &code!()));
-        let done = (!needs.awaited.is_empty()).then(|| {
-            let (waiting, dispatch) = (self.raised_count(), self.invoke(Routine::Dispatch(Family::Done), &code!(done,)));
-            code!(if let #option::Some(done) = call.done.pop(#waiting) { if call.is_exhausted() { break; } #dispatch } else)
-        });
-        let raised = needs.raises.then(|| {
-            let dispatch = self.dispatch_event(&code!(self), &code!(#option::None));
-            code!(if let #option::Some(event) = call.raised.pop() { if call.is_exhausted() { break; } #dispatch } else)
-        });
-        let idle = if needs.defers { self.offer_kept() } else { code!(break) };
-        let (stirred, stir) =
-            needs.defers.then(|| (code!(mut is_stirred: bool,), code!(is_stirred = true;))).unzip();
-        let step = if needs.has_steps() {
-            let mut next = code!(#done #raised { #idle });
-            if let Some(always) = always {
-                next = code!(match #always { #outcome::Ignored => #next, outcome => outcome });
-            }
-            code! {
-                let outcome = #next;
-                if outcome != #outcome::Ignored {
-                    call.steps = call.steps.wrapping_add(1);
-                    settled = #support::merge(settled, outcome);
-                    #stir
-                }
-            }
-        } else {
-            idle
-        };
-        // Nothing will offer them again, and whoever waits on a payload should learn that now.
-        let drop_kept = self.has_finished().filter(|_| needs.defers).into_iter();
-        let body = code! {
-            let mut settled = #outcome::Handled;
-            while !(call.trouble.is_some() #(|| #finished)*) { #step }
-            #(if #drop_kept { self.kept = #support::Ring::new(); })*
-            settled
-        };
-        self.method(&code!(#stirred), body).returning(outcome)
-    }
-
-    /// Offers the kept events, oldest first, until one is taken; then the settling starts over.
-    fn offer_kept(&self) -> TokenStream {
-        let (support, option, outcome) =
-            (&self.names.support, &self.names.option, &self.names.outcome);
-        let dispatch = self.dispatch_event(&code!(self), &code!(#option::Some(index)));
-        code! {
-            if !is_stirred {
-                break;
-            }
-            let mut index = 0;
-            loop {
-                let #option::Some(event) = self.kept.remove(index) else { return settled };
-                let others = self.kept.len();
-                let outcome = #dispatch;
-                if self.kept.len() > others {
-                    index += 1;
-                } else if outcome != #outcome::Ignored {
-                    settled = #support::merge(settled, outcome);
-                    break;
-                }
-            }
-            continue
-        }
-    }
-
-    /// `kept_at` is the place of an event that was deferred before.
-    pub(super) fn dispatch_event(
-        &self,
-        receiver: &TokenStream,
-        kept_at: &TokenStream,
-    ) -> TokenStream {
-        let kept_at = self.needs.defers.then_some(kept_at).into_iter();
-        self.invoke_on(receiver, Routine::Dispatch(Family::Event), &code!(event, #(#kept_at,)*))
     }
 
     fn fault_type(&self) -> TokenStream {

@@ -4,11 +4,14 @@
 //! would not copy a function that has several callers. In a small machine we make it, and each leaf
 //! then gets code in which the active state is a constant. In a large one the copies would cost more
 //! build time and space than the calls cost time.
+//!
+//! The rest of the choices keep the usual way through a call in one function.
 
 use proc_macro2::TokenStream;
 
 use super::Emitter;
 use super::routines::Routine;
+use crate::plan::sharing::Family;
 use crate::resolve::graph::{Graph, HookKind, StateId};
 
 /// Counted as one for each leaf, and one more for each rule that it has or inherits.
@@ -24,14 +27,20 @@ impl Emitter<'_> {
     pub(super) fn inline_hint(&self, routine: Routine) -> TokenStream {
         let is_forced = match routine {
             Routine::Fault => return code!(#[cold]),
-            // `Go` has to see its states as constants. The rules of a leaf have just one caller, and
-            // optimised apart from it they would turn into slower tables.
-            Routine::Go(_) | Routine::Lane(..) => true,
+            // `Go` has to see its states as constants, and a settled call must not put its `Call` in
+            // memory. A leaf's rules have one caller, and optimised alone they turn into slower tables.
+            Routine::Go(_) | Routine::CheckSettled | Routine::Lane(..) => true,
+            Routine::Dispatch(Family::Event) => self.needs.settles(),
             Routine::Offer(_, state) => self.is_small || self.graph[state].children.is_empty(),
             Routine::Tick(_)
+            | Routine::Dispatch(Family::Always)
             | Routine::Walk(HookKind::Exit | HookKind::Suspend, _)
             | Routine::Unwind(_)
             | Routine::Record(_) => self.is_small,
+            // Without `always` the loop mostly folds away, and a `raise!` leads straight to its rule.
+            Routine::Conclude | Routine::Settle if self.is_small && !self.needs.has_always => true,
+            // Inlined, its loop would make every call save registers.
+            Routine::Conclude if self.needs.settles() => return code!(#[inline(never)]),
             _ => false,
         };
         if is_forced { always() } else { code!(#[inline]) }

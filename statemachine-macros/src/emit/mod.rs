@@ -33,6 +33,7 @@ mod public_types;
 mod routines;
 mod saving;
 mod select;
+mod settling;
 mod signals;
 mod start_in;
 mod step;

@@ -129,8 +129,10 @@ impl Graph {
 
     /// The tips that the ring of `owner` can hold. No rule ever leaves the machine's own `final`.
     pub fn remembered_tips(&self, owner: StateId) -> Vec<StateId> {
-        let children =
-            self[owner].children.iter().filter(|&&child| self[child].attributes.forget.is_none() && !self.ends_machine(child));
+        let children = self[owner]
+            .children
+            .iter()
+            .filter(|&&child| self[child].attributes.forget.is_none() && !self.ends_machine(child));
         children.flat_map(|&child| self.tips(child)).collect()
     }
 

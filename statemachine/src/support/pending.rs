@@ -1,5 +1,7 @@
 //! What waits for its turn while a machine settles. It lives on the stack of one call.
 
+use core::mem;
+
 use super::{Ring, Trouble};
 use crate::{FaultKind, Outcome};
 
@@ -22,7 +24,8 @@ impl<'call, Event, const N: usize> Raised<'call, Event, N> {
         Self { first: None, has_backlog: false, backlog }
     }
 
-    #[inline]
+    // LLVM would leave a rare `raise!` as a call, whose `&mut self` pins the queue to memory.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(&mut self, event: Event, trouble: &mut Trouble<Event>) {
         if self.waiting() == N {
             trouble.report(FaultKind::RaisedQueueFull { capacity: N }, Some(event));
@@ -41,6 +44,21 @@ impl<'call, Event, const N: usize> Raised<'call, Event, N> {
             (self.first, self.has_backlog) = Self::take_from_backlog(self.backlog);
         }
         Some(event)
+    }
+
+    /// Hands all the events over to a queue at another address.
+    #[inline]
+    pub fn moved(&mut self) -> Raised<'_, Event, N> {
+        Raised {
+            first: self.first.take(),
+            has_backlog: mem::take(&mut self.has_backlog),
+            backlog: self.backlog,
+        }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.first.is_none()
     }
 
     #[inline]
@@ -79,6 +97,11 @@ impl<State: Copy + PartialEq, const N: usize> Finished<State, N> {
     #[inline]
     pub const fn new() -> Self {
         Self { queue: Ring::new(), events_taken: 0, step: 0 }
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.queue.is_empty()
     }
 
     #[inline]
