@@ -55,14 +55,16 @@ impl<Event> Fault<Event> {
         machine: &'static str,
         active: impl Iterator<Item = &'static str>,
     ) -> Self {
-        let mut fault = Self { kind, event, machine, leaves: [""; NAMED_LEAVES], leaf_count: 0 };
+        // Filled apart from the count, the array is only ever written. The optimiser can then drop it,
+        // and the names of all states with it, where a hook does not display its fault.
+        let (mut leaves, mut leaf_count) = ([""; NAMED_LEAVES], 0);
         for leaf in active {
-            if let Some(slot) = fault.leaves.get_mut(fault.leaf_count) {
+            if let Some(slot) = leaves.get_mut(leaf_count) {
                 *slot = leaf;
             }
-            fault.leaf_count += 1;
+            leaf_count += 1;
         }
-        fault
+        Self { kind, event, machine, leaves, leaf_count }
     }
 
     /// What went wrong.
