@@ -34,11 +34,15 @@ pub trait Clock {
 }
 
 /// The operating system's monotonic clock, counted from when this value was made.
+///
+/// None can be made on `wasm32-unknown-unknown`, where `std` panics if it is asked for the time or to
+/// sleep. There, pass the time of each of the browser's frames to a [`TickLoop`](super::TickLoop).
 #[derive(Clone, Copy, Debug)]
 pub struct SystemClock {
     origin: Instant,
 }
 
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 impl Default for SystemClock {
     fn default() -> Self {
         Self { origin: Instant::now() }

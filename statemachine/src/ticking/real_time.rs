@@ -39,8 +39,11 @@ pub struct RealTime<T = f32, C = SystemClock> {
     time: PhantomData<T>,
 }
 
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 impl<T: Time> RealTime<T> {
     /// A loop on the system's clock, whose first frame is due one `period` from now.
+    ///
+    /// It does not exist on `wasm32-unknown-unknown`, which has no [`SystemClock`].
     ///
     /// # Errors
     ///
