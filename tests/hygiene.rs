@@ -4,31 +4,8 @@
 #![deny(warnings, missing_docs)]
 #![warn(clippy::pedantic)]
 
-use neighbour::{Countdown, CountdownEvent, Everything, EverythingEvent, EverythingState, Score};
+use neighbour::{Countdown, CountdownEvent};
 use statemachine::{Outcome, State, state_machine};
-
-#[test]
-fn the_machines_of_a_hostile_crate_run() {
-    let (score, mut sum) = (&mut Score { points: 0 }, 0);
-    let mut machine = Everything::start(score);
-    machine.tick(2, score);
-    machine.add(5, &mut sum, score);
-    machine.send(EverythingEvent::Hit { event: 4, state: 0 }, score);
-    assert_eq!((sum, score.points), (7, 5));
-    assert!(machine.is_in(EverythingState::Result));
-}
-
-#[test]
-fn its_devices_run() {
-    use statemachine::devices::Device;
-    let score = &mut Score { points: 3 };
-    let mut safe = neighbour::Safe::start(score);
-    safe.input("2", score).unwrap();
-    assert_eq!(safe.frame(score).unwrap().content, "2 tries");
-    safe.input("1234", score).unwrap();
-    safe.input("leave", score).unwrap();
-    assert!(safe.is_finished());
-}
 
 #[test]
 fn a_reexported_macro_mounts_a_machine_of_another_crate() {

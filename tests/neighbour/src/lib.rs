@@ -24,6 +24,9 @@ mod decoys {
 }
 pub use decoys::*;
 
+mod further;
+pub use further::*;
+
 /// The context.
 pub struct Score {
     /// Grows with each thing that happens.
