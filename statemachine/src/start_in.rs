@@ -1,8 +1,6 @@
 use core::fmt;
-use core::ops::Range;
 
-use crate::__private::index_of;
-use crate::{Inspect, Start, State};
+use crate::Start;
 
 /// Starts a machine somewhere other than at its `initial`, to spare a test the way there.
 ///
@@ -50,19 +48,3 @@ impl<S: fmt::Display> fmt::Display for StartInError<S> {
 }
 
 impl<S: fmt::Debug + fmt::Display> core::error::Error for StartInError<S> {}
-
-#[doc(hidden)]
-pub fn first_within<S: State>(chosen: &[S], within: Range<usize>) -> Option<usize> {
-    chosen.iter().map(|&state| index_of(state)).find(|index| within.contains(index))
-}
-
-#[doc(hidden)]
-pub fn check_chosen<M: Inspect>(
-    machine: &M,
-    chosen: &[M::State],
-) -> Result<(), StartInError<M::State>> {
-    chosen
-        .iter()
-        .find(|&&state| !machine.is_in(state))
-        .map_or(Ok(()), |&state| Err(StartInError::Excluded(state)))
-}

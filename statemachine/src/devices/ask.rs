@@ -1,6 +1,6 @@
 //! The trait behind `ask`, and the simpler kinds of input.
 
-use core::fmt::Display;
+use core::fmt::{self, Display};
 use core::ops::{Bound, RangeBounds};
 
 use super::spelling::{Strictness, reads_as};
@@ -58,6 +58,12 @@ impl Options<'_> {
     /// Adds the next option.
     pub fn add(&mut self, label: impl Display) {
         (self.0)(&label);
+    }
+}
+
+impl fmt::Debug for Options<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options").finish_non_exhaustive()
     }
 }
 

@@ -142,3 +142,9 @@ impl Write for Out<'_> {
         *self.written
     }
 }
+
+impl fmt::Debug for Out<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Out").finish_non_exhaustive()
+    }
+}

@@ -19,9 +19,9 @@ pub mod saving;
 mod selection;
 mod signalling;
 mod stack;
+mod start_in;
 mod trouble;
 
-pub use crate::start_in::{check_chosen, first_within};
 pub use clock::{Clock, Timer, is_step, sooner};
 pub use misfit::Misfit;
 pub use mount::{Lender, Mounted, Peel, relay};
@@ -33,6 +33,7 @@ pub use signalling::{
     suspends, transition,
 };
 pub use stack::Stack;
+pub use start_in::{check_chosen, first_within};
 pub use statemachine_macros::expand;
 pub use trouble::{Trouble, Value, ValueOfOtherType, fault, panic_with};
 
