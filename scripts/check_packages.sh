@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# Packages the crates, and runs the README's first example from a folder outside the checkout: once with
+# the unpacked packages, and once with a git URL. Needs cargo 1.90, which packages crates together.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+readonly checkout=$PWD crates=(statemachine-macros statemachine)
+version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+outside=$(mktemp -d)
+trap 'rm -rf "$outside"' EXIT
+export CARGO_TARGET_DIR="$checkout/target"
+
+fail() {
+  echo "error: $1" >&2
+  exit 1
+}
+
+# Not verified here: the build from the unpacked files does that, and can share the compiled dependencies.
+unpack_packages() {
+  cargo package --quiet --locked --allow-dirty --no-verify "${crates[@]/#/--package=}"
+  for crate in "${crates[@]}"; do
+    mkdir "$outside/$crate"
+    tar -xmzf "target/package/$crate-$version.crate" -C "$outside/$crate" --strip-components 1
+    [ -s "$outside/$crate/README.md" ] || fail "$crate has no README"
+    for licence in LICENSE-APACHE LICENSE-MIT; do
+      cmp "$licence" "$outside/$crate/$licence"
+    done
+  done
+  grep -A1 -Fx '[dependencies.statemachine-macros]' "$outside/statemachine/Cargo.toml" |
+    grep -qFx "version = \"=$version\"" || fail "the runtime does not pin the macro to $version"
+}
+
+# Of the files as they are now, committed or not.
+make_repository() {
+  local git=(git --git-dir "$outside/repository.git" --work-tree . -c user.name=check -c user.email=)
+  git init --quiet --bare --initial-branch main "$outside/repository.git"
+  "${git[@]}" add --all
+  "${git[@]}" commit --quiet --no-gpg-sign --message 'Check the packages'
+}
+
+# Takes the name of a new project, and its manifest's dependencies on standard input.
+run_first_example() {
+  local project="$outside/$1"
+  mkdir -p "$project/src"
+  printf '[package]\nname = "%s"\nedition = "2024"\n[profile.dev]\ndebug = "line-tables-only"\n%s\n' \
+    "$1" "$(cat)" >"$project/Cargo.toml"
+  cp Cargo.lock "$project"
+  sed -n '/^```rust/,/^```$/{/^```$/q;/^```/!p}' README.md >"$project/src/main.rs"
+  (cd "$project" && cargo run --quiet)
+  echo "ok   $1"
+}
+
+unpack_packages
+# Without the patch, a package would look for its siblings on crates.io.
+run_first_example by-packages <<EOF
+[dependencies]
+statemachine = "=$version"
+[patch.crates-io]
+$(for crate in "${crates[@]}"; do echo "$crate = { path = '../$crate' }"; done)
+EOF
+
+make_repository
+run_first_example by-git <<EOF
+[dependencies]
+statemachine = { git = "file://$outside/repository.git" }
+EOF
