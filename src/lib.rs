@@ -33,6 +33,10 @@ mod language {}
 mod order {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/platforms.md")]
+mod platforms {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}
 
