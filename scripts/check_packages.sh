@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-readonly checkout=$PWD crates=(statemachine-macros statemachine)
+readonly checkout=$PWD crates=(statemachine-macros statemachine statemachine-bevy)
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
@@ -15,13 +15,14 @@ fail() {
   exit 1
 }
 
-# Not verified here: the build from the unpacked files does that, and can share the compiled dependencies.
+# Cargo's verification would compile Bevy once more. The other two crates are built from these files below.
 unpack_packages() {
   cargo package --quiet --locked --allow-dirty --no-verify "${crates[@]/#/--package=}"
   for crate in "${crates[@]}"; do
     mkdir "$outside/$crate"
     tar -xmzf "target/package/$crate-$version.crate" -C "$outside/$crate" --strip-components 1
-    [ -s "$outside/$crate/README.md" ] || fail "$crate has no README"
+    readme=$(sed -n 's/^readme = "\(.*\)"/\1/p' "$outside/$crate/Cargo.toml")
+    [[ $readme && -s $outside/$crate/$readme ]] || fail "$crate has no README"
     for licence in LICENSE-APACHE LICENSE-MIT; do
       cmp "$licence" "$outside/$crate/$licence"
     done
@@ -51,12 +52,13 @@ run_first_example() {
 }
 
 unpack_packages
-# Without the patch, a package would look for its siblings on crates.io.
+# Without the patch, cargo would take the unrelated `statemachine` from crates.io.
 run_first_example by-packages <<EOF
 [dependencies]
 statemachine = "=$version"
 [patch.crates-io]
-$(for crate in "${crates[@]}"; do echo "$crate = { path = '../$crate' }"; done)
+statemachine = { path = "../statemachine" }
+statemachine-macros = { path = "../statemachine-macros" }
 EOF
 
 make_repository

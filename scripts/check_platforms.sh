@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 readonly oldest=1.85.1 web=wasm32-unknown-unknown board=thumbv7em-none-eabihf
-readonly tools="$PWD/target/tools" firmware=examples/firmware/Cargo.toml
+readonly tools="$PWD/target/tools"
 
 install_tools() {
   [ -d "$tools/rust/lib/rustlib/$web" ] || {
@@ -26,52 +26,49 @@ fail() {
   exit 1
 }
 
-# conda-forge has no standard library for the board, so cargo builds one, which is unstable.
-cargo_for_board() {
-  RUSTC_BOOTSTRAP=1 cargo "$@" --quiet --locked --target "$board" -Zbuild-std=core,alloc
+run_the_language() {
+  echo "== Every feature of the language, with all Cargo features, on $host and on $web"
+  local all="charts/${features// /,charts/}"
+  export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER="node $PWD/scripts/run_wasm.mjs"
+  for target in "$host" "$web"; do
+    cargo test --quiet --locked -p neighbour --test language --features "$all" --target "$target"
+  done
 }
 
-run_the_language() {
-  echo "== Every feature of the language, on $host and on $web"
-  cargo test --quiet --locked -p neighbour --test language --target "$host"
-  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER="node $PWD/scripts/run_wasm.mjs" \
-    cargo test --quiet --locked -p neighbour --test language --target "$web"
+cargo_for_board() {
+  cargo "$@" --quiet --locked --target "$board" -Zbuild-std=core,alloc
 }
 
 # Through `neighbour`, so that what the macro generates is checked too. On the board, a dependency that
 # needs `std` cannot go unnoticed.
 check_each_feature() {
-  local features
-  features=$(sed -n '/^\[features\]/,/^$/s/ = .*//p' statemachine/Cargo.toml)
-  [[ $features == *alloc* ]] || fail "found no features in statemachine/Cargo.toml"
   echo "== No feature"
   cargo_for_board check -p neighbour
   for feature in $features abilities,charts/serde; do
     echo "== Only ${feature/charts\//}"
+    local check=(check -p neighbour --features "charts/$feature")
     case $feature in
-      default | std) cargo check --quiet --locked -p neighbour --features "charts/$feature" --target "$web" ;;
-      *) cargo_for_board check -p neighbour --features "charts/$feature" ;;
+      default | std) cargo "${check[@]}" --quiet --locked --target "$web" ;;
+      *) cargo_for_board "${check[@]}" ;;
     esac
   done
 }
 
-build_for_the_web() {
-  echo "== All features on $web, where the system's clock must not compile"
-  cargo build --quiet --locked -p statemachine --all-features --target "$web"
+refuse_the_clock_on_the_web() {
+  echo "== RealTime::new must not compile for $web"
+  cargo build --quiet --locked -p statemachine --target "$web"
   local built="$CARGO_TARGET_DIR/$web/debug" errors
   errors=$(
     echo 'pub fn f() { _ = statemachine::ticking::RealTime::<f32>::new(Default::default()); }' |
       rustc - --edition 2024 --crate-type lib --emit metadata --target "$web" --out-dir "$built" \
-        --extern "statemachine=$built/libstatemachine.rlib" -L "$built/deps" \
-        -L "$CARGO_TARGET_DIR/debug/deps" 2>&1
-  ) && fail "RealTime::new compiles for $web, where it would panic"
+        --extern "statemachine=$built/libstatemachine.rlib" -L "$CARGO_TARGET_DIR/debug/deps" 2>&1
+  ) && fail "it compiles, and would panic"
   [[ $errors == *'no function or associated item named `new`'* ]] || fail "$errors"
 }
 
 link_the_firmware() {
-  echo "== The firmware, on $host and for $board"
-  cargo test --quiet --locked --manifest-path "$firmware" --test alike --target "$host"
-  local build=(build --release --features board --manifest-path "$firmware")
+  echo "== The firmware, for $board"
+  local build=(build --release --manifest-path examples/firmware/Cargo.toml)
   # As a build, since `cargo clippy` would go through `core` and the chip's registers once more.
   RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo_for_board "${build[@]}"
 
@@ -88,10 +85,17 @@ link_the_firmware() {
   done
 }
 
+features=$(sed -n '/^\[features\]/,/^$/s/ = .*//p' statemachine/Cargo.toml | xargs)
+[[ $features == *alloc* ]] || fail "found no features in statemachine/Cargo.toml"
 install_tools
-# Every call names its target, so these flags do not reach the macro, and one build of it serves several.
-export CARGO_TARGET_DIR="$PWD/target/platforms" RUSTFLAGS='-D warnings'
+export RUSTFLAGS='-D warnings' CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
+
+export CARGO_TARGET_DIR="$PWD/target/platforms/stable"
 run_the_language
+
+# conda-forge has no standard library for the board, so cargo builds one, which is unstable. That gets
+# a folder of its own, because proc-macro2 and all above it are rebuilt whenever the variable changes.
+export CARGO_TARGET_DIR="$PWD/target/platforms/unstable" RUSTC_BOOTSTRAP=1
 check_each_feature
-build_for_the_web
+refuse_the_clock_on_the_web
 link_the_firmware

@@ -1,4 +1,4 @@
-//! Runs both versions on the host: each does what the crate says, and the two never differ.
+//! The `firmware` example on the host: both versions do what it says, and never differ.
 
 use firmware::by_hand::ByHand;
 use firmware::generated::Generated;
