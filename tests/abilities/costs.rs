@@ -139,3 +139,26 @@ fn a_cooldown_of_zero_is_none_and_one_without_a_timer_blocks() {
     game.add("Cooldown.Jab.Own");
     assert_eq!(game.refusal("Jab"), "blocked by `Cooldown.Jab.Own`");
 }
+
+#[test]
+fn rounding_makes_no_stat_short_and_leaves_no_debt() {
+    let spark = Definition::new("Spark").stat_cost("Mana", 0.1).stat_cost("Mana", 0.6);
+    let drip = Definition::new("Drip").stat_cost("Mana", 0.1);
+    let castle = Definition::new("Castle").stat_cost("Mana", 1_000_000.0);
+    let mut game = Game::new([spark, drip, castle]);
+    let mana = game.set_stat("Mana", 0.7);
+    game.perform("Spark");
+    assert_eq!(game.hero.stats.get(mana).to_bits(), 0);
+
+    game.set_stat("Mana", 1.0);
+    (0..10).for_each(|_| game.perform("Drip"));
+    assert_eq!(game.refusal("Drip"), "short of `Mana` by 0.1");
+
+    game.set_stat("Mana", 999_999.0);
+    assert_eq!(game.refusal("Castle"), "short of `Mana` by 1");
+}
+
+#[test]
+fn the_last_moment_of_a_cooldown_does_not_read_as_none() {
+    assert_eq!(Refusal::Cooldown { left: 0.004 }.to_string(), "0.01 s of cooldown left");
+}

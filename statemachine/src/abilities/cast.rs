@@ -57,7 +57,9 @@ impl<W: ?Sized> Cast<'_, W> {
         let run = self.run();
         self.check_commit().inspect_err(|&why| self.notify(Notice::CommitRefused(run, why)))?;
         for &(stat, cost) in &self.rules.stat_costs {
-            self.stats.add(stat, -cost, self.names);
+            // The check forgives rounding, which must not leave a debt.
+            let paid = cost.min(self.stats.amount(stat, self.names));
+            self.stats.add(stat, -paid, self.names);
         }
         for &(item, cost) in &self.rules.item_costs {
             self.inventory.remove(item, cost, self.names);

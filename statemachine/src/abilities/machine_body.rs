@@ -114,7 +114,7 @@ const MARGIN: f64 = 1.0 + 1.0 / 4_194_304.0;
 impl FromUnits for f32 {
     #[expect(clippy::cast_possible_truncation)]
     fn from_units(units: f64, _: &mut f64) -> Self {
-        units as f32
+        (units as f32).min(f32::MAX)
     }
 }
 

@@ -5,7 +5,9 @@ use core::fmt;
 
 use super::{Names, Tag};
 
-/// One run of one character's ability. Once it has ended, it does not stand for a later run.
+/// One run of an ability. Once it has ended, it does not stand for a later run.
+///
+/// It has a meaning only for the character that started it: another's run may be equal to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Run {
     pub(super) ability: Tag,
@@ -126,7 +128,7 @@ impl fmt::Display for Named<'_, Refusal> {
             Refusal::AlreadyCommitted => f.write_str("already committed"),
             Refusal::Missing(tag) => write!(f, "needs {}", named(tag)),
             Refusal::Blocked(tag) => write!(f, "blocked by {}", named(tag)),
-            Refusal::Cooldown { left } => write!(f, "{left:.2} s of cooldown left"),
+            Refusal::Cooldown { left } => write!(f, "{:.2} s of cooldown left", left.max(0.01)),
             Refusal::StatShort { stat, by } => write!(f, "short of {} by {by}", named(stat)),
             Refusal::ItemShort { item, by } => write!(f, "short of {} by {by}", named(item)),
         }

@@ -75,7 +75,7 @@ impl Rules {
         for &(stat, cost) in &self.stat_costs {
             let amount = stats.amount(stat, names);
             let amount = if amount.is_nan() { 0.0 } else { amount };
-            if amount < cost {
+            if cost - amount > rounding_in(cost) {
                 return Err(Refusal::StatShort { stat, by: cost - amount });
             }
         }
@@ -87,6 +87,11 @@ impl Rules {
         }
         Ok(())
     }
+}
+
+/// By how much a stat may be short, since `0.1 + 0.6` is more than `0.7` in `f32`.
+fn rounding_in(cost: f32) -> f32 {
+    (cost * 1e-5).min(1e-3)
 }
 
 fn register(field: &'static str, path: &str, names: &mut Names) -> Result<Tag, Flaw> {
