@@ -191,3 +191,50 @@ fn an_observer_hears_every_device_by_its_name() {
         ]
     );
 }
+
+state_machine! {
+    machine Vigil(log: Log) {
+        device -> u8;
+        initial Dozing;
+        always if !log.is_empty() => Woken;
+        state Dozing { always if false => Awake; after 1s => Awake; }
+        state Awake { show(_) {} ask AnyKey; answer => Dozing; }
+        final Woken { result 7; }
+    }
+}
+
+#[test]
+fn a_state_that_waits_for_time_is_no_error_but_has_no_frame() {
+    let (mut controller, log) = (Controller::new(), &mut Log::new());
+    assert_eq!(controller.open(Vigil::start(log), log), Ok(()));
+    assert_eq!(controller.tick(0.5, log), Ok(Outcome::Handled));
+    assert!(matches!(controller.frame(log), Err(Error::Silent(_))));
+    assert!(matches!(controller.input("", log), Err(Error::Silent(_))));
+    assert_eq!(controller.tick(0.5, log), Ok(Outcome::Transitioned));
+    assert_eq!(controller.input("", log), Ok(Outcome::Transitioned));
+}
+
+#[test]
+fn every_device_that_one_call_ends_leaves_its_result() {
+    let (mut controller, log) = (Controller::new(), &mut Log::new());
+    controller.open(Vigil::start(log), log).unwrap();
+    controller.open(Name::start(log), log).unwrap();
+    controller.input("Ada", log).unwrap();
+    assert_eq!(controller.depth(), 0);
+    assert_eq!(controller.take_result::<String>().as_deref(), Some("Ada"));
+    assert_eq!(controller.take_result::<u8>(), Some(7));
+}
+
+#[test]
+fn a_result_does_not_outlast_the_next_device() {
+    let log = &mut Log::new();
+    let mut controller = Controller::new().with_root(Name::start);
+    // The first line starts the root, if nothing else has.
+    controller.input("Ada", log).unwrap();
+    controller.input("", log).unwrap();
+    assert_eq!(controller.take_result::<String>(), None);
+
+    controller.input("Bo", log).unwrap();
+    controller.open(Name::start(log), log).unwrap();
+    assert_eq!(controller.take_result::<String>(), None);
+}

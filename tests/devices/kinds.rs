@@ -192,3 +192,26 @@ fn the_type_of_a_number_is_inferred_from_its_answers() {
     let error = Byte::start(&mut 0).input("300", &mut 0).unwrap_err();
     assert_eq!(error.to_string(), "enter a number from 1 to 255");
 }
+
+#[test]
+fn a_label_is_found_without_its_accents_in_many_alphabets() {
+    for (label, typed) in [
+        ("București", "bucuresti"),
+        ("Phở", "pho"),
+        ("Việt", "Vie\u{323}\u{302}t"),
+        ("Nǐ hǎo", "ni hao"),
+        ("Чай", "Чаи\u{306}"),
+        ("Ёж", "еж"),
+        ("Έξοδος", "ΕΞΟΔΟΣ"),
+        ("Don’t", "don't"),
+    ] {
+        assert_eq!(Choice([("Other", false), (label, true)]).read(typed), Ok(true), "{label}");
+    }
+}
+
+#[test]
+fn text_cannot_break_a_line_or_turn_what_follows_it_around() {
+    for line in ["a\u{2028}b", "a\u{202e}b"] {
+        assert_eq!(Text(..).read(line), Err(Refusal::Unprintable));
+    }
+}

@@ -93,9 +93,10 @@ fn a_silent_state_whose_guards_fail_is_reported() {
         }
     }
     let mut controller = Controller::new();
+    controller.open(Gate::start(&mut false), &mut false).unwrap();
     assert_eq!(
-        controller.open(Gate::start(&mut false), &mut false).unwrap_err().to_string(),
-        "device `Gate` in `Shut`: the state asks nothing, and its rules do not lead to one that does"
+        controller.frame(&false).unwrap_err().to_string(),
+        "device `Gate` in `Shut`: the state asks nothing, and waits for time, an event or the guard of an `always`"
     );
     assert_eq!((controller.run_on(&mut true), controller.depth()), (Ok(()), 0));
 }

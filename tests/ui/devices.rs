@@ -270,3 +270,11 @@ fn main() {
     let _ = NoSetting::start().input("y", &mut ());
     let _ = LacksAll::start().frame(&());
 }
+
+state_machine! {
+    machine DeadEnd {
+        device;
+        initial A;
+        state A { initial B; final B; }
+    }
+}

@@ -31,6 +31,7 @@ pub fn check(graph: &mut Graph, errors: &mut Errors) {
     check_regions(graph, errors);
     let mut heard = HashSet::new();
     for leaf in graph.speakers(ROOT) {
+        check_way_on(graph, leaf, errors);
         if !matches!(graph.speech(leaf), Speech::Mounted | Speech::Silent) {
             let answering = graph.answering(leaf);
             graph[leaf].page.is_coverage_judged =
@@ -42,6 +43,21 @@ pub fn check(graph: &mut Graph, errors: &mut Errors) {
     }
     for state in graph.state_ids().filter(|state| !heard.contains(state)) {
         report_unheard(graph, state, errors);
+    }
+}
+
+/// An inner `final` asks nothing, so a rule around it has to lead on.
+fn check_way_on(graph: &Graph, leaf: StateId, errors: &mut Errors) {
+    let may_lead_on = |state: StateId| {
+        let mut rules = graph[state].rules.iter().map(|&rule| &graph[rule]);
+        graph[state].is_incomplete
+            || graph.is_parallel(state)
+            || rules.any(|rule| !matches!(rule.trigger, Trigger::Answer { .. }))
+    };
+    let is_inner_final = graph[leaf].kind == StateKind::Final && !graph.ends_machine(leaf);
+    if is_inner_final && !graph.lineage(leaf).any(may_lead_on) {
+        let (name, parent) = (&graph[leaf].name, &graph[graph[leaf].parent.unwrap_or(ROOT)].name);
+        errors.report(name.span(), format!("the device would be stuck in final `{name}`; add `on done => Target;` to `{parent}`"));
     }
 }
 

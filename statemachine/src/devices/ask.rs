@@ -100,7 +100,11 @@ impl<'line, R: RangeBounds<usize>> Ask<'line> for Text<R> {
 
     fn read(self, line: &'line str) -> Result<&'line str, Refusal> {
         let is_unprintable = |letter: char| {
-            (letter.is_control() && letter != '\t') || letter == char::REPLACEMENT_CHARACTER
+            // The separators of lines and the overrides of direction would disturb the text around it.
+            let is_layout = matches!(letter, '\u{2028}'..='\u{202e}');
+            (letter.is_control() && letter != '\t')
+                || is_layout
+                || letter == char::REPLACEMENT_CHARACTER
         };
         if !self.0.contains(&line.chars().count()) {
             Err(Refusal::Expected(self.input()))

@@ -9,7 +9,7 @@ use super::{Ask, Input, Options, Refusal};
 /// `Choice(cx.bag.iter().map(|item| (&item.name, item.id)))`.
 ///
 /// The player enters the option's number, counting from 1, or else its label. The closest spelling
-/// wins: the very same, then the same in another case, then the same without Latin accents.
+/// wins: the very same, then the same in another case, then the same without accents.
 #[derive(Clone, Copy, Debug)]
 pub struct Choice<I>(pub I);
 

@@ -1,7 +1,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::any::Any;
-use core::fmt;
+use core::{fmt, mem};
 
 use super::boxed::{Ending, Listener, Stacked};
 use super::{BoxedDevice, Error, Frame};
@@ -16,7 +16,7 @@ const MAX_STARTS: usize = 1000;
 /// A stack of devices of different types. Only the top one is shown and gets input.
 ///
 /// Each call that takes `&mut` the context ends with [`run_on`](Self::run_on), so the next frame is
-/// that of a state which asks something. All the devices count time in `T`.
+/// that of a state which waits. All the devices count time in `T`.
 ///
 /// ```
 /// use statemachine::devices::{Controller, Error};
@@ -61,7 +61,10 @@ pub struct Controller<Cx: ?Sized = (), T: Time = f32> {
     max_depth: usize,
     root: Option<Root<Cx, T>>,
     listener: Box<Listener>,
-    result: Option<Ending>,
+    /// Of the devices that ended in one call with no other waiting for them, oldest first.
+    results: Vec<Ending>,
+    /// That call is over, so the next such ending replaces them.
+    are_results_old: bool,
     /// Why the last run did not reach a question.
     obstacle: Option<Error>,
 }
@@ -84,7 +87,8 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
             max_depth,
             root: None,
             listener: Box::new(()),
-            result: None,
+            results: Vec::new(),
+            are_results_old: false,
             obstacle: None,
         }
     }
@@ -95,8 +99,8 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
         Self { max_depth: depth.max(1).into(), ..self }
     }
 
-    /// Refills the stack with a device from `root` whenever it is empty, first in the next
-    /// [`run_on`](Self::run_on).
+    /// Refills the stack with a device from `root` whenever it is empty. Call
+    /// [`run_on`](Self::run_on) before the first frame.
     #[must_use]
     pub fn with_root<D: Into<BoxedDevice<Cx, Output, T>>, Output>(
         self,
@@ -126,6 +130,7 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
             device.any_end(cx, &mut *self.listener);
             return Err(Error::TooDeep(top.device.any_place(), self.max_depth));
         }
+        self.results.clear();
         self.stack.push(Level { device, is_awaited: false });
         self.run_on(cx)
     }
@@ -144,6 +149,7 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
     /// # Errors
     /// [`Error::EmptyStack`], or as [`Device::input`](super::Device::input) and then `run_on`.
     pub fn input(&mut self, line: &str, cx: &mut Cx) -> Result<Outcome, Error> {
+        self.start_root(cx)?;
         match top(&mut self.stack).and_then(|top| top.any_input(line, cx, &mut *self.listener)) {
             result @ (Ok(_) | Err(Error::Fault(..))) => self.conclude(result, cx),
             Err(error) => Err(self.explain(error)),
@@ -155,6 +161,7 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
     /// # Errors
     /// [`Error::EmptyStack`], [`Error::Fault`], or as `run_on`.
     pub fn tick(&mut self, dt: T, cx: &mut Cx) -> Result<Outcome, Error> {
+        self.start_root(cx)?;
         let result = top(&mut self.stack)?.any_tick(dt, cx, &mut *self.listener);
         self.conclude(result, cx)
     }
@@ -177,6 +184,7 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
         cx: &mut Cx,
         change: impl FnOnce(&mut D, &mut Cx) -> R,
     ) -> Result<Option<R>, Error> {
+        self.start_root(cx)?;
         let value =
             top(&mut self.stack)?.as_any_mut().downcast_mut().map(|device| change(device, cx));
         self.run_on(cx).map(|()| value)
@@ -185,14 +193,16 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
     /// Runs silent states on, opens the devices that states wait for, stops and pops finished ones,
     /// and refills an empty stack from the root.
     ///
-    /// Call it to start the root, and after a change to the context that an `always` rule watches.
+    /// Call it to start the root, and after a change to the context that an `always` rule watches. A
+    /// state that waits for time or an event is no error here, though it has no frame.
     ///
     /// # Errors
-    /// [`Error::Fault`], [`Error::Silent`], [`Error::TooDeep`] or [`Error::Restless`]. The stack is
+    /// [`Error::Fault`], [`Error::TooDeep`] or [`Error::Restless`]. The stack is
     /// intact then, and [`cancel`](Self::cancel) removes the device that is stuck.
     pub fn run_on(&mut self, cx: &mut Cx) -> Result<(), Error> {
         let result = self.run_to_question(cx);
         self.obstacle = result.clone().err();
+        self.are_results_old = true;
         result
     }
 
@@ -208,9 +218,18 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
         self.stack.iter().rev().find_map(|level| level.device.as_any().downcast_ref())
     }
 
-    /// The result of the last device that ended with no other waiting for it, if that is an `Output`.
+    /// The result of a device that ended with no other waiting for it, if that is an `Output`. If one
+    /// call ended several, they come in that order.
+    ///
+    /// It is there until the next [`open`](Self::open), or a later call that ends such a device. A
+    /// cancelled device has none.
     pub fn take_result<Output: Any>(&mut self) -> Option<Output> {
-        self.result.as_mut()?.downcast_mut::<Option<Output>>()?.take()
+        self.results.iter_mut().find_map(|result| result.downcast_mut::<Option<Output>>()?.take())
+    }
+
+    /// The first device from the root, if no call has started it yet.
+    fn start_root(&mut self, cx: &mut Cx) -> Result<(), Error> {
+        if self.stack.is_empty() && self.root.is_some() { self.run_on(cx) } else { Ok(()) }
     }
 
     /// A device only knows that it is stuck, and the last run knows why.
@@ -239,7 +258,10 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
                 &mut *self.listener,
             );
         }
-        self.result = Some(ending);
+        if mem::take(&mut self.are_results_old) {
+            self.results.clear();
+        }
+        self.results.push(ending);
         Ok(Outcome::Handled)
     }
 
@@ -279,7 +301,12 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
                         _ => error,
                     }
                 });
-            let Some(device) = opened else { return fault.and(result.map(drop)) };
+            let Some(device) = opened else {
+                return match result {
+                    Ok(_) | Err(Error::Silent(_)) => fault,
+                    Err(error) => fault.and(Err(error)),
+                };
+            };
             self.stack.push(Level { device, is_awaited: true });
             starts += 1;
         }

@@ -35,7 +35,7 @@ pub enum Error {
     EmptyRange(Place),
     /// A [`Choice`](super::Choice) has no options.
     EmptyMenu(Place),
-    /// The device rests in a state that asks nothing, such as one whose `always` guards all fail.
+    /// The device rests in a state that asks nothing, and so has no frame and takes no line.
     Silent(Place),
     /// The state opens a device, which takes a controller that runs on the state's own context.
     CannotOpen(Place),
@@ -86,7 +86,7 @@ impl fmt::Display for Error {
             Self::Silent(place) => {
                 write!(
                     f,
-                    "{place}: the state asks nothing, and its rules do not lead to one that does"
+                    "{place}: the state asks nothing, and waits for time, an event or the guard of an `always`"
                 )
             }
             Self::CannotOpen(place) => write!(

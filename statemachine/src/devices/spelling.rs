@@ -10,10 +10,29 @@ const ZEROS: [u16; 37] = [
     0xFF10,
 ];
 
-/// The plain letter for each character from U+00E0 to U+017F, or `.` if it has none.
-const PLAIN_LETTERS: &[u8; 160] =
-    b"aaaaaa.ceeeeiiii.nooooo.ouuuuy.yaaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiii\
-    ii..jjkk.llllllllllnnnnnn...oooooo..rrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzz.";
+/// From each first character on, the plain Latin letter of each character, or `.` if it has none.
+const PLAIN_LETTERS: [(usize, &[u8]); 3] = [
+    (
+        0xE0,
+        b"aaaaaa.ceeeeiiii.nooooo.ouuuuy.yaaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiii\
+        ii..jjkk.llllllllllnnnnnn...oooooo..rrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzz.",
+    ),
+    (
+        0x1A0,
+        b"oo.............uu............................aaiioouuuuuuuuuu.aaaa....ggkkoooo..\
+        j...gg..nnaa....aaaaeeeeiiiioooorrrruuuusstt..hh......aaeeooooooooyy",
+    ),
+    (
+        0x1E00,
+        b"aabbbbbbccddddddddddeeeeeeeeeeffgghhhhhhhhhhiiiikkkkkkllllllllmmmmmmnnnnnnnnoooo\
+        oooopppprrrrrrrrssssssssssttttttttuuuuuuuuuuvvvvwwwwwwwwwwxxxxyyzzzzzzhtwy......\
+        aaaaaaaaaaaaaaaaaaaaaaaaeeeeeeeeeeeeeeeeiiiioooooooooooooooooooooooouuuuuuuuuuuu\
+        uuyyyyyyyy",
+    ),
+];
+
+/// The same for Greek and Cyrillic letters, and for curly quotes, with the plain ones below them.
+const OTHER_FORMS: [&str; 2] = ["άέήίόύώϊϋёйїѐѝ‘’“”", "αεηιουωιυеиіеи''\"\""];
 
 /// `line` without the spaces, line ends and invisible marks around it.
 pub fn trim(line: &str) -> &str {
@@ -74,12 +93,17 @@ fn narrow(letter: char) -> char {
 
 /// `None` for an accent that is a character of its own.
 fn without_accent(letter: char) -> Option<char> {
-    let plain = (letter as usize).checked_sub(0xE0).and_then(|index| PLAIN_LETTERS.get(index));
-    match plain {
-        _ if ('\u{300}'..='\u{36f}').contains(&letter) => None,
-        Some(b'.') | None => Some(letter),
-        Some(&plain) => Some(plain.into()),
+    if ('\u{300}'..='\u{36f}').contains(&letter) {
+        return None;
     }
+    let latin = PLAIN_LETTERS
+        .iter()
+        .find_map(|(first, plain)| plain.get((letter as usize).checked_sub(*first)?));
+    let latin = latin.filter(|&&plain| plain != b'.').map(|&plain| plain.into());
+    let [marked, plain] = OTHER_FORMS.map(str::chars);
+    let other =
+        || marked.zip(plain).find_map(|(marked, plain)| (marked == letter).then_some(plain));
+    Some(latin.or_else(other).unwrap_or(letter))
 }
 
 /// Whether `line` spells `label`. It compares while the label is written, and so needs no buffer.
