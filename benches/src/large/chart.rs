@@ -6,7 +6,6 @@ use std::ops::Range;
 
 pub const EVENTS: usize = 1_000_000;
 
-const FAN_OUT: usize = 5;
 /// The event, and how many leaves further on it leads: mostly a sibling, a cousin, or a stranger.
 const RULES: [(&str, usize); 3] = [("Step", 1), ("Hop", 7), ("Leap", 31)];
 
@@ -45,6 +44,7 @@ struct State {
     /// 0 for a leaf, 2 for a grandparent.
     level: u32,
     index: usize,
+    fan_out: usize,
 }
 
 impl State {
@@ -68,7 +68,11 @@ impl State {
     }
 
     fn parent(self) -> Option<Self> {
-        (self.level < 2).then_some(Self { level: self.level + 1, index: self.index / FAN_OUT })
+        (self.level < 2).then_some(Self {
+            level: self.level + 1,
+            index: self.index / self.fan_out,
+            ..self
+        })
     }
 }
 
@@ -82,17 +86,27 @@ fn entries(states: impl Iterator<Item = State>) -> String {
 }
 
 pub struct Chart {
-    pub leaves: usize,
+    leaves: usize,
+    fan_out: usize,
 }
 
 impl Chart {
+    /// Five to a parent, unless that makes more states than a machine can have.
+    pub fn new(leaves: usize) -> Self {
+        Self { leaves, fan_out: if leaves <= 3300 { 5 } else { 50 } }
+    }
+
+    fn state(&self, level: u32, index: usize) -> State {
+        State { level, index, fan_out: self.fan_out }
+    }
+
     fn states(&self, level: u32, indices: Range<usize>) -> impl Iterator<Item = State> {
-        let count = self.leaves.div_ceil(FAN_OUT.pow(level));
-        (indices.start..indices.end.min(count)).map(move |index| State { level, index })
+        let count = self.leaves.div_ceil(self.fan_out.pow(level));
+        (indices.start..indices.end.min(count)).map(move |index| self.state(level, index))
     }
 
     fn rules(&self, leaf: State) -> impl Iterator<Item = (&'static str, State)> {
-        let target = move |ahead| State { level: 0, index: (leaf.index + ahead) % self.leaves };
+        let target = move |ahead| self.state(0, (leaf.index + ahead) % self.leaves);
         RULES.into_iter().map(move |(event, ahead)| (event, target(ahead)))
     }
 
@@ -101,7 +115,7 @@ impl Chart {
         let leaves = || self.states(0, 0..usize::MAX);
         let variants: String = leaves().map(|leaf| leaf.name() + ", ").collect();
         let arms: String = leaves().map(|leaf| self.arms(leaf)).collect();
-        let start = entries(State { level: 0, index: 0 }.lineage());
+        let start = entries(self.state(0, 0).lineage());
         format!(
             "const EVENTS: usize = {EVENTS};{DRIVER}
             #[derive(Clone, Copy)]
@@ -154,10 +168,10 @@ impl Chart {
             "state {name} {{ enter {{ log.note({enter}); }} exit {{ log.note({exit}); }}\n"
         );
         if let Some(level) = state.level.checked_sub(1) {
-            let first = State { level, index: state.index * FAN_OUT };
+            let first = self.state(level, state.index * self.fan_out);
             let _ = writeln!(text, "initial {};", first.name());
             text.extend(
-                self.states(level, first.index..first.index + FAN_OUT)
+                self.states(level, first.index..first.index + self.fan_out)
                     .map(|child| self.clause(child)),
             );
         } else {

@@ -55,7 +55,7 @@ pub fn build_times() -> Result<Table> {
     }
     for leaves in [100, 1000, 4000] {
         columns.push(fastest(&libraries, |library| {
-            library.project.write(&(library.source)(&Chart { leaves }))?;
+            library.project.write(&(library.source)(&Chart::new(leaves)))?;
             library.project.cargo(&["check"])
         })?);
     }
@@ -80,7 +80,7 @@ pub fn event_costs() -> Result<Table> {
     for leaves in [10, 100, 1000] {
         let mut checksums = Vec::new();
         for (Library { project, source, .. }, row) in libraries.iter().zip(&mut rows) {
-            project.write(&source(&Chart { leaves }))?;
+            project.write(&source(&Chart::new(leaves)))?;
             project.cargo(&["build", "--release"])?;
             let program = project.release_program();
             checksums.push(Command::new(&program).output()?.stdout);

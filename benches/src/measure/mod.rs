@@ -12,7 +12,7 @@ use crate::workload::{Version, Workload};
 pub const COUNT: &str = "--count";
 pub const TIME: &str = "--time";
 
-const TIMED_ROUNDS: usize = 7;
+const TIMED_ROUNDS: usize = 30;
 
 pub fn as_child(flag: &str, workloads: &[Workload], workload: &str, version: &str) -> Result<()> {
     let versions =

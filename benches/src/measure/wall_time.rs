@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::Result;
 use crate::workload::{Job, Version};
 
-const SAMPLES: u32 = 5;
+const SAMPLES: u32 = 2;
 
 thread_local! {
     // divan finds its benchmarks at link time, so there is one, which runs whatever waits here.
