@@ -11,6 +11,7 @@ fn main() {
     let mut takings = 0;
     let mut gate = Gate::start(&mut takings);
     gate.send(GateEvent::Coin(50), &mut takings);
-    gate.tick(5.0, &mut takings);
+    gate.tick(1.0, &mut takings);
+    gate.send(GateEvent::Push, &mut takings);
     assert_eq!((gate.state(), takings), (GateState::Locked, 50));
 }
