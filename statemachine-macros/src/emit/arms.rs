@@ -79,10 +79,14 @@ impl Emitter<'_> {
             let faulted = self.answered(family, &code!(#outcome::Faulted));
             let budget = (family == Family::Always)
                 .then(|| code!(if call.is_exhausted() { return #faulted; }));
-            let (step, result) = (
-                self.perform(id, &code!(return #faulted;), &code!()),
-                self.answered(family, &self.outcome_of(id)),
-            );
+            let (step, result) = match self.plain_step(id, &self.site(false, false)) {
+                Some(step) => (None, step),
+                None => (
+                    Some(self.perform(id, &code!(return #faulted;), &code!())),
+                    self.outcome_of(id),
+                ),
+            };
+            let result = self.answered(family, &result);
             return code!(#lints #pattern #(if #condition)* => { #budget #step #result });
         }
         let (note, claim) = match rule.effect {

@@ -13,6 +13,7 @@ use super::routines::{Function, Routine};
 use crate::plan::layout::{CellId, ROOT_CELL};
 use crate::plan::moves::{Arrival, Move, is_decided_late};
 use crate::resolve::graph::{Graph, HookKind, ROOT, RuleId, StateId, StateKind};
+use crate::resolve::key;
 use crate::resolve::statechart::Inside;
 
 const MOST_STATES_SPELT_OUT: usize = 100;
@@ -25,6 +26,8 @@ pub struct Stride {
     pub cell: CellId,
     pub exits: usize,
     pub entries: usize,
+    /// It gets just the name of an event, which is shorter than a whole `Cause`.
+    pub is_on_event: bool,
 }
 
 pub fn is_large(graph: &Graph) -> bool {
@@ -86,9 +89,9 @@ impl Emitter<'_> {
         )
     }
 
-    /// The whole step as one call, if it leads from leaf to leaf and runs nothing but hooks.
+    /// The whole step as one call that gives its outcome, if it leads from leaf to leaf and runs nothing but hooks.
     pub(super) fn plain_step(&self, id: RuleId, site: &Site) -> Option<TokenStream> {
-        let (rule, [option @ Move { arrival: Arrival::Enter(inside), domain, .. }]) =
+        let (rule, [Move { arrival: Arrival::Enter(inside), domain, .. }]) =
             (&self.graph[id], self.moves(id))
         else {
             return None;
@@ -110,19 +113,20 @@ impl Emitter<'_> {
         if !(exited().all(exits_plainly) && entered().all(enters_plainly)) {
             return None;
         }
+        let event = self.only_event(id).map(key);
         let stride = Stride {
             cell: self.layout.below(*domain),
             exits: exited().count(),
             entries: entered().count(),
+            is_on_event: event.is_some(),
         };
         let (from, to, next, cause) = (
             self.state_value(rule.state),
             self.state_value(target),
             self.cell_value(*domain, inside, site),
-            self.cause_of(option.rule),
+            event.map_or_else(|| self.cause_of(id), |name| code!(#name)),
         );
-        let call = self.invoke(Routine::Go(stride), &code!(#from, #to, #next, #cause,));
-        Some(code!(#call;))
+        Some(self.invoke(Routine::Go(stride), &code!(#from, #to, #next, #cause,)))
     }
 
     /// The leaf that `inside` leads to, if there is no region, history or field on the way.
@@ -138,7 +142,7 @@ impl Emitter<'_> {
         }
     }
 
-    pub(super) fn go(&self, Stride { cell, exits, entries }: Stride) -> Function {
+    pub(super) fn go(&self, Stride { cell, exits, entries, is_on_event }: Stride) -> Function {
         let (runtime, support, state) =
             (&self.names.runtime, &self.names.support, &self.names.state);
         let hooks = |kind, leaf: TokenStream, levels| {
@@ -149,10 +153,16 @@ impl Emitter<'_> {
         let entries = (0..entries).rev().map(|levels| hooks(HookKind::Enter, code!(to), levels));
         let (ty, place, note, ready) =
             (self.cell_type(cell), self.cell_place(cell), self.note(), self.ready_to_enter());
+        let (outcome, cause) = (&self.names.outcome, code!(#runtime::signals::Cause));
+        let (parameter, cause) = if is_on_event {
+            (code!(event: &'static str), code!(#cause::Event(event)))
+        } else {
+            (code!(cause: #cause), code!(cause))
+        };
         self.method(
-            &code!(from: #state, to: #state, next: #ty, cause: #runtime::signals::Cause,),
-            code!(#note #(#exits)* #place = next; #support::transition(observer, from, to, cause); #ready #(#entries)*),
-        )
+            &code!(from: #state, to: #state, next: #ty, #parameter,),
+            code!(#note #(#exits)* #place = next; #support::transition(observer, from, to, #cause); #ready #(#entries)* #outcome::Transitioned),
+        ).returning(outcome)
     }
 
     /// Exits all states by a loop from the leaf outward, if that is all there is to it.

@@ -136,6 +136,12 @@ impl Emitter<'_> {
         code!(#runtime::signals::Cause::#variant)
     }
 
+    /// The event of a rule that matches just one.
+    pub(super) fn only_event(&self, rule: RuleId) -> Option<&Ident> {
+        let Trigger::Event { alternatives, .. } = &self.graph[rule].trigger else { return None };
+        only_variant(alternatives)
+    }
+
     fn has_several_causes(&self, rule: RuleId) -> bool {
         matches!(&self.graph[rule].trigger, Trigger::Event { alternatives, .. } if only_variant(alternatives).is_none())
     }

@@ -317,7 +317,7 @@ impl Emitter<'_> {
         let has_head_start = matches!(rule.trigger, Trigger::After(_));
         let site = &self.site(has_head_start, moves.len() > 1);
         if let Some(step) = self.plain_step(id, site) {
-            return code!(#fired #step);
+            return code!(#fired #step;);
         }
 
         let room = self.by_move(chosen, moves, |option| self.check_room(option, bail));
