@@ -69,8 +69,11 @@ fn report(names: &[&str]) -> Result<()> {
         return Err(format!("no table `{unknown}`; there are {}", known.join(", ")).into());
     }
     let is_wanted = |name| names.is_empty() || names.contains(&name);
-    for workload in workloads.iter().filter(|workload| is_wanted(workload.name)) {
-        println!("{}", measure::table(workload)?);
+    let wanted: Vec<&Workload> =
+        workloads.iter().filter(|workload| is_wanted(workload.name)).collect();
+    let layouts = if wanted.is_empty() { Vec::new() } else { measure::layouts::build()? };
+    for workload in wanted {
+        println!("{}", measure::table(workload, &layouts)?);
     }
     for (_, measure) in BUILDS.iter().filter(|(name, _)| is_wanted(name)) {
         println!("{}", measure()?);

@@ -1,8 +1,11 @@
-//! Takes the figures of a workload. Each comes from a run of this program as a child process.
+//! Takes the figures of a workload. Each comes from a copy of this program, run as a child process.
 
 pub mod callgrind;
+pub mod layouts;
 mod table;
 mod wall_time;
+
+use std::path::PathBuf;
 
 pub use table::Table;
 
@@ -12,7 +15,7 @@ use crate::workload::{Version, Workload};
 pub const COUNT: &str = "--count";
 pub const TIME: &str = "--time";
 
-const TIMED_ROUNDS: usize = 30;
+const TIMED_ROUNDS: usize = 5;
 
 pub fn as_child(flag: &str, workloads: &[Workload], workload: &str, version: &str) -> Result<()> {
     let versions =
@@ -27,22 +30,14 @@ pub fn as_child(flag: &str, workloads: &[Workload], workload: &str, version: &st
     Ok(())
 }
 
-pub fn table(workload: &Workload) -> Result<Table> {
+pub fn table(workload: &Workload, layouts: &[PathBuf]) -> Result<Table> {
     check_checksums(workload)?;
 
-    // The versions take turns, so that a busy moment does not fall on one of them alone.
-    let mut fastest = vec![f64::INFINITY; workload.versions.len()];
-    for _ in 0..TIMED_ROUNDS {
-        for (version, fastest) in workload.versions.iter().zip(&mut fastest) {
-            *fastest = wall_time::nanoseconds(workload.name, version.name)?.min(*fastest);
-        }
-    }
-
+    let times = median_times(workload, layouts)?;
     let title = format!("{}, per {}", workload.name, workload.unit);
     let mut table = Table::new(title, &["instructions", "branch misses", "nanoseconds"]);
-    let program = std::env::current_exe()?;
-    for (version, time) in workload.versions.iter().zip(fastest) {
-        let count = || callgrind::count(&program, &[COUNT, workload.name, version.name]);
+    for (version, time) in workload.versions.iter().zip(times) {
+        let count = || callgrind::count(&layouts[0], &[COUNT, workload.name, version.name]);
         let counts = version.is_counted.then(count).transpose()?;
         let (instructions, misses) =
             counts.map(|counts| (counts.instructions, counts.branch_misses)).unzip();
@@ -50,6 +45,25 @@ pub fn table(workload: &Workload) -> Result<Table> {
         table.add(version.name, [instructions, misses, Some(time)].map(per_unit));
     }
     Ok(table)
+}
+
+/// For each version, the median over the layouts of its fastest time in each.
+fn median_times(workload: &Workload, layouts: &[PathBuf]) -> Result<Vec<f64>> {
+    let mut fastest = vec![vec![f64::INFINITY; layouts.len()]; workload.versions.len()];
+    // The versions take turns, so that a busy moment does not fall on one of them alone.
+    for _ in 0..TIMED_ROUNDS {
+        for (index, layout) in layouts.iter().enumerate() {
+            for (version, fastest) in workload.versions.iter().zip(&mut fastest) {
+                let time = wall_time::nanoseconds(layout, workload.name, version.name)?;
+                fastest[index] = time.min(fastest[index]);
+            }
+        }
+    }
+    let median = |mut times: Vec<f64>| {
+        times.sort_by(f64::total_cmp);
+        times[times.len() / 2]
+    };
+    Ok(fastest.into_iter().map(median).collect())
 }
 
 fn check_checksums(workload: &Workload) -> Result<()> {

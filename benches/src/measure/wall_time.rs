@@ -1,6 +1,7 @@
 //! Wall time, from divan.
 
 use std::cell::RefCell;
+use std::path::Path;
 use std::process::Command;
 
 use crate::Result;
@@ -26,9 +27,8 @@ pub fn run_divan(version: &Version) {
 }
 
 /// The fastest sample of one job.
-pub fn nanoseconds(workload: &str, version: &str) -> Result<f64> {
-    let output =
-        Command::new(std::env::current_exe()?).args([super::TIME, workload, version]).output()?;
+pub fn nanoseconds(program: &Path, workload: &str, version: &str) -> Result<f64> {
+    let output = Command::new(program).args([super::TIME, workload, version]).output()?;
     let report = String::from_utf8_lossy(&output.stdout);
     fastest_in(&report).ok_or_else(|| {
         let errors = String::from_utf8_lossy(&output.stderr);
