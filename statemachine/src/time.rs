@@ -34,7 +34,7 @@ pub trait Time:
 /// The arithmetic of clocks. It cannot be named outside this crate, which seals [`Time`].
 pub trait Counting: Sized {
     /// What a clock accumulates in.
-    type Sum: Copy + Debug + Send + Sync;
+    type Sum: Copy + PartialOrd + Debug + Send + Sync;
     const NOTHING: Self::Sum;
 
     /// Whether this is a `dt` that time can advance by.
@@ -45,6 +45,10 @@ pub trait Counting: Sized {
     fn take_from(self, sum: Self::Sum) -> Self::Sum;
     /// How far `sum` is short of this time. `None` if it can never be reached.
     fn left_after(self, sum: Self::Sum) -> Option<Self>;
+    /// How many periods of this length `sum` holds, and what is left. One of no length leaves nothing.
+    fn divide(self, sum: Self::Sum) -> (u64, Self::Sum);
+    /// `count` periods of this length, each of them finite and not negative.
+    fn times(self, count: u64) -> Self::Sum;
     fn from_sum(sum: Self::Sum) -> Self;
     /// A lossless key, which gives floats `Eq` and `Hash`.
     fn key(sum: Self::Sum) -> u128;
@@ -86,6 +90,19 @@ macro_rules! float_time {
                 left.is_finite().then_some(left)
             }
             #[inline]
+            #[allow(clippy::cast_possible_truncation, clippy::cast_sign_loss)]
+            fn divide(self, sum: f64) -> (u64, f64) {
+                let count = (sum / (self.times(1) * (1.0 - $slack))) as u64;
+                let rest = (sum - self.times(count)).max(0.0);
+                (count, if self.is_reached_by(rest) { 0.0 } else { rest })
+            }
+            #[inline]
+            #[allow(clippy::cast_precision_loss)]
+            fn times(self, count: u64) -> f64 {
+                // NaN is never reached, and so counts as the longest time.
+                f64::from(self.min(<$float>::MAX).max(0.0)) * count as f64
+            }
+            #[inline]
             #[allow(clippy::cast_possible_truncation)]
             fn from_sum(sum: f64) -> Self {
                 sum as $float
@@ -99,7 +116,7 @@ macro_rules! float_time {
 }
 
 macro_rules! exact_time {
-    ($exact:ty, zero: $zero:expr, key: $key:expr) => {
+    ($exact:ty, zero: $zero:expr, key: $key:expr, from_key: $from_key:expr) => {
         impl Time for $exact {}
 
         impl Counting for $exact {
@@ -127,6 +144,17 @@ macro_rules! exact_time {
                 Some(self.saturating_sub(sum))
             }
             #[inline]
+            fn divide(self, sum: Self) -> (u64, Self) {
+                let Some(count) = Self::key(sum).checked_div(Self::key(self)) else {
+                    return (0, $zero);
+                };
+                (count.try_into().unwrap_or(u64::MAX), $from_key(Self::key(sum) % Self::key(self)))
+            }
+            #[inline]
+            fn times(self, count: u64) -> Self {
+                $from_key(Self::key(self).saturating_mul(count.into()))
+            }
+            #[inline]
             fn from_sum(sum: Self) -> Self {
                 sum
             }
@@ -140,6 +168,13 @@ macro_rules! exact_time {
 
 float_time!(f32, slack: 1.0 / 4_194_304.0); // 2^-22
 float_time!(f64, slack: 1.0 / 1_099_511_627_776.0); // 2^-40
-exact_time!(u32, zero: 0, key: u128::from);
-exact_time!(u64, zero: 0, key: u128::from);
-exact_time!(Duration, zero: Duration::ZERO, key: |sum: Duration| sum.as_nanos());
+exact_time!(u32, zero: 0, key: u128::from, from_key: |key| u32::try_from(key).unwrap_or(u32::MAX));
+exact_time!(u64, zero: 0, key: u128::from, from_key: |key| u64::try_from(key).unwrap_or(u64::MAX));
+exact_time!(Duration, zero: Duration::ZERO, key: |sum: Duration| sum.as_nanos(), from_key: duration);
+
+fn duration(nanoseconds: u128) -> Duration {
+    const SECOND: u128 = 1_000_000_000;
+    let seconds = u64::try_from(nanoseconds / SECOND).ok();
+    let parts = seconds.zip(u32::try_from(nanoseconds % SECOND).ok());
+    parts.map_or(Duration::MAX, |(seconds, rest)| Duration::new(seconds, rest))
+}

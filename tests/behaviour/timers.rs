@@ -128,3 +128,106 @@ fn every_keeps_a_backlog_and_a_failed_guard_spends_the_period() {
     drip.tick(1, log);
     assert_eq!(log.take(), "50");
 }
+
+state_machine! {
+    machine Boss(cx: Log) {
+        time u32;
+        initial Think;
+        state Think {
+            initial Calm;
+            when cx.open => Enraged;
+            after cx.count => Telegraph;
+            state Calm;
+            state Enraged;
+        }
+        state Telegraph {
+            enter { cx.say(time_in!(Telegraph)); }
+            after cx.count => Telegraph;
+        }
+    }
+}
+
+/// The clocks at which `Telegraph` begins, after ticks of a `dt` and a delay each.
+fn head_starts(ticks: &[(u32, u32)], enrages_at: Option<usize>) -> String {
+    let log = &mut Log::default();
+    let mut boss = Boss::start(log);
+    for (index, &(dt, delay)) in ticks.iter().enumerate() {
+        (log.count, log.open) = (delay, enrages_at == Some(index));
+        boss.tick(dt, log);
+    }
+    log.take()
+}
+
+#[test]
+fn a_delay_that_shrinks_hands_on_no_more_than_its_tick() {
+    assert_eq!(head_starts(&[(150, 180), (2, 30)], None), "2");
+    assert_eq!(head_starts(&[(150, 180), (5, 152)], None), "3");
+    assert_eq!(head_starts(&[(150, 180), (2, 30), (3, 30)], Some(1)), "3");
+}
+
+#[test]
+fn a_chain_of_steady_delays_catches_up_after_a_long_tick() {
+    assert_eq!(head_starts(&[(350, 100), (1, 100), (1, 100), (1, 100)], None), "250 151 52");
+    assert_eq!(head_starts(&[(90, 100), (30, 100), (1, 100)], Some(1)), "21");
+}
+
+/// The number of shots in each of the ticks, which have a `dt`, a period and the guard's value.
+macro_rules! shots {
+    ($time:ident, $ticks:expr) => {{
+        state_machine! {
+            machine Gun(cx: ($time, bool, u32)) {
+                time $time;
+                initial Firing;
+                state Firing { every cx.0 if cx.1 do cx.2 += 1; }
+            }
+        }
+        let mut gun = Gun::start(&mut Default::default());
+        $ticks.map(|(dt, period, is_held)| {
+            let mut cx = (period, is_held, 0);
+            gun.tick(dt, &mut cx);
+            cx.2
+        })
+    }};
+}
+
+#[test]
+fn a_period_that_shrinks_owes_one_more_than_it_did() {
+    let short = (1, 20, true);
+    assert_eq!(shots!(u32, [(150, 180, true), short, short, (18, 20, true)]), [0, 1, 0, 1]);
+    assert_eq!(
+        shots!(u64, [(690, 180, true), (1, 20, true), (1, 20, true), (1, 20, true), (1, 20, true)]),
+        [1, 1, 1, 1, 0]
+    );
+    let short = (0.01, 0.5, true);
+    assert_eq!(shots!(f32, [(100.0, f32::INFINITY, true), short, short]), [0, 1, 0]);
+}
+
+#[test]
+fn a_period_of_no_length_saves_nothing_up() {
+    assert_eq!(shots!(u32, [(50, 0, true), (50, 0, true), (1, 10, true)]), [1, 1, 0]);
+}
+
+#[test]
+fn a_failed_guard_loses_every_period_of_a_long_tick_and_keeps_the_beat() {
+    assert_eq!(shots!(u32, [(107, 10, false), (2, 10, true), (1, 10, true)]), [0, 0, 1]);
+    assert_eq!(shots!(f32, [(100.0, 0.1, false), (0.05, 0.1, true), (0.05, 0.1, true)]), [0, 0, 1]);
+    let [long, period, half] = [10_050, 100, 25].map(Duration::from_millis);
+    let short = (half, period, true);
+    assert_eq!(shots!(Duration, [(long, period, false), short, short]), [0, 0, 1]);
+}
+
+#[test]
+#[cfg(debug_assertions)]
+#[should_panic = "machine `Gun`: the time of `every cx.0` in `Firing` is NaN"]
+fn a_debug_build_panics_at_a_delay_that_is_nan() {
+    let _ = shots!(f64, [(1.0, f64::NAN, true)]);
+}
+
+#[test]
+fn a_constant_delay_takes_no_room() {
+    const SECOND: u32 = 60;
+    assert_eq!(size_of_val(&blinker!(u32, 2 * SECOND + u8::BITS)), 8);
+    let fixed = size_of_val(&blinker!(Duration, 1s));
+    assert_eq!(size_of_val(&blinker!(Duration, Duration::from_secs(1))), fixed);
+    assert_eq!(size_of_val(&blinker!(u32, std::hint::black_box(SECOND))), 12);
+}

@@ -70,3 +70,34 @@ fn the_public_ring_saves_on_its_own() {
         serde_json::from_value::<History<char, u32, 1>>(serde_json::to_value(history).unwrap());
     assert!(overlong.unwrap_err().to_string().contains("than the 1 it remembers"));
 }
+
+state_machine! {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    machine Turret(cx: (f32, u32)) {
+        initial Firing;
+        state Firing { every cx.0 do cx.1 += 1; after cx.0 * 100.0 => Firing; }
+    }
+}
+
+#[test]
+fn a_period_that_shrinks_across_a_save_fires_no_burst() {
+    let mut turret = Turret::start(&mut (0.0, 0));
+    turret.tick(10.0, &mut (f32::INFINITY, 0));
+    for mut turret in reloaded::<Turret>(&turret) {
+        let cx = &mut (1.0, 0);
+        (0..5).for_each(|_| _ = turret.tick(0.125, cx));
+        assert_eq!(cx.1, 1);
+    }
+}
+
+#[test]
+fn a_save_without_the_last_lengths_of_its_timers_keeps_its_backlog() {
+    let save = r#"{"version":1,"states":{"Firing":{"clock":3.5,"every 1":2.5}}}"#;
+    let mut loaded: Turret = serde_json::from_str(save).unwrap();
+    let cx = &mut (1.0, 0);
+    let mut turret = Turret::start(cx);
+    turret.tick(3.5, cx);
+    assert_eq!(loaded, turret);
+    (0..3).for_each(|_| _ = loaded.tick(0.125, cx));
+    assert_eq!(cx.1, 3);
+}

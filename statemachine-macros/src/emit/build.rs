@@ -205,6 +205,7 @@ impl Emitter<'_> {
                 })
             }),
             Slot::Clock | Slot::Period(_) => site.head_start.clone(),
+            Slot::LastDelay(_) => code!(#support::LastDelay::UNKNOWN),
             Slot::Timer(_) => code!(#support::Timer::Waiting),
             Slot::Updated | Slot::Reported => code!(false),
             Slot::Ring => code!(#runtime::History::new()),

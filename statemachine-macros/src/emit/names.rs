@@ -138,6 +138,7 @@ impl Names {
             Slot::Clock => ident("clock"),
             Slot::Period(rule) => ident(&format!("period_{}", self.ordinal(rule))),
             Slot::Timer(rule) => ident(&format!("timer_{}", self.ordinal(rule))),
+            Slot::LastDelay(rule) => ident(&format!("last_delay_{}", self.ordinal(rule))),
             Slot::Updated => ident("updated"),
             Slot::Ring => ident("ring"),
             Slot::Stack => ident("stack"),

@@ -8,7 +8,7 @@ use super::generics::Declared;
 use super::names::number;
 use crate::plan::generics::Parameters;
 use crate::plan::layout::{CellId, Slot};
-use crate::resolve::graph::{Attributes, GenericKind, ROOT, RuleId, StateId, TimeType};
+use crate::resolve::graph::{Attributes, GenericKind, ROOT, RuleId, StateId, TimeType, Trigger};
 use crate::resolve::key;
 use crate::tokens::Token;
 
@@ -148,12 +148,13 @@ impl Emitter<'_> {
             Slot::Stack => code!(Stack),
             Slot::Mounted => code!(Mounted),
             Slot::Reported => code!(Reported),
-            Slot::Period(rule) | Slot::Timer(rule) => {
+            Slot::Period(rule) | Slot::Timer(rule) | Slot::LastDelay(rule) => {
                 let number = place_among_its_kind(rule);
-                if matches!(slot, Slot::Period(_)) {
-                    code!(Every(#number))
-                } else {
-                    code!(After(#number))
+                match (slot, &self.graph[rule].trigger) {
+                    (Slot::Period(_), _) => code!(Every(#number)),
+                    (Slot::Timer(_), _) => code!(After(#number)),
+                    (_, Trigger::Every(_)) => code!(Period(#number)),
+                    _ => code!(Delay(#number)),
                 }
             }
         };

@@ -111,6 +111,7 @@ impl Emitter<'_> {
         match slot {
             Slot::Data => self.data_type(id),
             Slot::Clock | Slot::Period(_) => code!(#support::Clock<#time>),
+            Slot::LastDelay(_) => code!(#support::LastDelay<#time>),
             Slot::Timer(_) => code!(#support::Timer),
             Slot::Updated | Slot::Reported => code!(bool),
             Slot::Ring => {

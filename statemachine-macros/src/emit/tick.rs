@@ -137,41 +137,12 @@ impl Emitter<'_> {
     }
 
     fn polled_rule(&self, id: RuleId, may_have_moved: bool) -> TokenStream {
-        let (rule, support, option) = (&self.graph[id], &self.names.support, &self.names.option);
+        let rule = &self.graph[id];
         let mut clause = match &rule.trigger {
-            Trigger::When(condition) => self.fire(id, Some(self.guard(condition)), &code!()),
+            Trigger::When(condition) => self.fire(id, Some(self.guard(condition)), &code!(), None),
             Trigger::WhenLet { value, .. } => self.when_let(id, value),
-            Trigger::Every(_) => {
-                let (period, name) = (self.delay_of(id), self.names.slot(Slot::Period(id)));
-                let (borrow, fire) = (
-                    self.borrow_slots(true, rule.state, &[Slot::Period(id)]),
-                    self.fire(id, Some(code!(is_due)), &code!()),
-                );
-                code!(let period = #period; #borrow let is_due = #name.spend(period); #fire)
-            }
-            Trigger::After(_) if self.layout.has(rule.state, Slot::Timer(id)) => {
-                let (delay, timer) = (self.delay_of(id), self.names.slot(Slot::Timer(id)));
-                let has_fired = self.ask_slot(rule.state, Slot::Timer(id), &code!(has_fired()));
-                let borrow = self.borrow_slots(true, rule.state, &[Slot::Clock, Slot::Timer(id)]);
-                let fire = self.fire(id, None, &code!(#borrow *#timer = #support::Timer::Fired;));
-                code!(if !#has_fired {
-                    let delay = #delay;
-                    #borrow
-                    if let #option::Some(head_start) = #timer.poll(*clock, delay) { #fire }
-                })
-            }
-            Trigger::After(_) => {
-                let (delay, borrow, fire) = (
-                    self.delay_of(id),
-                    self.borrow_slots(false, rule.state, &[Slot::Clock]),
-                    self.fire(id, None, &code!()),
-                );
-                code! {
-                    let delay = #delay;
-                    #borrow
-                    if clock.has_reached(delay) { let head_start = clock.beyond(delay); #fire }
-                }
-            }
+            Trigger::Every(_) => self.every(id),
+            Trigger::After(_) => self.after(id),
             _ => code!(),
         };
         if matches!(rule.target(), Some(Target::Conduit(..))) {
@@ -200,7 +171,7 @@ impl Emitter<'_> {
             self.queries([value]),
             self.bindings(value, None, true),
         );
-        let (subject, fire) = (self.operand(value), self.fire(id, None, &code!()));
+        let (subject, fire) = (self.operand(value), self.fire(id, None, &code!(), None));
         let subject =
             if value.uses.may_return { code!(#support::run(|| #subject)) } else { subject };
         code! {
@@ -209,7 +180,14 @@ impl Emitter<'_> {
         }
     }
 
-    fn fire(&self, id: RuleId, condition: Option<TokenStream>, fired: &TokenStream) -> TokenStream {
+    /// `fired` runs once nothing can stop the rule any more, and `refused` if it does not match.
+    pub(super) fn fire(
+        &self,
+        id: RuleId,
+        condition: Option<TokenStream>,
+        fired: &TokenStream,
+        refused: Option<TokenStream>,
+    ) -> TokenStream {
         let (rule, outcome) = (&self.graph[id], &self.names.outcome);
         let conditions: Vec<TokenStream> =
             condition.into_iter().chain(self.admission(id)).collect();
@@ -221,7 +199,12 @@ impl Emitter<'_> {
                 && rule.acting_code().any(|code| code.uses.raises() || code.uses.mount.is_some())
         });
         let body = code!(#phases #sequel #stop);
-        if conditions.is_empty() { body } else { code!(if #(#conditions)&&* { #body }) }
+        let refused = refused.into_iter();
+        if conditions.is_empty() {
+            body
+        } else {
+            code!(if #(#conditions)&&* { #body } #(else { #refused })*)
+        }
     }
 
     /// How the tick goes on after a transition.

@@ -54,6 +54,8 @@ pub enum Slot {
     /// The time that an `every` has not spent yet.
     Period(RuleId),
     Timer(RuleId),
+    /// The length that a timer had at the last tick, if it can change.
+    LastDelay(RuleId),
     /// Whether `update` has run, for `always_update`.
     Updated,
     Ring,
@@ -203,7 +205,13 @@ fn slots(graph: &Graph, id: StateId, moves: &[Vec<Move>], needs: &Needs) -> Vec<
         }
         _ => None,
     });
-    fixed.into_iter().filter_map(|(slot, is_used)| is_used.then_some(slot)).chain(timers).collect()
+    let changing = state.rules.iter().filter(|&&rule| match &graph[rule].trigger {
+        Trigger::Every(period) => period.may_change(),
+        Trigger::After(delay) => delay.may_change() && graph[rule].target().is_some(),
+        _ => false,
+    });
+    let fixed = fixed.into_iter().filter_map(|(slot, is_used)| is_used.then_some(slot));
+    fixed.chain(timers).chain(changing.map(|&rule| Slot::LastDelay(rule))).collect()
 }
 
 /// Such an `after` is neither held back nor due twice, so it needs nothing but the clock.

@@ -65,6 +65,8 @@ pub struct Uses {
     pub may_diverge: bool,
     /// A word that looks like a use of a variable may be something else.
     pub may_mislead: bool,
+    /// It has a variable, a call or a macro, and so is more than arithmetic on constants.
+    pub is_variable: bool,
     /// It has an error, and is not emitted.
     pub is_broken: bool,
 }
@@ -128,11 +130,19 @@ impl Code {
     pub fn mentions(&self, name: &Ident) -> bool {
         self.uses.words.contains(&super::key(name))
     }
+
+    /// Whether a delay can have another value on another tick.
+    pub fn may_change(&self) -> bool {
+        self.uses.is_variable || self.uses.context || !self.uses.fields.is_empty()
+    }
 }
 
 impl Resolver<'_> {
     pub(super) fn code(&mut self, rust: &[Token], scope: Scope) -> Code {
-        let mut uses = Uses::default();
+        let mut uses = Uses {
+            is_variable: scope.role == Role::Delay && !is_constant(rust),
+            ..Uses::default()
+        };
         let pieces = self.pieces(rust, scope, &mut uses);
         let span = rust.first().map_or_else(Span::call_site, Token::span);
         let text = if scope.role.is_read_only() { text::of_code(rust) } else { String::new() };
@@ -243,6 +253,27 @@ impl Resolver<'_> {
         uses.values.extend(level[index].ident().filter(|_| is_value).cloned());
         uses.words.insert(word.trim_start_matches("r#").to_owned());
     }
+}
+
+fn is_constant(rust: &[Token]) -> bool {
+    let mut is_constant = true;
+    tokens::walk(rust, &mut |level, index| {
+        let Some(word) = level[index].word() else { return };
+        let (before, after) = (&level[..index], &level[index + 1..]);
+        let is_called = after.first().is_some_and(|next| next.is_group(Delimiter::Parenthesis))
+            || starts_with(after, "!")
+            || (starts_with(after, "::") && starts_with(&after[2..], "<"));
+        is_constant &= if is_called {
+            index >= 3 && before[index - 3].is_word("Duration") && word.starts_with("from_")
+        } else {
+            word.starts_with(char::is_uppercase)
+                || starts_with(after, "::")
+                || is_member(level, index)
+                || word == "as"
+                || before.last().is_some_and(|previous| previous.is_word("as"))
+        };
+    });
+    is_constant
 }
 
 fn loose_end(rust: &[Token]) -> Option<Span> {

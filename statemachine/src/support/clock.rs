@@ -49,14 +49,28 @@ impl<T: Time> Clock<T> {
         delay.left_after(self.0)
     }
 
-    /// Takes one `period` off the clock, if it holds that much.
+    /// Takes one `period` off the clock, if it holds that much. One of no length takes all.
     #[inline]
     pub fn spend(&mut self, period: T) -> bool {
         let due = self.has_reached(period);
         if due {
-            *self = self.beyond(period);
+            *self = if period > T::default() { self.beyond(period) } else { Self::ZERO };
         }
         due
+    }
+
+    /// Drops the periods that are still owed, and keeps the beat.
+    #[inline]
+    pub fn forfeit(&mut self, period: T) {
+        if self.has_reached(period) {
+            self.0 = period.divide(self.0).1;
+        }
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn at_most(self, limit: Self) -> Self {
+        if limit.0 < self.0 { limit } else { self }
     }
 }
 

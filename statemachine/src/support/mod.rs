@@ -10,6 +10,7 @@
 
 mod clock;
 pub mod devices;
+mod last_delay;
 mod misfit;
 mod mount;
 mod pending;
@@ -23,6 +24,7 @@ mod start_in;
 mod trouble;
 
 pub use clock::{Clock, Timer, is_step, sooner};
+pub use last_delay::{LastDelay, check_delay};
 pub use misfit::Misfit;
 pub use mount::{Lender, Mounted, Peel, relay};
 pub use pending::{Backlog, Finished, Raised, keep};

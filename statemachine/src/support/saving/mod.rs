@@ -39,6 +39,10 @@ pub enum Part {
     Clock,
     After(u32),
     Every(u32),
+    /// The length that an `after` had at the last tick.
+    Delay(u32),
+    /// The same for an `every`.
+    Period(u32),
     Updated,
     Ring,
     Stack,
@@ -61,6 +65,8 @@ impl Part {
         match key.split_once(' ') {
             Some(("after", number)) => number.parse().ok().map(Self::After),
             Some(("every", number)) => number.parse().ok().map(Self::Every),
+            Some(("delay", number)) => number.parse().ok().map(Self::Delay),
+            Some(("period", number)) => number.parse().ok().map(Self::Period),
             _ => Self::NAMED.iter().find(|(name, _)| *name == key).map(|(_, part)| *part),
         }
     }
@@ -71,6 +77,8 @@ impl fmt::Display for Part {
         match self {
             Self::After(number) => write!(f, "after {number}"),
             Self::Every(number) => write!(f, "every {number}"),
+            Self::Delay(number) => write!(f, "delay {number}"),
+            Self::Period(number) => write!(f, "period {number}"),
             _ => f.write_str(
                 Self::NAMED.iter().find(|(_, part)| part == self).map_or("", |(name, _)| name),
             ),

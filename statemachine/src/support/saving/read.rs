@@ -88,7 +88,9 @@ impl<'de, L: Shelf<'de>> ReadMap<'de> for PartsOf<'_, 'de, L> {
             // The definition no longer has a use for it. Bookkeeping can go, but the user's values cannot.
             let no_place = || LoadError::NoPlace { owner: name(state), part };
             match part {
-                Part::Clock | Part::Every(_) => _ = map.next_value::<Clock<L::Time>>()?,
+                Part::Clock | Part::Every(_) | Part::Delay(_) | Part::Period(_) => {
+                    _ = map.next_value::<Clock<L::Time>>()?;
+                }
                 Part::After(_) => _ = map.next_value::<Timer>()?,
                 Part::Updated | Part::Reported => _ = map.next_value::<bool>()?,
                 Part::Ring => {

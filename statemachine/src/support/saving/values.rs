@@ -8,7 +8,7 @@ use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::SavedState;
-use crate::__private::{Clock, Mounted, Ring, Timer, index_of};
+use crate::__private::{Clock, LastDelay, Mounted, Ring, Timer, index_of};
 use crate::{History, Time};
 
 /// Reads a string without keeping it. `parse` refuses one with `None`.
@@ -146,6 +146,18 @@ impl<'de, T: Time<Sum: Deserialize<'de>>> Deserialize<'de> for Clock<T> {
         } else {
             Err(de::Error::custom(format_args!("the time {clock:?} is negative or not finite")))
         }
+    }
+}
+
+impl<T: Time<Sum: Serialize>> Serialize for LastDelay<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de, T: Time<Sum: Deserialize<'de>>> Deserialize<'de> for LastDelay<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Clock::deserialize(deserializer).map(Self)
     }
 }
 
