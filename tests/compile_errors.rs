@@ -4,12 +4,13 @@ use std::fs;
 
 #[test]
 fn mistakes_get_the_recorded_errors() {
-    let cases = trybuild::TestCases::new();
-    cases.compile_fail("tests/ui/*.rs");
-    // These are in rustc's own words, which change from one release to the next.
-    if rustversion::cfg!(stable(1.95)) {
-        cases.compile_fail("tests/ui/rustc/*.rs");
-    }
+    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+}
+
+#[rustversion::attr(not(stable(1.95)), ignore = "rustc's own words are recorded for Rust 1.95")]
+#[test]
+fn mistakes_that_rustc_finds_get_the_recorded_errors() {
+    trybuild::TestCases::new().compile_fail("tests/ui/rustc/*.rs");
 }
 
 /// A message up to its advice, without the names in it.
@@ -32,7 +33,13 @@ fn every_error_of_the_macro_is_in_the_manual() {
                 .lines()
                 .filter_map(|line| line.strip_prefix("error: "))
             {
-                assert!(entries.contains(&wording(message)), "no entry for: {message}");
+                let message =
+                    message.trim_start_matches("use of deprecated macro `shadowed_rule`: ");
+                let is_rustcs = message.starts_with("missing documentation");
+                assert!(
+                    is_rustcs || entries.contains(&wording(message)),
+                    "no entry for: {message}"
+                );
                 count += 1;
             }
         }

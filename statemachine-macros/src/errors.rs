@@ -4,11 +4,27 @@ use std::collections::HashSet;
 
 use proc_macro2::{Span, TokenStream};
 
+use crate::parse::syntax::Lint;
+
 /// The mistakes found in one definition.
 #[derive(Default)]
 pub struct Errors {
-    errors: Vec<syn::Error>,
+    refusals: Vec<syn::Error>,
     causes: HashSet<String>,
+    warnings: Vec<Warning>,
+}
+
+pub struct Warning {
+    pub span: Span,
+    pub check: &'static str,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Level {
+    Allow,
+    Warn,
+    Deny,
 }
 
 /// Proof that a failure is already in the sink, so that the caller only has to recover.
@@ -18,8 +34,23 @@ pub struct Reported;
 impl Errors {
     /// A message says what is wrong and then, after a semicolon, how to mend it.
     pub fn report(&mut self, span: Span, message: impl AsRef<str>) -> Reported {
-        self.errors.push(syn::Error::new(span, message.as_ref()));
+        self.refusals.push(syn::Error::new(span, message.as_ref()));
         Reported
+    }
+
+    /// Reports what a check has found that an attribute can allow.
+    pub fn report_at(&mut self, level: Level, lint: Lint, span: Span, message: &str) {
+        let check = lint.name();
+        let message = format!("{message}, or allow it with `#[allow({check})]`");
+        match level {
+            Level::Allow => {}
+            Level::Warn => self.warnings.push(Warning { span, check, message }),
+            Level::Deny => drop(self.report(span, message)),
+        }
+    }
+
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// Whether `cause` comes up for the first time. One mistake can show in several places.
@@ -32,16 +63,16 @@ impl Errors {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.errors.is_empty()
+        self.refusals.is_empty()
     }
 
     pub fn to_compile_errors(&self) -> TokenStream {
-        self.errors.iter().map(syn::Error::to_compile_error).collect()
+        self.refusals.iter().map(syn::Error::to_compile_error).collect()
     }
 
     #[cfg(test)]
     pub fn iter(&self) -> impl Iterator<Item = &syn::Error> {
-        self.errors.iter()
+        self.refusals.iter()
     }
 }
 

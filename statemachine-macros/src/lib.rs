@@ -7,6 +7,7 @@
 mod check;
 mod emit;
 mod errors;
+mod fragments;
 mod parse;
 mod plan;
 mod resolve;
@@ -60,7 +61,11 @@ fn compile(
             emit::emit(
                 &plan,
                 runtime,
-                &emit::Options { has_errors: !errors.is_empty(), is_for_tests },
+                &emit::Options {
+                    has_errors: !errors.is_empty(),
+                    warnings: errors.warnings(),
+                    is_for_tests,
+                },
             )
         }
         _ => TokenStream::new(),

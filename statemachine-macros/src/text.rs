@@ -4,13 +4,7 @@
 
 use proc_macro2::{Delimiter, Group};
 
-use crate::tokens::{self, Kind, Token, starts_with};
-
-/// Longer ones come before those that they begin with.
-const OPERATORS: [&str; 23] = [
-    "<<=", ">>=", "..=", "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*=",
-    "/=", "%=", "^=", "&=", "|=", "<<", ">>", "..",
-];
+use crate::tokens::{self, Kind, OPERATORS, Token, starts_with};
 
 /// The keywords after which an operand begins.
 const KEYWORDS: [&str; 15] = [
@@ -45,7 +39,6 @@ struct Line {
     is_type: bool,
     open_angles: usize,
     in_closure_parameters: bool,
-    has_binary_operator: bool,
 }
 
 impl Line {
@@ -57,9 +50,8 @@ impl Line {
                 continue;
             }
             if let Some(group) = token.group() {
-                line.group(group, rust.len() == 1);
+                line.group(group);
             } else if let Some(word) = token.word() {
-                line.has_binary_operator |= word == "as";
                 line.spaced(word, if KEYWORDS.contains(&word) { End::Infix } else { End::Operand });
             } else {
                 line.spaced(&on_one_line(&token.tree.to_string()), End::Operand);
@@ -90,23 +82,15 @@ impl Line {
         self.is_type || self.open_angles > 0
     }
 
-    fn group(&mut self, group: &Group, is_alone: bool) {
+    fn group(&mut self, group: &Group) {
         let is_type = self.expects_type() && group.delimiter() != Delimiter::Brace;
-        let Self { text, has_binary_operator, .. } =
-            Self::of(&tokens::read(group.stream()), is_type);
+        let text = Self::of(&tokens::read(group.stream()), is_type).text;
         match group.delimiter() {
             Delimiter::Parenthesis => self.postfix(&format!("({text})"), End::Operand),
             Delimiter::Bracket => self.postfix(&format!("[{text}]"), End::Operand),
             Delimiter::Brace if text.is_empty() => self.spaced("{}", End::Operand),
             Delimiter::Brace => self.spaced(&format!("{{ {text} }}"), End::Operand),
-            // A `macro_rules!` fragment binds as if it were in parentheses.
-            Delimiter::None if has_binary_operator && !is_alone => {
-                self.spaced(&format!("({text})"), End::Operand);
-            }
-            Delimiter::None => {
-                self.has_binary_operator |= has_binary_operator;
-                self.spaced(&text, End::Operand);
-            }
+            Delimiter::None => self.spaced(&text, End::Operand),
         }
     }
 
@@ -141,13 +125,11 @@ impl Line {
             }
             "," | ";" | ":" => self.attached(operator, End::Infix),
             "?" if follows_operand => self.attached(operator, End::Operand),
+            "::" if self.expects_type() && starts_with(&rest[2..], "<") => {}
             "." | "::" | ".." | "..=" | "!" => self.postfix(operator, End::Prefix),
             "'" | "#" | "$" => self.spaced(operator, End::Prefix),
             "-" | "*" | "&" | "&&" if !follows_operand => self.spaced(operator, End::Prefix),
-            _ => {
-                self.has_binary_operator = true;
-                self.spaced(operator, End::Infix);
-            }
+            _ => self.spaced(operator, End::Infix),
         }
         operator.len()
     }

@@ -5,6 +5,12 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 
+/// Rust's operators of several characters. Longer ones come before those that they begin with.
+pub const OPERATORS: [&str; 23] = [
+    "<<=", ">>=", "..=", "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=", "*=",
+    "/=", "%=", "^=", "&=", "|=", "<<", ">>", "..",
+];
+
 /// A token tree, with what the parser asks of it worked out once.
 #[derive(Clone)]
 pub struct Token {
@@ -21,7 +27,7 @@ pub enum Kind {
 }
 
 impl Token {
-    fn new(tree: TokenTree) -> Self {
+    pub fn new(tree: TokenTree) -> Self {
         let kind = match &tree {
             TokenTree::Ident(ident) => Kind::Word(ident.to_string()),
             TokenTree::Punct(punct) => Kind::Punct(punct.as_char(), punct.spacing()),
@@ -47,6 +53,11 @@ impl Token {
         if let TokenTree::Group(group) = &self.tree { Some(group) } else { None }
     }
 
+    /// The top level of a group, or nothing.
+    pub fn inside(&self) -> Vec<Token> {
+        self.group().map(|group| read(group.stream())).unwrap_or_default()
+    }
+
     pub fn is_word(&self, word: &str) -> bool {
         self.word() == Some(word)
     }
@@ -60,23 +71,39 @@ impl Token {
     }
 }
 
-/// The top level of `stream`. A `macro_rules!` fragment that is a single token loses its wrapping.
+/// The top level of `stream`, with the fragments of a `macro_rules!` call opened.
 pub fn read(stream: TokenStream) -> Vec<Token> {
+    let written: Vec<Token> = stream.into_iter().map(Token::new).collect();
+    if !written.iter().any(|token| token.is_group(Delimiter::None)) {
+        return written;
+    }
     let mut tokens = Vec::new();
-    for tree in stream {
-        match &tree {
-            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-                let inner = read(group.stream());
-                if inner.len() <= 1 || inner[0].is_word("pub") {
-                    tokens.extend(inner);
-                } else {
-                    tokens.push(Token::new(tree));
-                }
-            }
-            _ => tokens.push(Token::new(tree)),
+    for (index, token) in written.iter().enumerate() {
+        match token.group().filter(|_| token.is_group(Delimiter::None)) {
+            Some(fragment) => crate::fragments::open(&mut tokens, fragment, &written[index + 1..]),
+            None => tokens.push(token.clone()),
         }
     }
     tokens
+}
+
+/// A type or a pattern without the parentheses around the whole of it.
+pub fn unwrapped(tokens: &[Token]) -> Vec<Token> {
+    match tokens {
+        [only] if only.is_group(Delimiter::Parenthesis) && !is_tuple(only) => {
+            unwrapped(&only.inside())
+        }
+        _ => tokens.to_vec(),
+    }
+}
+
+/// Whether `token` is a tuple's type or pattern, rather than parentheses that only group.
+pub fn is_tuple(token: &Token) -> bool {
+    token.is_group(Delimiter::Parenthesis) && {
+        let inside = token.inside();
+        let is_rest = inside.len() == 2 && starts_with(&inside, "..");
+        is_rest || split_types(&inside, ',').first().is_none_or(|first| first.len() < inside.len())
+    }
 }
 
 pub fn stream(tokens: &[Token]) -> TokenStream {
@@ -212,14 +239,6 @@ impl Cursor {
 
     pub fn eat_group(&mut self, delimiter: Delimiter) -> Option<Group> {
         if self.at_group(delimiter) { self.take(1)[0].group().cloned() } else { None }
-    }
-
-    /// Opens a `macro_rules!` fragment, where its parts matter: in a pattern or an attribute.
-    pub fn open_fragment(&mut self) {
-        while let Some(group) = self.eat_group(Delimiter::None) {
-            self.position -= 1;
-            self.tokens.splice(self.position..=self.position, read(group.stream()));
-        }
     }
 
     /// What comes next, for "expected …, found …".

@@ -102,3 +102,42 @@ fn without_a_hook_a_fault_is_a_panic_that_names_the_states_and_the_setting() {
     }
     Echo::start().send(EchoEvent::Ping);
 }
+
+#[test]
+fn a_machine_that_a_panic_left_without_states_says_so_until_it_is_restarted() {
+    state_machine! {
+        machine Upload(is_fine: bool) {
+            events { Send, Poll }
+            delegates { cancel(); }
+            initial Open;
+            on Poll;
+            state Open {
+                data tries: u8 = 0;
+                initial Holding;
+                bind cancel() do *tries += 1;
+                state Holding {
+                    data file: String = "map".into();
+                    on Send => Sent { _copy: take!(file) } do assert!(*is_fine);
+                }
+                state Sent { data _copy: String; }
+            }
+        }
+    }
+    let mut upload = Upload::start(&mut false);
+    let mut panic_of = |call: fn(&mut Upload, &mut bool) -> statemachine::Outcome| {
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+            call(&mut upload, &mut false)
+        }));
+        result.unwrap_err().downcast::<String>().map(|text| *text).unwrap_or_default()
+    };
+    panic_of(|upload, cx| upload.send(UploadEvent::Send, cx));
+    for text in [
+        panic_of(|upload, cx| upload.send(UploadEvent::Poll, cx)),
+        panic_of(|upload, cx| upload.tick(1.0, cx)),
+        panic_of(Upload::cancel),
+    ] {
+        assert!(text.starts_with("machine `Upload` has no active state"), "{text}");
+    }
+    upload.restart(&mut true);
+    assert_eq!(upload.send(UploadEvent::Send, &mut true), statemachine::Outcome::Transitioned);
+}

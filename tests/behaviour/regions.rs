@@ -24,6 +24,7 @@ state_machine! {
                     on Flee => Gone do cx.say("flee");
                     on Late => Run { speed: 1 };
                     on Restart => reenter Aiming;
+                    #[allow(shadowed_rule)]
                     on Urgent do cx.say("unreached");
                 }
                 state Run { data speed: u8; enter { cx.say(format!("+run:{speed}:{}", is_in!(Aiming))); } }

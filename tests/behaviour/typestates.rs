@@ -113,3 +113,74 @@ fn kept_events_and_faults_widen_the_result() {
         }
     }
 }
+
+#[test]
+#[should_panic = "machine `Manual` is in `Index`, which the type of this call's result cannot name"]
+fn a_device_that_survives_a_fault_does_not_name_the_wrong_leaf() {
+    state_machine! {
+        machine Manual {
+            typestate;
+            device;
+            events { Help }
+            stack 1;
+            initial Cover;
+            ask AnyKey;
+            answer;
+            state Cover { show(_) {} on Help => push Index; }
+            state Index { show(_) {} on Help => push Page; }
+            state Page { show(_) {} }
+        }
+    }
+    let _: ManualPage = ManualCover::start().help().help();
+}
+
+state_machine! {
+    #[derive(Debug, serde::Deserialize)]
+    machine Queue {
+        typestate;
+        #[derive(Debug, serde::Deserialize)]
+        events { Go, Job, Skip, Back }
+        stack 1;
+        initial Outer;
+        on Back => pop;
+        state Outer {
+            stack 1;
+            initial Waiting;
+            state Waiting { defer Job; on Go => Working; }
+            state Working { on Job => push Paused; on Skip => Resting; }
+            state Paused { on Back => pop; on Skip => Away; }
+            state Resting;
+        }
+        state Away { on Go => push Outer; }
+    }
+}
+
+fn load(rest: &str) -> Queue {
+    serde_json::from_str(&format!(r#"{{"version":1,{rest}}}"#)).unwrap()
+}
+
+#[test]
+fn a_loaded_machine_gets_no_typestate_that_does_not_describe_it() {
+    let waiting = |kept| load(&format!(r#""states":{{"Waiting":{{}}}},"kept":["{kept}"]"#));
+    assert!(QueueWaiting::try_from(waiting("Job")).is_ok());
+    assert!(QueueWaiting::try_from(waiting("Skip")).is_err());
+    let paused = |below| {
+        load(&format!(r#""states":{{"Outer":{{"stack":[{{"{below}":{{}}}}]}},"Paused":{{}}}}"#))
+    };
+    assert!(QueuePaused::try_from(paused("Working")).is_ok());
+    assert!(QueuePaused::try_from(paused("Resting")).is_err());
+    let resting = |below| {
+        load(&format!(r#""machine":{{"stack":[{{"{below}":{{}}}}]}},"states":{{"Resting":{{}}}}"#))
+    };
+    assert!(QueueResting::try_from(resting("Away")).is_ok());
+    assert!(QueueResting::try_from(resting("Waiting")).is_err());
+}
+
+#[test]
+#[should_panic = "machine `Queue` is in `Resting`"]
+fn a_call_on_such_a_machine_panics_rather_than_name_the_wrong_leaf() {
+    let queue = load(r#""states":{"Waiting":{}},"kept":["Skip"]"#);
+    if let QueueTyped::Waiting(waiting) = queue.into() {
+        let _ = waiting.go();
+    }
+}

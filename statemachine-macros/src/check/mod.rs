@@ -3,10 +3,12 @@
 //! The first checks also cut out what they refuse, so that the rest, and the plan, can rely on a
 //! well-formed statechart.
 
+mod cases;
 mod conduits;
 mod coverage;
 mod devices;
 mod fields;
+mod hiding;
 mod reachability;
 mod rest;
 mod shadowing;
@@ -15,8 +17,8 @@ mod targets;
 mod typestate;
 mod usage;
 
-use crate::errors::Errors;
-use crate::resolve::graph::{Attributes, Graph, Lint, ROOT, StateId};
+use crate::errors::{Errors, Level};
+use crate::resolve::graph::{Attributes, Graph, Lint, StateId};
 
 /// A graph whose conduits have no cycle, and whose every transition has a domain that holds its goals.
 pub struct Checked(pub Graph);
@@ -37,22 +39,15 @@ pub fn check(mut graph: Graph, errors: &mut Errors) -> Checked {
     fields::check_takes(&graph, errors);
     rest::check(&graph, errors);
     reachability::check(&graph, errors);
-    shadowing::check(&graph, errors);
+    let shadowed = shadowing::check(&graph, errors);
+    hiding::check(&graph, &shadowed, errors);
     usage::check_events(&graph, errors);
     usage::check_delegates(&graph, errors);
     Checked(graph)
 }
 
-/// Whether `lint` is off for an item in `state`: on the item, on a state around it or on the machine.
-fn is_allowed(graph: &Graph, lint: Lint, item: &Attributes, state: StateId) -> bool {
+/// The level of `lint` for an item in `state`, by the nearest attribute that sets one.
+fn level(graph: &Graph, lint: Lint, item: &Attributes, state: StateId) -> Option<Level> {
     let around = graph.lineage(state).map(|state| &graph[state].attributes);
-    around.chain([item]).any(|attributes| attributes.allowed.contains(&lint))
-}
-
-fn is_off_everywhere(graph: &Graph, lint: Lint) -> bool {
-    graph[ROOT].attributes.allowed.contains(&lint) || graph.doubts.unsure.contains(&lint)
-}
-
-fn or_allow(lint: Lint) -> String {
-    format!("or allow it with `#[allow({})]`", lint.name())
+    [item].into_iter().chain(around).find_map(|attributes| attributes.level(lint))
 }

@@ -1,7 +1,7 @@
 //! States that nothing enters.
 
-use super::{is_allowed, is_off_everywhere, or_allow};
-use crate::errors::Errors;
+use super::level;
+use crate::errors::{Errors, Level};
 use crate::resolve::graph::{ConduitId, Graph, Lint, ROOT, StateId, Target, all_goals};
 use crate::resolve::key;
 use crate::resolve::statechart::Inside;
@@ -9,7 +9,13 @@ use crate::resolve::statechart::Inside;
 const LINT: Lint = Lint::UnreachableState;
 
 pub fn check(graph: &Graph, errors: &mut Errors) {
-    if is_off_everywhere(graph, LINT) {
+    if graph.doubts.unsure.contains(&LINT) {
+        return;
+    }
+    let level =
+        |state: StateId| level(graph, LINT, &graph[state].attributes, state).unwrap_or(Level::Deny);
+    let level: Vec<Level> = graph.state_ids().map(level).collect();
+    if level.iter().all(|&level| level == Level::Allow) {
         return;
     }
     let mut search =
@@ -17,7 +23,7 @@ pub fn check(graph: &Graph, errors: &mut Errors) {
     search.assume(ROOT);
     for state in graph.state_ids() {
         let is_doubted = graph.doubts.names.contains(&key(&graph[state].name));
-        if is_doubted || is_allowed(graph, LINT, &graph[state].attributes, state) {
+        if is_doubted || level[state.0] == Level::Allow {
             search.assume(state);
         }
     }
@@ -45,7 +51,10 @@ pub fn check(graph: &Graph, errors: &mut Errors) {
                 graph[state].parent.is_some_and(|parent| search.marks[parent.0].is_entered);
             if is_outermost && !search.marks[state.0].is_entered {
                 let name = &graph[state].name;
-                errors.report(name.span(), format!("state `{name}` is never entered; add a rule that leads to it, remove it, {}", or_allow(LINT)));
+                let message = format!(
+                    "state `{name}` is never entered; add a rule that leads to it, remove it"
+                );
+                errors.report_at(level[state.0], LINT, name.span(), &message);
                 search.assume(state);
             }
         }

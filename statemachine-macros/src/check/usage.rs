@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{is_off_everywhere, or_allow};
-use crate::errors::Errors;
-use crate::resolve::graph::{Events, Graph, Lint, Trigger};
+use super::level;
+use crate::errors::{Errors, Level};
+use crate::resolve::graph::{Events, Graph, Lint, ROOT, Trigger};
 use crate::resolve::key;
 
 pub fn check_events(graph: &Graph, errors: &mut Errors) {
@@ -17,20 +17,24 @@ pub fn check_events(graph: &Graph, errors: &mut Errors) {
         }
     }
     let has_wildcard = handled.contains(&None) || graph.doubts.names.contains("_");
-    if has_wildcard || attributes.allowed.contains(&LINT) || is_off_everywhere(graph, LINT) {
+    if has_wildcard || graph.doubts.unsure.contains(&LINT) {
         return;
     }
-    for variant in variants.iter().filter(|variant| !variant.attributes.allowed.contains(&LINT)) {
+    for variant in variants {
         let name = key(&variant.name);
         if !graph.doubts.names.contains(&name) && !handled.contains(&Some(name.clone())) {
-            errors.report(variant.name.span(), format!("no rule handles event `{name}`; add `on {name}` to a state, remove the event, {}", or_allow(LINT)));
+            let level = variant.attributes.level(LINT).or(level(graph, LINT, attributes, ROOT));
+            let message = format!(
+                "no rule handles event `{name}`; add `on {name}` to a state, remove the event"
+            );
+            errors.report_at(level.unwrap_or(Level::Deny), LINT, variant.name.span(), &message);
         }
     }
 }
 
 pub fn check_delegates(graph: &Graph, errors: &mut Errors) {
     const LINT: Lint = Lint::UnboundDelegate;
-    let mut is_bound = vec![is_off_everywhere(graph, LINT); graph.delegates.len()];
+    let mut is_bound = vec![graph.doubts.unsure.contains(&LINT); graph.delegates.len()];
     for rule in &graph.rules {
         if let Trigger::Bind { delegate, .. } = rule.trigger {
             is_bound[delegate] = true;
@@ -38,11 +42,12 @@ pub fn check_delegates(graph: &Graph, errors: &mut Errors) {
     }
     for (delegate, is_bound) in graph.delegates.iter().zip(is_bound) {
         let name = key(&delegate.name);
-        if !is_bound
-            && !delegate.attributes.allowed.contains(&LINT)
-            && !graph.doubts.names.contains(&name)
-        {
-            errors.report(delegate.name.span(), format!("no state binds delegate `{name}`; add `bind {name}(…)` to a state, remove the delegate, {}", or_allow(LINT)));
+        if !is_bound && !graph.doubts.names.contains(&name) {
+            let level = level(graph, LINT, &delegate.attributes, ROOT).unwrap_or(Level::Deny);
+            let message = format!(
+                "no state binds delegate `{name}`; add `bind {name}(…)` to a state, remove the delegate"
+            );
+            errors.report_at(level, LINT, delegate.name.span(), &message);
         }
     }
 }

@@ -118,9 +118,9 @@ impl Emitter<'_> {
             &code!(-> #outcome),
             &body,
         );
-        let attributes = item_attributes(&delegate.attributes, || {
-            format!("Runs the bindings of `{}` in the active states.", key(name))
-        });
+        let summary = (!self.wants_docs(&[&delegate.attributes], ROOT))
+            .then(|| format!("Runs the bindings of `{}` in the active states.", key(name)));
+        let attributes = item_attributes(&delegate.attributes, summary);
         code!(#attributes #method)
     }
 
@@ -139,6 +139,8 @@ impl Emitter<'_> {
             }
         };
         let leaf = (!self.has_regions()).then(|| self.name_of(Routine::Leaf)).into_iter();
+        // rustc suggests a method by its alias. One called `state` could collide with the user's own.
+        let alias = self.has_regions().then(|| code!(#[doc(alias = "state")]));
         let is_finished =
             self.graph.can_finish(ROOT).then(|| self.name_of(Routine::Query(Query::IsDone(ROOT))));
         let is_finished = is_finished.map_or_else(|| code!(false), |name| code!(self.core.#name()));
@@ -152,6 +154,7 @@ impl Emitter<'_> {
                 #visibility fn state(&self) -> #state { self.core.#leaf() }
             )*
             /// The active leaves, in written order.
+            #alias
             #[inline]
             #visibility fn leaves(&self) -> impl ::core::iter::Iterator<Item = #state> + #captures { #support::leaves(self.core.#leaves()) }
             /// Whether a `final` state directly in the machine is active.

@@ -1,16 +1,13 @@
 //! The rules of one state as the arms of a `match`.
 
 use proc_macro2::TokenStream;
-use quote::quote_spanned;
 
 use super::Emitter;
-use super::names::at;
 use super::routines::lint_attributes;
 use super::select::carries_event;
 use crate::plan::moves::is_decided_late;
 use crate::plan::sharing::Family;
-use crate::resolve::graph::{Alternative, Effect, ROOT, RuleId, Shape, StateId, Trigger};
-use crate::tokens::{self, Token};
+use crate::resolve::graph::{Effect, RuleId, StateId};
 
 impl Emitter<'_> {
     pub(super) fn try_rules(
@@ -69,7 +66,8 @@ impl Emitter<'_> {
     fn arm(&self, family: Family, id: RuleId) -> TokenStream {
         let (rule, support, outcome) = (&self.graph[id], &self.names.support, &self.names.outcome);
         let lints = lint_attributes(&rule.attributes);
-        let mut conditions = Vec::from_iter(self.count_attempt(id));
+        let mut conditions = Vec::from_iter(self.trigger_test(id));
+        conditions.extend(self.count_attempt(id));
         conditions.extend(self.is_not_skipped(id, rule.target()));
         conditions.extend(self.admission(id));
         let condition = (!conditions.is_empty()).then(|| code!(#(#conditions)&&*)).into_iter();
@@ -109,85 +107,4 @@ impl Emitter<'_> {
             Effect::Stay | Effect::Defer | Effect::Broken => code!(#outcome::Handled),
         }
     }
-
-    /// With `is_probe`, the pattern only decides, and another copy binds for the action.
-    pub(super) fn trigger_pattern(&self, id: RuleId, is_probe: bool) -> TokenStream {
-        let written = |pattern: &[Token]| {
-            if is_probe { without_mut(pattern) } else { tokens::stream(pattern) }
-        };
-        match &self.graph[id].trigger {
-            Trigger::Event { alternatives, .. } => {
-                let bound_name =
-                    |alternative: &Alternative| tokens::stream(&alternative.binding).to_string();
-                let runs = alternatives.chunk_by(|first, second| {
-                    !first.binding.is_empty() && bound_name(first) == bound_name(second)
-                });
-                let alternatives = runs.map(|run| {
-                    let (binding, shapes) = (
-                        written(&run[0].binding),
-                        run.iter().map(|alternative| self.shape(alternative, &written)),
-                    );
-                    if run.len() > 1 {
-                        code!(#binding (#(#shapes)|*))
-                    } else {
-                        code!(#binding #(#shapes)*)
-                    }
-                });
-                code!(#(#alternatives)|*)
-            }
-            Trigger::Done(state, _) if *state != ROOT => self.state_value(*state),
-            Trigger::Bind { patterns, span, .. } => {
-                let patterns = patterns.iter().map(|pattern| written(pattern));
-                quote_spanned!(at(*span)=> (#(#patterns,)*))
-            }
-            Trigger::WhenLet { pattern, .. } | Trigger::Answer { pattern, .. } => written(pattern),
-            _ => code!(_),
-        }
-    }
-
-    pub(super) fn any_payload(&self, variant: &proc_macro2::Ident) -> TokenStream {
-        let path = self.variant_path(variant);
-        if self.graph.has_primitive_events() {
-            path
-        } else {
-            quote_spanned!(at(variant.span())=> #path { .. })
-        }
-    }
-
-    fn shape(
-        &self,
-        alternative: &Alternative,
-        written: &impl Fn(&[Token]) -> TokenStream,
-    ) -> TokenStream {
-        match &alternative.shape {
-            Shape::Any(span) => quote_spanned!(at(*span)=> _),
-            Shape::Value(value) => written(value),
-            Shape::Variant { name, payload } => {
-                let path = self.variant_path(name);
-                match payload {
-                    Some(payload) => {
-                        let payload =
-                            tokens::regroup(payload, written(&tokens::read(payload.stream())));
-                        code!(#path #payload)
-                    }
-                    None => self.any_payload(name),
-                }
-            }
-        }
-    }
-}
-
-/// `pattern` with `mut name` as `name`, where nothing will change the binding.
-fn without_mut(pattern: &[Token]) -> TokenStream {
-    let binds_mutably = |index: usize| {
-        pattern[index].is_word("mut")
-            && !(index > 0
-                && (pattern[index - 1].is_word("ref") || pattern[index - 1].is_punct('&')))
-    };
-    let kept = pattern.iter().enumerate().filter(|&(index, _)| !binds_mutably(index));
-    kept.map(|(_, token)| match token.group() {
-        Some(group) => tokens::regroup(group, without_mut(&tokens::read(group.stream()))),
-        None => token.tree.clone(),
-    })
-    .collect()
 }

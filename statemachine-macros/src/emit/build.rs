@@ -223,7 +223,7 @@ impl Emitter<'_> {
             let id = FieldId { state, index };
             let (name, value) =
                 (self.field_name(id), given(id).unwrap_or_else(|| self.default_value(id)));
-            code!(#name: #value)
+            if name == value.to_string() { value } else { code!(#name: #value) }
         });
         let ty = self.data_name(state);
         code!(#ty { #(#fields),* })

@@ -33,6 +33,7 @@ pub enum Routine {
     NoteStates,
     Leaf,
     Leaves,
+    RefuseIfVacant,
     /// Finds the innermost state of a lane that has rules of the family.
     Lane(Family, StateId),
     Offer(Family, StateId),
@@ -121,6 +122,7 @@ impl Emitter<'_> {
             Routine::Fault => self.fault(),
             Routine::NoteStates => self.note_states(),
             Routine::Leaves => self.leaves(),
+            Routine::RefuseIfVacant => self.vacancy_check(),
             Routine::Lane(family, lane) => self.lane(family, lane),
             Routine::Offer(Family::Multicast(delegate), state) => {
                 self.run_bindings(delegate, state)
@@ -234,6 +236,7 @@ impl Emitter<'_> {
             Routine::Fault => "fault".to_owned(),
             Routine::NoteStates => "note_states".to_owned(),
             Routine::Leaves => "leaves".to_owned(),
+            Routine::RefuseIfVacant => "refuse_if_vacant".to_owned(),
             Routine::Dispatch(family) => format!("dispatch_{}", topic(family)),
             Routine::SharedStep(family) => format!("take_{}_step", topic(family)),
             Routine::Lane(family, _) => format!("offer_{}_in_{state}", topic(family)),

@@ -185,10 +185,7 @@ impl Emitter<'_> {
 }
 
 fn is_mutable_reference(ty: &[Token]) -> bool {
-    match ty {
-        [fragment] if fragment.is_group(proc_macro2::Delimiter::None) => fragment
-            .group()
-            .is_some_and(|group| is_mutable_reference(&tokens::read(group.stream()))),
+    match tokens::unwrapped(ty).as_slice() {
         [ampersand, quote, _, word, ..] if quote.is_punct('\'') => {
             ampersand.is_punct('&') && word.is_word("mut")
         }

@@ -91,7 +91,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn context_type(&self) -> Option<TokenStream> {
-        let rust = &self.graph.context.as_ref()?.ty;
+        let rust = &tokens::unwrapped(&self.graph.context.as_ref()?.ty);
         let ty = tokens::stream(rust);
         let has_lifetime = || {
             tokens::split_types(rust, '+')
@@ -103,6 +103,20 @@ impl Emitter<'_> {
             Some("dyn") => code!((#ty + '_)),
             _ => ty,
         })
+    }
+
+    /// `ty`, as the type of a field that holds what is stored in `state` and inside it.
+    ///
+    /// A derive asks its trait of each associated type, such as `I::Item`, that it sees in a field.
+    pub(super) fn holding(&self, ty: &TokenStream, state: StateId) -> TokenStream {
+        let projections = self.plan.generics.projections.iter();
+        let seen = projections.filter(|(owner, _)| self.graph.covers(state, *owner));
+        let seen: Vec<TokenStream> = seen.map(|(_, ty)| tokens::stream(ty)).collect();
+        if seen.is_empty() || self.structural_derives().is_empty() {
+            return ty.clone();
+        }
+        let support = &self.names.support;
+        code!(#support::Holding<#ty, (#(#support::Mention<#seen>,)*)>)
     }
 
     pub(super) fn machine_type(&self) -> TokenStream {
@@ -119,7 +133,7 @@ impl Emitter<'_> {
     pub(super) fn event_type(&self) -> TokenStream {
         match &self.graph.events {
             None => code!(()),
-            Some(Events::External(ty)) => tokens::stream(ty),
+            Some(Events::External(events)) => tokens::stream(&events.ty),
             Some(Events::Declared { .. }) => {
                 let (name, arguments) =
                     (self.names.public("Event"), self.arguments(&self.plan.generics.events));

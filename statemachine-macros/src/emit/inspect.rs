@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use super::Emitter;
 use super::names::number;
 use super::routines::{Function, Routine};
-use crate::plan::layout::{ROOT_CELL, Slot};
+use crate::plan::layout::{CellId, ROOT_CELL, Slot};
 use crate::resolve::code::Query;
 use crate::resolve::graph::{ROOT, StateId};
 
@@ -43,6 +43,40 @@ impl Emitter<'_> {
         } else {
             self.is_any_active(&self.graph.finals(state).collect::<Vec<_>>())
         }
+    }
+
+    /// Begins a call on the machine. Only a panic that unwinds can leave a cell vacant between two calls.
+    pub(super) fn refuse_if_vacant(&self) -> Option<TokenStream> {
+        let check = self.layout.cells[ROOT_CELL.0]
+            .can_be_vacant
+            .then(|| self.name_of(Routine::RefuseIfVacant))?;
+        Some(code!(self.core.#check();))
+    }
+
+    pub(super) fn vacancy_check(&self) -> Function {
+        let cells = (0..self.layout.cells.len())
+            .map(CellId)
+            .filter(|cell| self.layout.cells[cell.0].can_be_vacant);
+        let patterns: Vec<TokenStream> = cells
+            .map(|cell| {
+                let (holder, ty, field) = (
+                    self.layout.cells[cell.0].holder,
+                    self.names.cell(cell),
+                    self.cell_field(cell),
+                );
+                if cell == ROOT_CELL {
+                    code!(#ty::__Vacant)
+                } else {
+                    self.pattern(ROOT_CELL, holder, &[(holder, code!(#field: #ty::__Vacant))])
+                }
+            })
+            .collect();
+        let (support, machine) = (&self.names.support, self.names.machine());
+        let body = code! {
+            #[cfg(panic = "unwind")]
+            if let #(#patterns)|* = self.active { #support::vacant(#machine) }
+        };
+        Function::plain(code!(&self), body)
     }
 
     pub(super) fn has_regions(&self) -> bool {

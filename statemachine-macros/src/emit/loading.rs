@@ -33,6 +33,7 @@ impl Emitter<'_> {
         let (ty, plain) = (code!(#name #arguments), self.declare(&self.plan.generics.machine));
         let Declared { parameters, bounds } = self.declare_bounded(
             &self.plan.generics.machine,
+            self.graph.state_ids(),
             &code!('de,),
             &code!(#saving::Deserialize<'de>),
         );

@@ -29,6 +29,7 @@ mod lifecycle;
 mod loading;
 mod mounts;
 mod names;
+mod patterns;
 mod public_types;
 mod routines;
 mod saving;
@@ -45,6 +46,7 @@ mod traits;
 mod transition;
 mod typestate;
 mod user_code;
+mod warnings;
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -54,6 +56,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use names::Names;
 use routines::Requests;
 
+use crate::errors::Warning;
 use crate::plan::Plan;
 use crate::plan::layout::Layout;
 use crate::plan::needs::Needs;
@@ -78,9 +81,10 @@ struct Emitter<'a> {
     is_large: bool,
 }
 
-pub struct Options {
+pub struct Options<'a> {
     /// Parts of the user's code are missing, so what is left may look unused.
     pub has_errors: bool,
+    pub warnings: &'a [Warning],
     /// The runtime's `testing` feature is on.
     pub is_for_tests: bool,
 }
@@ -103,7 +107,8 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream 
     let quiet = options.has_errors.then(|| code!(#[allow(unused, nonstandard_style)]));
     let editor_paths = emitter.editor_paths();
     let serde_items = emitter.serde_items(quiet.as_ref());
-    code!(#editor_paths #(#quiet #items)* #serde_items)
+    let warnings = warnings::warnings(plan.graph, options.warnings);
+    code!(#editor_paths #(#quiet #items)* #serde_items #warnings)
 }
 
 impl<'a> Emitter<'a> {

@@ -65,19 +65,22 @@ impl Emitter<'_> {
     }
 
     pub(super) fn start_mounted(&self, state: StateId) -> Function {
-        let written = self.graph[state].mount.iter().flat_map(|mount| &mount.arguments);
-        let (queries, arguments) = (
-            self.queries(written.clone()),
-            written.map(|argument| self.value(argument, None, None)),
-        );
-        let start = quote_spanned!(self.mount_span(state)=> carry(arguments).start(mounted, call.head_start, relay));
+        let Some(mount) = &self.graph[state].mount else { return self.method(&code!(), code!()) };
+        let (support, span) = (&self.names.support, self.mount_span(state));
+        let queries = self.queries(&mount.arguments);
+        let arguments = mount.arguments.iter().map(|argument| self.value(argument, None, None));
+        let (ty, holes) = (tokens::stream(&mount.ty), mount.arguments.iter().map(|_| code!(_)));
+        let signature =
+            quote_spanned!(span=> #support::Signature::<#ty, (#(#holes,)*), _>::UNKNOWN.inferred());
+        let start = quote_spanned!(span=> carry(arguments).start(mounted, &signature, call.head_start, relay));
         let start = self.call_mounted(state, &start);
         let (watch, note) = (self.after_touching_mounted(state), self.note());
         self.method(
             &code!(),
             code! {
                 #queries
-                let arguments = (#(#arguments,)*);
+                let signature = { use #support::NoSignature as _; #signature };
+                let arguments = signature.arguments((#(#arguments,)*));
                 let outcome = #start;
                 call.trouble.watch(outcome);
                 #watch
@@ -130,11 +133,24 @@ impl Emitter<'_> {
     }
 
     /// If the value of `action` is the mounted machine's `Outcome`, a fault there faults this call too.
-    pub(super) fn action_on_mounted(&self, state: StateId, action: &TokenStream) -> TokenStream {
-        let (support, watch) = (&self.names.support, self.after_touching_mounted(state));
+    pub(super) fn action_on_mounted(
+        &self,
+        state: StateId,
+        action: &TokenStream,
+        may_return: bool,
+    ) -> TokenStream {
+        let support = &self.names.support;
+        let outcome = &self.names.outcome;
+        let action = self.confine(
+            may_return,
+            None,
+            &code!(outcome = #support::Value({ #action }).outcome();),
+        );
+        let watch = self.after_touching_mounted(state);
         code!({
             use #support::ValueOfOtherType as _;
-            let outcome = #support::Value({ #action }).outcome();
+            let mut outcome = #outcome::Handled;
+            #action;
             call.trouble.watch(outcome);
             #watch
         })

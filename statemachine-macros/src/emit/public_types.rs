@@ -13,9 +13,9 @@ use crate::resolve::key;
 use crate::tokens;
 
 /// An item's own attributes. `summary` stands in for missing docs.
-pub fn item_attributes(attributes: &Attributes, summary: impl FnOnce() -> String) -> TokenStream {
+pub fn item_attributes(attributes: &Attributes, summary: Option<String>) -> TokenStream {
     let (docs, lints) = (&attributes.docs, lint_attributes(attributes));
-    let summary = docs.is_empty().then(summary).into_iter();
+    let summary = summary.filter(|_| docs.is_empty()).into_iter();
     let (derives, others) =
         (derives(attributes), attributes.others.iter().map(|other| tokens::stream(other)));
     code!(#(#[#docs])* #(#[doc = #summary])* #lints #derives #(#[#others])*)
@@ -26,6 +26,22 @@ fn derives(attributes: &Attributes) -> TokenStream {
 }
 
 impl Emitter<'_> {
+    /// Whether the user has turned `missing_docs` on for an item in `state`, which then gets no stand-in.
+    pub(super) fn wants_docs(&self, items: &[&Attributes], state: StateId) -> bool {
+        let around = self.graph.lineage(state).map(|state| &self.graph[state].attributes);
+        items.iter().copied().chain(around).find_map(|own| own.turns_on("missing_docs"))
+            == Some(true)
+    }
+
+    /// Lets rustc see the undocumented parts of an item in `state`, or keeps them from it.
+    fn docs_level(&self, items: &[&Attributes], state: StateId) -> TokenStream {
+        if self.wants_docs(items, state) {
+            self.inherited_lints(state, true)
+        } else {
+            code!(#[allow(missing_docs)])
+        }
+    }
+
     pub(super) fn public_types(&self) -> Vec<TokenStream> {
         let mut items = Vec::new();
         items.extend(self.event_enum());
@@ -41,13 +57,15 @@ impl Emitter<'_> {
 
     pub(super) fn machine_struct(&self, table: &str) -> TokenStream {
         let (machine, visibility, core) =
-            (&self.graph[ROOT], &self.graph.visibility, &self.names.core);
+            (&self.graph[ROOT], &self.graph.visibility, self.holding(&self.core_type(), ROOT));
         let Declared { parameters, bounds } =
             self.declare_with_defaults(&self.plan.generics.machine);
-        let (name, arguments) = (&machine.name, self.arguments(&self.plan.generics.machine));
+        let name = &machine.name;
         self.with_serde_if_possible(&machine.attributes, |attributes, serde| {
-            let attributes = item_attributes(attributes, || "A state machine.".to_owned());
-            code!(#attributes #[doc = #table] #serde #visibility struct #name #parameters #bounds { core: #core #arguments })
+            let is_bare = attributes.docs.is_empty() && self.wants_docs(&[], ROOT);
+            let attributes = item_attributes(attributes, (!is_bare).then(|| "A state machine.".to_owned()));
+            let table = (!is_bare).then(|| code!(#[doc = #table]));
+            code!(#attributes #table #serde #visibility struct #name #parameters #bounds { core: #core })
         })
     }
 
@@ -57,13 +75,17 @@ impl Emitter<'_> {
         };
         let (name, visibility, machine) =
             (self.names.public("Event"), &self.graph.visibility, self.names.machine());
-        let attributes = item_attributes(attributes, || format!("The events of `{machine}`."));
+        let (own, docs_level) = (attributes, self.docs_level(&[attributes], ROOT));
+        let attributes = item_attributes(own, Some(format!("The events of `{machine}`.")));
         let Declared { parameters, bounds } =
             self.declare_with_defaults(&self.plan.generics.events);
         let variants = variants.iter().map(|variant| {
             let (name, payload) = (&variant.name, &variant.payload);
-            let attributes =
-                item_attributes(&variant.attributes, || format!("The event `{}`.", key(name)));
+            let attributes = item_attributes(
+                &variant.attributes,
+                (!self.wants_docs(&[&variant.attributes, own], ROOT))
+                    .then(|| format!("The event `{}`.", key(name))),
+            );
             let discriminant = variant.discriminant.iter().map(|value| tokens::stream(value));
             code!(#attributes #name #payload #(= #discriminant)*)
         });
@@ -73,19 +95,24 @@ impl Emitter<'_> {
             token
         });
         let item = quote_spanned!(at(*span)=> #(#visibility)* enum #name #parameters #bounds { #(#variants,)* });
-        Some(code!(#attributes #[allow(missing_docs)] #item))
+        Some(code!(#docs_level #attributes #item))
     }
 
     fn state_enum(&self) -> [TokenStream; 4] {
         let (runtime, option, name, visibility) =
             (&self.names.runtime, &self.names.option, &self.names.state, &self.graph.visibility);
         let (states, declared) = (&self.graph.states[1..], self.names.public("State"));
-        let variants = states.iter().map(|state| {
-            let (name, docs, lints) =
-                (&state.name, &state.attributes.docs, lint_attributes(&state.attributes));
-            let others = state.attributes.others.iter().map(|other| tokens::stream(other));
+        let variants = self.graph.state_ids().skip(1).map(|id| {
+            let (name, attributes) = (&self.graph[id].name, &self.graph[id].attributes);
+            let (docs, others) =
+                (&attributes.docs, attributes.others.iter().map(|other| tokens::stream(other)));
+            let lints = match (self.wants_docs(&[], id), self.wants_docs(&[], ROOT)) {
+                (false, false) => lint_attributes(attributes),
+                _ => self.inherited_lints(id, false),
+            };
             code!(#(#[#docs])* #lints #(#[#others])* #name)
         });
+        let undocumented = (!self.wants_docs(&[], ROOT)).then(|| code!(#[allow(missing_docs)]));
         let (all, texts) = (
             self.graph.state_ids().skip(1).map(|state| self.names.variant(state)),
             states.iter().map(|state| key(&state.name)),
@@ -108,7 +135,8 @@ impl Emitter<'_> {
             code! {
                 #[doc = #summary]
                 #lints
-                #[allow(missing_docs, dead_code)]
+                #undocumented
+                #[allow(dead_code)]
                 #[derive(
                     ::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash,
                     ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord,
@@ -147,8 +175,11 @@ impl Emitter<'_> {
         let fields = state.fields.iter().map(|field| {
             let (name, visibility, ty) =
                 (&field.name, &field.visibility, tokens::stream(&field.ty));
-            let attributes =
-                item_attributes(&field.attributes, || format!("The field `{}`.", key(name)));
+            let attributes = item_attributes(
+                &field.attributes,
+                (!self.wants_docs(&[&field.attributes], id))
+                    .then(|| format!("The field `{}`.", key(name))),
+            );
             code!(#attributes #visibility #name: #ty)
         });
         let summary = format!("The `data` of `{}`.", key(&state.name));
@@ -157,7 +188,7 @@ impl Emitter<'_> {
         let may_be_unreachable = self
             .graph
             .lineage(id)
-            .any(|state| self.graph[state].attributes.allowed.contains(&Lint::UnreachableState));
+            .any(|state| self.graph[state].attributes.level(Lint::UnreachableState).is_some());
         let unused = may_be_unreachable.then(|| code!(#[allow(dead_code)]));
         code!(#[doc = #summary] #lints #unused #derives #visibility struct #name #parameters #bounds { #(#fields,)* })
     }

@@ -182,8 +182,6 @@ pub fn lint_attributes(attributes: &Attributes) -> TokenStream {
 /// Clippy would have a slice in whichever routine does not happen to need the user's `Vec`.
 pub fn allow_owned_pointee(ty: &[Token]) -> Option<TokenStream> {
     let is_owned = |word| matches!(word, "Vec" | "String" | "PathBuf" | "Cow");
-    let has_owned = ty.iter().any(|token| {
-        token.word().is_some_and(is_owned) || token.is_group(proc_macro2::Delimiter::None)
-    });
+    let has_owned = ty.iter().filter_map(Token::word).any(is_owned);
     has_owned.then(|| code!(#[allow(clippy::ptr_arg)]))
 }

@@ -1,5 +1,7 @@
 //! `Serialize`: each cell hands its active states, with what they store, to the runtime's writer.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
 
@@ -8,9 +10,9 @@ use super::generics::Declared;
 use super::names::number;
 use crate::plan::generics::Parameters;
 use crate::plan::layout::{CellId, Slot};
-use crate::resolve::graph::{Attributes, GenericKind, ROOT, RuleId, StateId, TimeType, Trigger};
+use crate::resolve::graph::{Attributes, ROOT, RuleId, StateId, TimeType, Trigger};
 use crate::resolve::key;
-use crate::tokens::Token;
+use crate::tokens::{self, Token};
 
 const SERDE_DERIVES: [&str; 2] = ["Serialize", "Deserialize"];
 
@@ -48,12 +50,13 @@ impl Emitter<'_> {
             !path.last().and_then(Token::word).is_some_and(|name| SERDE_DERIVES.contains(&name))
         });
         without.others.retain(|attribute| !attribute[0].is_word("serde"));
+        let (import, bounds) = self.serde_bounds().unzip();
         let (support, on, off) = (
             &self.names.support,
-            item(attributes, code!(#[serde(transparent)])),
+            item(attributes, code!(#[serde(transparent)] #bounds)),
             item(&without, code!()),
         );
-        code!(#support::if_serde! { { #on } else { #off } })
+        code!(#support::if_serde! { { #on #import } else { #off } })
     }
 
     pub(super) fn saving(&self) -> TokenStream {
@@ -70,26 +73,57 @@ impl Emitter<'_> {
         }
     }
 
-    /// Like serde's derives, an impl asks `bound` of each of its type parameters.
+    /// For an impl on a type that has the parameters `set`, and holds what `states` store.
+    ///
+    /// It asks `bound` of the stored types, whose own derives know what to ask of the parameters.
     pub(super) fn declare_bounded(
         &self,
         set: &Parameters,
+        states: impl Iterator<Item = StateId>,
         lifetime: &TokenStream,
         bound: &TokenStream,
     ) -> Declared {
-        let parameters: Vec<_> =
-            set.iter().map(|&index| &self.graph.generics.parameters[index]).collect();
-        let declarations = parameters.iter().map(|parameter| &parameter.declaration);
-        let types = parameters
-            .iter()
-            .filter(|parameter| parameter.kind == GenericKind::Type)
-            .map(|parameter| &parameter.argument);
+        let declarations =
+            set.iter().map(|&index| &self.graph.generics.parameters[index].declaration);
+        let mut types = Vec::new();
+        for state in states.filter(|_| !set.is_empty()) {
+            types.extend(
+                (!self.plan.generics.data[state.0].is_empty()).then(|| self.data_type(state)),
+            );
+            types.extend(self.graph[state].mount.iter().map(|mount| tokens::stream(&mount.ty)));
+            types.extend((state == ROOT && self.needs.defers).then(|| self.event_type()));
+        }
+        let mut seen = HashSet::new();
+        types.retain(|ty| seen.insert(ty.to_string()));
         let own = self.declare(set).bounds;
         let start = if own.is_empty() { code!(where) } else { code!(#own,) };
         Declared {
             parameters: code!(<#lifetime #(#declarations),*>),
             bounds: code!(#start #(#types: #bound),*),
         }
+    }
+
+    /// Has the derives on a generic machine ask no more than its core does.
+    fn serde_bounds(&self) -> Option<(TokenStream, TokenStream)> {
+        let settings = self.graph[ROOT]
+            .attributes
+            .others
+            .iter()
+            .filter(|attribute| attribute[0].is_word("serde"));
+        let has_own = settings
+            .flat_map(|attribute| attribute.iter().flat_map(Token::inside))
+            .any(|word| word.is_word("bound"));
+        if has_own || self.plan.generics.machine.is_empty() {
+            return None;
+        }
+        // A string cannot hold `$crate`.
+        let (saving, alias, core) = (self.saving(), self.names.hidden("Saving"), self.core_type());
+        let saves = format!("{core}: {alias}::Serialize");
+        let loads = format!("{core}: {alias}::Deserialize<'de>");
+        Some((
+            code!(use #saving as #alias;),
+            code!(#[serde(bound(serialize = #saves, deserialize = #loads))]),
+        ))
     }
 
     fn saved_state_impls(&self) -> Vec<TokenStream> {
@@ -178,8 +212,12 @@ impl Emitter<'_> {
     fn save_impls(&self) -> Vec<TokenStream> {
         let (support, saving, core, time) =
             (&self.names.support, self.saving(), self.core_type(), self.time_kind());
-        let Declared { parameters, bounds } =
-            self.declare_bounded(&self.plan.generics.machine, &code!(), &code!(#saving::Serialize));
+        let Declared { parameters, bounds } = self.declare_bounded(
+            &self.plan.generics.machine,
+            self.graph.state_ids(),
+            &code!(),
+            &code!(#saving::Serialize),
+        );
         let (borrow, own) =
             (self.borrow_slots(false, ROOT, self.layout.slots(ROOT)), self.parts(ROOT));
         let [shallow, deep] = [false, true].map(|wanted| {
@@ -213,6 +251,10 @@ impl Emitter<'_> {
             (self.saving(), &self.names.state, self.cell_type(cell), self.vacant_arm(cell));
         let Declared { parameters, bounds } = self.declare_bounded(
             &self.plan.generics.cells[cell.0],
+            self.layout.cells[cell.0]
+                .variants
+                .iter()
+                .flat_map(|variant| (variant.0..self.graph[*variant].end).map(StateId)),
             &code!(),
             &code!(#saving::Serialize),
         );
@@ -221,7 +263,7 @@ impl Emitter<'_> {
             let slots = self.layout.slots(variant).iter().map(|&slot| self.slot_part(variant, slot));
             let fields: Vec<_> = slots.chain(inner.iter().map(|field| (variant, code!(#field)))).collect();
             let (pattern, value, parts) = (self.pattern(cell, variant, &fields), self.state_value(variant), self.parts(variant));
-            code!(#pattern => { sink.state(#value, #parts)?; #(#saving::SaveCell::save(#inner, sink)?;)* })
+            code!(#pattern => { sink.write_state(#value, #parts)?; #(#saving::SaveCell::save(#inner, sink)?;)* })
         });
         code!(impl #parameters #saving::SaveCell<#state> for #ty #bounds {
             fn save<__K: #saving::Sink<#state>>(&self, sink: &mut __K) -> ::core::result::Result<(), __K::Error> {

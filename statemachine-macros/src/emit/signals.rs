@@ -1,5 +1,7 @@
 //! The signals that go to the observer. With `()` for one, the optimiser removes them all.
 
+use std::collections::HashSet;
+
 use proc_macro2::{Ident, TokenStream};
 
 use super::Emitter;
@@ -127,7 +129,7 @@ impl Emitter<'_> {
                 named(code!(Delegate), &self.graph.delegates[*delegate].name)
             }
             Trigger::Always | Trigger::Broken => code!(Always),
-            Trigger::When(_) | Trigger::WhenLet { .. } => code!(When),
+            Trigger::When(_) | Trigger::WhenLet(_) => code!(When),
             Trigger::Answer { .. } => code!(Answer),
             Trigger::After(_) => code!(After),
             Trigger::Every(_) => code!(Every),
@@ -160,23 +162,35 @@ impl Emitter<'_> {
 
     /// It takes the context only because that settles the generic parameters.
     pub(super) fn event_cause(&self) -> Function {
-        let mut names: Vec<Ident> = Vec::new();
+        let mut arms: Vec<(String, TokenStream)> = Vec::new();
         if let Some(Events::Declared { variants, .. }) = &self.graph.events {
-            names.extend(variants.iter().map(|variant| respan(&variant.name)));
+            arms.extend(
+                variants
+                    .iter()
+                    .map(|variant| (key(&variant.name), self.any_payload(&respan(&variant.name)))),
+            );
         } else {
-            for rule in &self.graph.rules {
-                if let Trigger::Event { alternatives, .. } = &rule.trigger {
-                    names.extend(alternatives.iter().filter_map(Alternative::variant).cloned());
-                }
+            let mut seen = HashSet::new();
+            let alternatives = self.graph.rules.iter().flat_map(|rule| match &rule.trigger {
+                Trigger::Event { alternatives, .. } => alternatives.as_slice(),
+                _ => &[],
+            });
+            // A variant's pattern would take the constants of that variant too.
+            let mut alternatives: Vec<&Alternative> = alternatives.collect();
+            alternatives
+                .sort_by_key(|alternative| (alternative.variant().is_some(), alternative.name()));
+            for alternative in alternatives {
+                let Some(name) = alternative.name() else { continue };
+                let arm = self.arm_for_name(&alternative.shape);
+                arms.extend(seen.insert(arm.to_string()).then(|| (key(name), arm)));
             }
-            names.sort();
-            names.dedup();
         }
-        let (patterns, texts) =
-            (names.iter().map(|name| self.any_payload(name)), names.iter().map(key));
+        let (texts, patterns): (Vec<_>, Vec<_>) = arms.into_iter().unzip();
         let (runtime, event, context) =
             (&self.names.runtime, self.event_type(), self.context_parameter());
-        let body = code!(#runtime::signals::Cause::Event(match *event { #(#patterns => #texts,)* _ => "_" }));
+        let allow = matches!(self.graph.events, Some(Events::External(_)))
+            .then(|| code!(#[allow(unused, nonstandard_style)]));
+        let body = code!(#runtime::signals::Cause::Event(match *event { #(#allow #patterns => #texts,)* _ => "_" }));
         Function::generic(code!(event: &#event, #context), body)
             .returning(&code!(#runtime::signals::Cause))
     }
@@ -189,6 +203,6 @@ impl Emitter<'_> {
 }
 
 fn only_variant(alternatives: &[Alternative]) -> Option<&Ident> {
-    let first = alternatives[0].variant()?;
-    alternatives.iter().all(|other| other.variant() == Some(first)).then_some(first)
+    let first = alternatives[0].name()?;
+    alternatives.iter().all(|other| other.name() == Some(first)).then_some(first)
 }

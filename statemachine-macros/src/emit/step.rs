@@ -276,7 +276,7 @@ impl Emitter<'_> {
 
 /// `a, mut b,` as the user declared them.
 pub fn declared_bindings(bindings: &[&Binding]) -> TokenStream {
-    let declared = bindings.iter().map(|Binding { name, mode }| {
+    let declared = bindings.iter().map(|Binding { name, mode, .. }| {
         if *mode == BindingMode::Mut { code!(mut #name,) } else { code!(#name,) }
     });
     declared.collect()

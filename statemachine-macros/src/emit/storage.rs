@@ -102,7 +102,11 @@ impl Emitter<'_> {
             .iter()
             .rev()
             .map(|&slot| (self.names.slot(slot), self.slot_type(state, slot)));
-        cells.chain(slots).map(|(name, ty)| code!(#name: #ty,)).collect()
+        let fields = cells.chain(slots).enumerate().map(|(index, (name, ty))| {
+            let ty = if index == 0 { self.holding(&ty, state) } else { ty };
+            code!(#name: #ty,)
+        });
+        fields.collect()
     }
 
     pub(super) fn slot_type(&self, id: StateId, slot: Slot) -> TokenStream {

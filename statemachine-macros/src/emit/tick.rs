@@ -9,7 +9,9 @@ use super::step::declared_bindings;
 use crate::plan::layout::Slot;
 use crate::plan::moves::{Arrival, Move, is_decided_late};
 use crate::resolve::code::Code;
-use crate::resolve::graph::{ROOT, RuleId, StateId, StateKind, Target, TickClause, Trigger};
+use crate::resolve::graph::{
+    Binding, Link, ROOT, RuleId, StateId, StateKind, Target, TickClause, Trigger,
+};
 use crate::resolve::statechart::Inside;
 
 impl Emitter<'_> {
@@ -140,7 +142,7 @@ impl Emitter<'_> {
         let rule = &self.graph[id];
         let mut clause = match &rule.trigger {
             Trigger::When(condition) => self.fire(id, Some(self.guard(condition)), &code!(), None),
-            Trigger::WhenLet { value, .. } => self.when_let(id, value),
+            Trigger::WhenLet(links) => self.when_let(id, links),
             Trigger::Every(_) => self.every(id),
             Trigger::After(_) => self.after(id),
             _ => code!(),
@@ -160,22 +162,38 @@ impl Emitter<'_> {
         }
     }
 
-    /// The bindings leave the `if let` by value, so that its borrows end before the step begins.
-    fn when_let(&self, id: RuleId, value: &Code) -> TokenStream {
-        let (support, option) = (&self.names.support, &self.names.option);
-        let bindings: Vec<_> = self.graph[id].bindings.iter().collect();
-        let (names, declared) =
-            (bindings.iter().map(|binding| &binding.name), declared_bindings(&bindings));
-        let (pattern, queries, visible) = (
-            self.trigger_pattern(id, true),
-            self.queries([value]),
-            self.bindings(value, None, true),
-        );
-        let (subject, fire) = (self.operand(value), self.fire(id, None, &code!(), None));
-        let subject =
-            if value.uses.may_return { code!(#support::run(|| #subject)) } else { subject };
+    /// The bindings leave the `match`es by value, so that their borrows end before the step begins.
+    fn when_let(&self, id: RuleId, links: &[Link<Code>]) -> TokenStream {
+        let rule = &self.graph[id];
+        let option = &self.names.option;
+        let is_chain = links.len() > 1;
+        let steps = rule.target().and_then(Target::steps);
+        let is_carried = |binding: &&Binding| {
+            let is_tested = links[1..].iter().any(|link| link.value.mentions(&binding.name));
+            rule.acting_code().chain(steps).any(|code| code.mentions(&binding.name))
+                || !(is_tested || binding.is_guessed)
+        };
+        let bindings: Vec<_> = rule.bindings.iter().filter(is_carried).collect();
+        let names = bindings.iter().map(|binding| &binding.name);
+        let found = links.iter().rev().fold(code!(#option::Some((#(#names,)*))), |inner, Link { pattern, value }| {
+            let Some(pattern) = pattern else {
+                let condition = self.guard(value);
+                return code!(if #condition { #inner } else { #option::None });
+            };
+            let pattern = self.written_pattern(id, pattern, !is_chain);
+            let queries = self.queries([value]);
+            let visible = self.bindings(value, None, true);
+            let subject = self.scrutinee(value);
+            code!({ #queries #visible match #subject { #pattern => #inner, _ => #option::None } })
+        });
+        // Either copy of a `mut` binding may be the one that is changed, and a link may need its parentheses.
+        let allow = is_chain.then(|| code!(#[allow(unused_mut, unused_parens)]));
+        let declared = declared_bindings(&bindings);
+        let fire = self.fire(id, None, &code!(), None);
         code! {
-            let found = { #queries #visible match #subject { #pattern => #option::Some((#(#names,)*)), _ => #option::None } };
+            #allow
+            let found = #found;
+            #allow
             if let #option::Some((#declared)) = found { #fire }
         }
     }

@@ -74,7 +74,8 @@ impl Emitter<'_> {
             code!(#outcome::Handled)
         };
         let result = self.concluded(&code!(self.core), &visit, true);
-        code!(#(if #finished { return #outcome::Ignored; })* #check #call #result)
+        let vacancy = self.refuse_if_vacant();
+        code!(#vacancy #(if #finished { return #outcome::Ignored; })* #check #call #result)
     }
 
     fn new_call_in_tick(&self) -> TokenStream {
@@ -117,7 +118,8 @@ impl Emitter<'_> {
         let always = inlining::always();
         let next_timer = self.has_timers().then(|| {
             let (name, cx) = (self.name_of(Routine::NextTimer), self.context_argument());
-            code!(fn next_timer(&self, cx: &mut #context) -> #option<#time> { self.core.#name(#cx) })
+            let vacancy = self.refuse_if_vacant();
+            code!(fn next_timer(&self, cx: &mut #context) -> #option<#time> { #vacancy self.core.#name(#cx) })
         });
         let sync = self.graph[ROOT].attributes.derives("Clone").then(|| {
             let note = (!self.needs.noted.is_empty()).then(|| self.on_core(Routine::NoteStates, &code!())).into_iter();
@@ -166,9 +168,10 @@ impl Emitter<'_> {
             &self.dispatch_event(&code!(self.core), &code!(#option::None)),
             false,
         );
+        let vacancy = self.refuse_if_vacant();
         Some(code!(impl #parameters #runtime::Receive<#event, #context> for #machine #bounds {
             #[inline]
-            fn send_observed(&mut self, event: #event, cx: &mut #context, #observer) -> #outcome { #call #result }
+            fn send_observed(&mut self, event: #event, cx: &mut #context, #observer) -> #outcome { #vacancy #call #result }
         }))
     }
 
@@ -201,7 +204,8 @@ impl Emitter<'_> {
                 &code!(#(if #finished { #outcome::Ignored } else)* { #dispatch }),
             );
             let result = self.concluded(&code!(self.core), &heard, false);
-            definitions.extend(code!(#[inline] #defined { let cause = #runtime::signals::Cause::Delegate(#name); #call #result }));
+            let vacancy = self.refuse_if_vacant();
+            definitions.extend(code!(#[inline] #defined { #vacancy let cause = #runtime::signals::Cause::Delegate(#name); #call #result }));
         }
         if declarations.is_empty() {
             return Vec::new();

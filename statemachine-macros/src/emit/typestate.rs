@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::{Delimiter, Ident, Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 
 use super::Emitter;
 use super::generics::Declared;
-use super::names::{ident, snake_case, unique};
+use super::names::{ident, respan, snake_case, unique};
+use crate::parse::syntax::PayloadField;
+use crate::plan::layout::{CellId, Slot};
 use crate::plan::typestate::{Call, Method, Typestates};
 use crate::resolve::graph::{Events, ROOT, StateId, Variant};
 use crate::resolve::key;
-use crate::tokens::{self, Cursor};
+use crate::tokens;
 
 /// A typed method before its result is known.
 struct Signature {
@@ -37,8 +39,9 @@ impl Emitter<'_> {
             &ty,
             &code!(#[inline] fn from(machine: #machine) -> Self { #narrowed }),
         ));
+        items.extend(self.frame_checks(typestates));
         for (leaf, methods) in &typestates.leaves {
-            items.extend(self.leaf_type(*leaf));
+            items.extend(self.leaf_type(*leaf, typestates));
             items.extend(self.leaf_methods(*leaf, methods, typestates.start == [*leaf]));
         }
         items
@@ -68,7 +71,7 @@ impl Emitter<'_> {
         code!(#[doc = #summary] #lints #[allow(dead_code)] #[must_use = "this is the machine, and dropping it runs no `exit` hook"] #derives #visibility)
     }
 
-    fn leaf_type(&self, leaf: StateId) -> [TokenStream; 4] {
+    fn leaf_type(&self, leaf: StateId, typestates: &Typestates) -> [TokenStream; 4] {
         let (name, machine, state) =
             (self.leaf_name(leaf), self.machine_type(), self.state_value(leaf));
         let Declared { parameters, bounds } = self.declare(&self.plan.generics.machine);
@@ -78,15 +81,16 @@ impl Emitter<'_> {
             key(&self.graph[leaf].name)
         ));
         let (ty, result) = (self.with_machine_arguments(&name), code!(::core::result::Result));
+        let (wrapped, fits) = (self.holding(&machine, ROOT), self.fits(leaf, typestates));
         [
-            code!(#[repr(transparent)] #head struct #name #parameters #bounds { machine: #machine }),
+            code!(#[repr(transparent)] #head struct #name #parameters #bounds { machine: #wrapped }),
             self.trait_impl(&code!(::core::convert::From<#ty>), &machine, &code!(#[inline] fn from(typed: #ty) -> Self { typed.machine })),
             self.trait_impl(&code!(::core::convert::TryFrom<#machine>), &ty, &code! {
-                /// The machine, which is in another leaf.
+                /// The machine, which this type does not describe.
                 type Error = #machine;
                 #[inline]
                 fn try_from(machine: #machine) -> #result<Self, #machine> {
-                    if machine.state() == #state { #result::Ok(Self { machine }) } else { #result::Err(machine) }
+                    if machine.state() == #state #(&& #fits)* { #result::Ok(Self { machine }) } else { #result::Err(machine) }
                 }
             }),
             self.trait_impl(&code!(::core::ops::Deref), &ty, &code! {
@@ -102,7 +106,9 @@ impl Emitter<'_> {
             (self.machine_type(), self.wrapper_head(summary), self.with_machine_arguments(name));
         let Declared { parameters, bounds } = self.declare(&self.plan.generics.machine);
         let variants: Vec<&Ident> = leaves.iter().map(|&leaf| self.names.variant(leaf)).collect();
-        let types = leaves.iter().map(|&leaf| self.with_machine_arguments(&self.leaf_name(leaf)));
+        let types = leaves
+            .iter()
+            .map(|&leaf| self.holding(&self.with_machine_arguments(&self.leaf_name(leaf)), ROOT));
         let from = code!(#[inline] fn from(typed: #ty) -> Self { match typed { #(#name::#variants(leaf) => leaf.machine,)* } });
         [
             code!(#[allow(missing_docs)] #head enum #name #parameters #bounds { #(#variants(#types),)* }),
@@ -117,8 +123,77 @@ impl Emitter<'_> {
                 (self.state_value(leaf), self.names.variant(leaf), self.leaf_name(leaf));
             code!(#state => #name::#variant(#ty { machine }),)
         });
-        let support = &self.names.support;
-        code!(match machine.state() { #(#arms)* _ => #support::broken() })
+        self.match_leaf(&code!(#(#arms)*))
+    }
+
+    /// The local `machine` as the type of `leaf`.
+    fn narrow_to(&self, leaf: StateId) -> TokenStream {
+        let (state, ty) = (self.state_value(leaf), self.leaf_name(leaf));
+        self.match_leaf(&code!(#state => #ty { machine },))
+    }
+
+    fn match_leaf(&self, arms: &TokenStream) -> TokenStream {
+        let (support, name) = (&self.names.support, self.names.machine());
+        code!(match machine.state() { #arms leaf => #support::mistyped(#name, leaf) })
+    }
+
+    /// The conditions on the local `machine` that the results of the calls in `leaf` rest on. Only a
+    /// machine from a save, or a device after a fault, can fail them.
+    fn fits(&self, leaf: StateId, typestates: &Typestates) -> Vec<TokenStream> {
+        let mut conditions = Vec::new();
+        if let (true, Some(Events::Declared { variants, .. })) =
+            (self.needs.defers && !self.graph.ends_machine(leaf), &self.graph.events)
+        {
+            let kept = typestates.kept[&leaf]
+                .iter()
+                .map(|&index| self.any_payload(&respan(&variants[index].name)));
+            conditions.push(code!(machine.core.kept.iter().all(|event| match event { #(#kept => true,)* _ => false })));
+        }
+        conditions.extend(self.needs.has_stacks.then(|| code!(machine.core.has_known_frames())));
+        conditions
+    }
+
+    /// `has_known_frames` for the core, and for each cell that has a stack in it.
+    fn frame_checks(&self, typestates: &Typestates) -> Vec<TokenStream> {
+        let has_stack_in = |state: StateId| {
+            typestates.suspended.range(state..StateId(self.graph[state].end)).next().is_some()
+        };
+        let check_of = |state: StateId| {
+            let cell = self.layout.below(state);
+            let is_deep =
+                self.layout.cells[cell.0].variants.iter().any(|&inner| has_stack_in(inner));
+            let (in_active, in_frame) = is_deep
+                .then(|| (code!(&&active.has_known_frames()), code!(&&frame.has_known_frames())))
+                .unzip();
+            let mut parts = vec![(state, code!(active))];
+            let frames = typestates.suspended.get(&state).map(|leaves| {
+                parts.push(self.slot_part(state, Slot::Stack));
+                let leaves = leaves.iter().map(|&leaf| self.pattern(cell, leaf, &[]));
+                code!(&& stack.frames().all(|frame| (match frame { #(#leaves => true,)* _ => false }) #in_frame))
+            });
+            (parts, code!(true #frames #in_active))
+        };
+        let method = |set, ty: TokenStream, arms: TokenStream| {
+            let Declared { parameters, bounds } = self.declare(set);
+            code!(impl #parameters #ty #bounds { fn has_known_frames(&self) -> bool { match self { #arms _ => true } } })
+        };
+        let mut items = Vec::from_iter(has_stack_in(ROOT).then(|| {
+            let (parts, check) = check_of(ROOT);
+            let pattern = self.core_pattern(&parts);
+            method(&self.plan.generics.machine, self.core_type(), code!(#pattern => #check,))
+        }));
+        for (index, cell) in self.layout.cells.iter().enumerate() {
+            let arms = cell.variants.iter().filter(|&&state| has_stack_in(state)).map(|&state| {
+                let (parts, check) = check_of(state);
+                let pattern = self.pattern(CellId(index), state, &parts);
+                code!(#pattern => #check,)
+            });
+            let arms: TokenStream = arms.collect();
+            items.extend((!arms.is_empty()).then(|| {
+                method(&self.plan.generics.cells[index], self.cell_type(CellId(index)), arms)
+            }));
+        }
+        items
     }
 
     fn leaf_methods(&self, leaf: StateId, methods: &[Method], is_start: bool) -> Vec<TokenStream> {
@@ -133,8 +208,7 @@ impl Emitter<'_> {
             }
             let name = method_name(&unique(name, &mut uses), span);
             let (output, result) = if let [only] = results.as_slice() {
-                let ty = self.leaf_name(*only);
-                (ty.clone(), code!(#ty { machine }))
+                (self.leaf_name(*only), self.narrow_to(*only))
             } else {
                 let ty = Ident::new(&format!("{own}After{title}"), own.span());
                 items.extend(self.leaf_enum(
@@ -160,7 +234,8 @@ impl Emitter<'_> {
         }
         if is_start && !uses.contains_key("start") {
             let ((names, types), machine) = (self.start_arguments(), self.machine_type());
-            let body = code!(Self { machine: <#machine>::start(#(#names,)* #context) });
+            let result = self.narrow_to(leaf);
+            let body = code!(let machine = <#machine>::start(#(#names,)* #context); #result);
             let function = self.with_context(
                 &code!(start),
                 &code!(#(#names: #types,)*),
@@ -215,29 +290,13 @@ impl Emitter<'_> {
 
     /// The payload's fields become the arguments.
     fn event_signature(&self, variant: &Variant) -> Signature {
-        let payload = variant
-            .payload
-            .iter()
-            .flat_map(|payload| tokens::read(payload.stream()))
-            .collect::<Vec<_>>();
-        let is_tuple = variant
-            .payload
-            .as_ref()
-            .is_some_and(|payload| payload.delimiter() == Delimiter::Parenthesis);
+        let is_tuple = variant.is_tuple();
         let (mut parameters, mut fields) = (TokenStream::new(), TokenStream::new());
-        for (index, field) in tokens::split_types(&payload, ',').into_iter().enumerate() {
-            let (mut field, mut conditions) =
-                (Cursor::new(field.to_vec(), variant.name.span()), TokenStream::new());
-            while field.eat("#") {
-                let attribute = field
-                    .eat_group(Delimiter::Bracket)
-                    .filter(|attribute| Cursor::inside(attribute).word() == Some("cfg"));
-                conditions.extend(attribute.map(|attribute| code!(# #attribute)));
-            }
-            let label =
-                if is_tuple { None } else { field.take(2).first().map(|name| name.tree.clone()) };
-            let name = label.clone().unwrap_or_else(|| ident(&format!("value_{index}")).into());
-            let ty = tokens::stream(field.rest());
+        for (index, PayloadField { conditions, name, ty }) in
+            variant.fields().into_iter().enumerate()
+        {
+            let name = name.unwrap_or_else(|| ident(&format!("value_{index}")).into());
+            let ty = tokens::stream(&ty);
             parameters.extend(code!(#conditions #name: #ty,));
             fields.extend(code!(#conditions #name,));
         }

@@ -11,8 +11,8 @@ use super::names::{at, ident};
 use super::routines::{Function, Routine, allow_owned_pointee};
 use crate::plan::layout::Slot;
 use crate::resolve::code::{Code, Piece, Query};
-use crate::resolve::graph::{Events, FieldId, StateId, TimeType};
-use crate::resolve::{key, patterns};
+use crate::resolve::graph::{FieldId, StateId, TimeType};
+use crate::resolve::key;
 use crate::tokens;
 
 /// The outermost state whose data `take!` has moved into locals, if any.
@@ -32,10 +32,9 @@ impl Emitter<'_> {
 
     /// A statement. Its queries are already answered.
     pub(super) fn action(&self, code: &Code, taken: Taken) -> TokenStream {
-        if let Some(state) =
-            code.uses.mount.filter(|_| !code.uses.may_return && !code.uses.is_broken)
-        {
-            return self.action_on_mounted(state, &self.expression(code, taken));
+        if let Some(state) = code.uses.mount.filter(|_| !code.uses.is_broken) {
+            let action = self.expression(code, taken);
+            return self.action_on_mounted(state, &action, code.uses.may_return);
         }
         let (bindings, statement) = (self.bindings(code, taken, true), self.statement(code));
         // Behind a closure, a call that never returns does not make our own code look unreachable.
@@ -44,8 +43,7 @@ impl Emitter<'_> {
             None,
             &code!(#bindings #statement),
         );
-        let watch = code.uses.mount.map(|state| self.after_touching_mounted(state));
-        code!(#action; #watch)
+        code!(#action;)
     }
 
     /// A hook, in the routine that also sends its signals.
@@ -83,7 +81,7 @@ impl Emitter<'_> {
         )
     }
 
-    fn confine(
+    pub(super) fn confine(
         &self,
         needs_closure: bool,
         ty: Option<&TokenStream>,
@@ -97,7 +95,9 @@ impl Emitter<'_> {
         if code.uses.is_broken {
             return code!();
         }
-        let tokens = self.tokens(&code.pieces);
+        let ends_in_block = matches!(code.pieces.last(), Some(Piece::Token(TokenTree::Group(group)) | Piece::Group(group, _)) if group.delimiter() == Delimiter::Brace);
+        let is_operand = starts_with_block(code) && !ends_in_block && code.loose_end.is_none();
+        let tokens = if is_operand { self.operand(code) } else { self.tokens(&code.pieces) };
         let semicolon = quote_spanned!(at(code.loose_end.unwrap_or(code.span))=> ;);
         // A block that ends in `;` has no value to throw away.
         let ends_itself = matches!(code.pieces.as_slice(), [Piece::Token(TokenTree::Group(block)) | Piece::Group(block, _)]
@@ -108,18 +108,8 @@ impl Emitter<'_> {
     /// The bindings, and then the code as the tail of a block.
     pub(super) fn expression(&self, code: &Code, taken: Taken) -> TokenStream {
         let bindings = self.bindings(code, taken, true);
-        // At the start of a statement, `match a {} == b` would end at the brace.
-        let starts_with_block = match code.pieces.as_slice() {
-            [Piece::Token(TokenTree::Ident(word)), ..] => {
-                ["if", "match", "unsafe", "loop", "const"].iter().any(|keyword| word == keyword)
-            }
-            [Piece::Token(TokenTree::Group(group)) | Piece::Group(group, _), _, ..] => {
-                group.delimiter() == Delimiter::Brace
-            }
-            _ => false,
-        };
         let support = &self.names.support;
-        let tokens = if starts_with_block || code.uses.is_broken {
+        let tokens = if starts_with_block(code) || code.uses.is_broken {
             self.operand(code)
         } else {
             let rest = code.loose_end.map(|end| quote_spanned!(at(end)=> ; #support::missing()));
@@ -141,6 +131,13 @@ impl Emitter<'_> {
         let tokens = self.tokens(&code.pieces);
         let Some(end) = code.loose_end else { return quote_spanned!(at(code.span)=> (#tokens)) };
         quote_spanned!(at(end)=> (#tokens, #support::missing()).1)
+    }
+
+    /// The same as the subject of a `match`. A closure would move out of a place, so that gets one only if it must.
+    pub(super) fn scrutinee(&self, code: &Code) -> TokenStream {
+        let (support, subject) = (&self.names.support, self.operand(code));
+        let needs_closure = if code.is_place { code.uses.has_return } else { code.uses.may_return };
+        if needs_closure { code!(#support::run(|| #subject)) } else { subject }
     }
 
     /// The `let`s that make the context, the data and the mounted machine visible by their names.
@@ -238,11 +235,6 @@ impl Emitter<'_> {
         for piece in pieces {
             match piece {
                 Piece::Token(token) => stream.push(token.clone()),
-                Piece::Group(group, inner) if group.delimiter() == Delimiter::None => {
-                    // A rebuilt fragment of `macro_rules!` no longer binds as one operand.
-                    let inner = self.tokens(inner);
-                    stream.extend(quote_spanned!(at(group.span())=> (#inner)));
-                }
                 Piece::Group(group, inner) => {
                     stream.push(tokens::regroup(group, self.tokens(inner)));
                 }
@@ -250,6 +242,10 @@ impl Emitter<'_> {
                     let (path, rest) =
                         (variant.as_ref().map(|name| self.variant_path(name)), self.tokens(rest));
                     stream.extend(quote_spanned!(at(*span)=> call.raise(#path #rest)));
+                }
+                Piece::RaiseNamed(name, span) => {
+                    let event = self.named_value(name);
+                    stream.extend(quote_spanned!(at(*span)=> call.raise(#event)));
                 }
                 Piece::Query(query, span) => {
                     let mut name = self.query_name(*query);
@@ -268,27 +264,6 @@ impl Emitter<'_> {
         stream.into_iter().collect()
     }
 
-    /// `HeroEvent::Jump`. With a primitive type for events, the name is a constant.
-    pub(super) fn variant_path(&self, name: &Ident) -> TokenStream {
-        let span = at(name.span());
-        let path = match &self.graph.events {
-            Some(Events::External(ty)) => patterns::variant_path(ty),
-            _ => Some(
-                TokenTree::from(Ident::new(&format!("{}Event", self.names.machine()), span)).into(),
-            ),
-        };
-        // An error about the whole pattern should point at the rule, not at the `events` setting.
-        let path = path.map(|path| {
-            let relocated = path.into_iter().map(|mut token| {
-                token.set_span(token.span().located_at(name.span()));
-                token
-            });
-            relocated.collect::<TokenStream>()
-        });
-        let path = path.into_iter();
-        quote_spanned!(span=> #(#path::)* #name)
-    }
-
     fn time_literal(&self, nanoseconds: u128, span: Span) -> TokenStream {
         let (seconds, rest) = (nanoseconds / 1_000_000_000, nanoseconds % 1_000_000_000);
         if self.graph.time == TimeType::Duration {
@@ -303,5 +278,18 @@ impl Emitter<'_> {
             literal
         });
         code!(#literal)
+    }
+}
+
+/// At the start of a statement, `match a {} == b` would end at the brace.
+fn starts_with_block(code: &Code) -> bool {
+    match code.pieces.as_slice() {
+        [Piece::Token(TokenTree::Ident(word)), ..] => {
+            ["if", "match", "unsafe", "loop", "const"].iter().any(|keyword| word == keyword)
+        }
+        [Piece::Token(TokenTree::Group(group)) | Piece::Group(group, _), _, ..] => {
+            group.delimiter() == Delimiter::Brace
+        }
+        _ => false,
     }
 }

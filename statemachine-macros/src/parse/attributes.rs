@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use super::Parser;
 use super::syntax::{Attributes, Lint, Rust};
-use crate::errors::closest;
+use crate::errors::{Level, closest};
 use crate::tokens::{self, Cursor, Token};
 
 /// What is known of the `cfg` predicates in a definition.
@@ -62,9 +62,7 @@ impl Parser<'_> {
                 input.eat_group(Delimiter::Bracket);
             } else if let Ok(group) = self.group(input, Delimiter::Bracket, "an attribute in `[…]`")
             {
-                let mut inside = Cursor::inside(&group);
-                inside.open_fragment();
-                self.attribute(inside.rest(), &mut attributes);
+                self.attribute(&tokens::read(group.stream()), &mut attributes);
             }
         }
         attributes
@@ -77,7 +75,7 @@ impl Parser<'_> {
             _ => Vec::new(),
         };
         let mut arguments =
-            arguments.split(|token| token.is_punct(',')).filter(|part| !part.is_empty());
+            tokens::split_types(&arguments, ',').into_iter().filter(|part| !part.is_empty());
         match name.word().unwrap_or_default() {
             keyword @ ("cfg" | "cfg_attr") => match arguments.next() {
                 None => drop(self.errors.report(
@@ -94,20 +92,25 @@ impl Parser<'_> {
             "doc" => attributes.docs.push(tokens::stream(attribute)),
             "derive" => attributes.derives.extend(arguments.map(<[Token]>::to_vec)),
             "forget" => attributes.forget = Some(name.span()),
-            // An item's code is spread over several functions, which would each have to meet an `expect`.
-            "allow" | "expect" => {
+            keyword @ ("allow" | "expect" | "warn" | "deny" | "forbid") => {
+                // An item's code is spread over several functions, which would each have to meet an `expect`.
+                let (keyword, level) = match keyword {
+                    "allow" | "expect" => ("allow", Level::Allow),
+                    "warn" => (keyword, Level::Warn),
+                    _ => (keyword, Level::Deny),
+                };
                 let of_rustc: Vec<&[Token]> =
-                    arguments.filter(|lint| !self.allow_own(lint, attributes)).collect();
+                    arguments.filter(|lint| !self.set_own(lint, level, attributes)).collect();
                 let has_lint = of_rustc.iter().any(|lint| !lint[0].is_word("reason"));
-                attributes.lints.extend(has_lint.then(|| allow(name, &of_rustc)));
+                let keyword = Ident::new(keyword, name.span());
+                attributes.lints.extend(has_lint.then(|| lint_level(&keyword, &of_rustc)));
             }
-            "warn" | "deny" | "forbid" => attributes.lints.push(attribute.to_vec()),
             _ => attributes.others.push(attribute.to_vec()),
         }
     }
 
     /// Whether `lint` is one of this macro's, or meant as one.
-    fn allow_own(&mut self, lint: &[Token], attributes: &mut Attributes) -> bool {
+    fn set_own(&mut self, lint: &[Token], level: Level, attributes: &mut Attributes) -> bool {
         let [token] = lint else { return false };
         let Some(word) = token.word() else { return false };
         // rustc has lints that are only a few letters from ours.
@@ -115,15 +118,18 @@ impl Parser<'_> {
             return false;
         }
         let Some(meant) = closest(word, Lint::ALL.map(Lint::name)) else { return false };
-        if meant != word {
+        if meant != word && level != Level::Allow {
+            return false;
+        } else if meant != word {
             self.errors.report(token.span(), format!("no check `{word}`; did you mean `{meant}`?"));
         }
-        attributes.allowed.extend(Lint::ALL.into_iter().find(|lint| lint.name() == meant));
+        let lint = Lint::ALL.into_iter().find(|lint| lint.name() == meant);
+        attributes.levels.extend(lint.map(|lint| (lint, level)));
         true
     }
 }
 
-fn allow(keyword: &Token, lints: &[&[Token]]) -> Rust {
+fn lint_level(keyword: &Ident, lints: &[&[Token]]) -> Rust {
     let lints = lints.iter().map(|lint| tokens::stream(lint));
-    tokens::read(quote_spanned!(keyword.span()=> allow(#(#lints),*)))
+    tokens::read(quote_spanned!(keyword.span()=> #keyword(#(#lints),*)))
 }

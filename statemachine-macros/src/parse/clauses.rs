@@ -69,6 +69,9 @@ impl Parser<'_> {
         let visibility_span = input.span();
         let visibility = Self::visibility(input);
         let span = input.span();
+        if self.skip_macro_call(input) {
+            return Ok(Some(Clause::Skipped));
+        }
         let keyword = self.keyword(input)?;
         if !visibility.is_empty() && keyword != "data" {
             self.errors
@@ -270,6 +273,9 @@ impl Parser<'_> {
         }
         while !input.is_done() {
             let is_disabled = self.attributes(input).is_disabled;
+            if self.skip_macro_call(input) {
+                continue;
+            }
             let start = input.position();
             if let Ok(branch) = self.branch(input) {
                 branches.extend((!is_disabled).then_some(branch));

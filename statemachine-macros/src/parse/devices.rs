@@ -1,10 +1,8 @@
 //! The setting and the clauses of a device.
 
-use proc_macro2::Delimiter;
-
 use super::syntax::{Clause, DeviceClause, DeviceSetting, Rust};
 use super::{Parsed, Parser, extent};
-use crate::tokens::{self, Cursor, Token, starts_with};
+use crate::tokens::{self, Cursor, starts_with};
 
 impl Parser<'_> {
     /// `;` or `-> Type;`, after `device`.
@@ -38,10 +36,7 @@ impl Parser<'_> {
 
     /// The pattern after `answer`, which may be left out.
     pub(super) fn answer_pattern(&mut self, input: &mut Cursor) -> Parsed<Rust> {
-        input.open_fragment();
-        let rest = input.rest();
-        let length = (0..rest.len()).find(|&index| ends_pattern(rest, index));
-        let pattern = input.take(length.unwrap_or(rest.len())).to_vec();
+        let pattern = input.take(extent::pattern(input.rest())).to_vec();
         let is_range = pattern.len() > 1 && starts_with(&pattern[pattern.len() - 2..], "..");
         match pattern.last().map(|last| &last.kind) {
             Some(tokens::Kind::Punct(..)) if !is_range => {
@@ -50,23 +45,4 @@ impl Parser<'_> {
             _ => Ok(pattern),
         }
     }
-}
-
-fn ends_pattern(tokens: &[Token], index: usize) -> bool {
-    let (token, rest) = (&tokens[index], &tokens[index..]);
-    let previous = index.checked_sub(1).map(|index| &tokens[index]);
-    let follows_name =
-        previous.and_then(Token::word).is_some_and(|word| word.starts_with(char::is_uppercase));
-    let follows_operand = previous.is_some_and(|previous| {
-        !matches!(previous.kind, tokens::Kind::Punct(..))
-            && !previous.is_word("ref")
-            && !previous.is_word("mut")
-    });
-    token.is_word("if")
-        || token.is_word("do")
-        || [";", ",", "#", "=>", "->"].into_iter().any(|end| starts_with(rest, end))
-        || (token.is_punct('=') && !previous.is_some_and(|previous| previous.is_punct('.')))
-        || (token.is_group(Delimiter::Brace) && !follows_name)
-        || (token.word().is_some() && follows_operand)
-        || extent::starts_named_clause(rest)
 }

@@ -3,12 +3,12 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 
 use super::extent::{self, Braces};
-use super::syntax::{Callback, Number, Parameter, Rust};
+use super::syntax::{Callback, Lint, Number, Parameter, Rust};
 use super::{Parsed, Parser, is_keyword};
 use crate::errors::Reported;
 use crate::tokens::{self, Cursor, Token};
 
-pub(super) const RESERVED: [&str; 53] = [
+pub const RESERVED: [&str; 53] = [
     "_", "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
     "crate", "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "if", "impl",
     "in", "let", "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref",
@@ -56,7 +56,7 @@ impl Parser<'_> {
         Ok(block)
     }
 
-    fn piece(&mut self, input: &mut Cursor, length: usize, what: &str) -> Parsed<Rust> {
+    pub(super) fn piece(&mut self, input: &mut Cursor, length: usize, what: &str) -> Parsed<Rust> {
         if length == 0 { Err(self.expected(input, what)) } else { Ok(input.take(length).to_vec()) }
     }
 
@@ -211,6 +211,28 @@ impl Parser<'_> {
             }
         }
         Ok(items)
+    }
+
+    /// Reports and passes a macro call, if one stands where a clause or an item belongs.
+    pub(super) fn skip_macro_call(&mut self, input: &mut Cursor) -> bool {
+        let rest = input.rest();
+        let length = extent::alternative(rest);
+        let is_keyword = input.word().is_some_and(is_keyword) && length == 3;
+        let [.., name, bang, arguments] = &rest[..length] else { return false };
+        if is_keyword || !bang.is_punct('!') || arguments.group().is_none() {
+            return false;
+        }
+        let message = format!(
+            "the macro `{}!` cannot be expanded here; write its clauses out, or let a macro write the whole `state_machine!` call",
+            name.tree
+        );
+        self.errors.report(input.span(), message);
+        input.take(length);
+        let _ = input.eat(";") || input.eat(",");
+        self.gaps.has_macro_call = true;
+        self.gaps.unsure.extend(Lint::ALL);
+        self.gaps.skipped.extend(["events", "device", "remember", "stack"].map(str::to_owned));
+        true
     }
 
     /// Notes every word from `start` to the cursor as one that the definition may have meant.

@@ -1,7 +1,7 @@
 //! Finds where a piece of the user's Rust ends, without parsing it.
 //!
 //! Each function gives the number of tokens that belong to the piece. Two operands in a row end it,
-//! which is how a missing `;` is noticed at the right place.
+//! which is how a missing `;` is noticed at the right place. `tests/corpus` compares them with syn.
 
 use proc_macro2::Delimiter;
 
@@ -16,13 +16,27 @@ pub enum Braces {
     Body,
 }
 
+/// An expression, seen from outside its brackets and the heads of its `if`, `match`, `while` and `for`.
+pub struct Outline {
+    pub length: usize,
+    /// Where its binary operators, casts, ranges, closures, jumps and struct literals are.
+    pub joints: Vec<usize>,
+    /// Where it has a `let`.
+    pub lets: Vec<usize>,
+}
+
 pub fn expression(tokens: &[Token], braces: Braces) -> usize {
-    let mut scan = ExpressionScan { tokens, braces, after_operand: false, open_blocks: 0 };
-    let mut length = 0;
-    while let Some(step) = scan.step(length) {
-        length += step;
+    outline(tokens, braces).length
+}
+
+pub fn outline(tokens: &[Token], braces: Braces) -> Outline {
+    let outline = Outline { length: 0, joints: Vec::new(), lets: Vec::new() };
+    let mut scan = ExpressionScan { tokens, braces, after_operand: false, open_blocks: 0, outline };
+    while let Some((step, is_operand)) = scan.step(scan.outline.length) {
+        scan.outline.length = (scan.outline.length + step).min(tokens.len());
+        scan.after_operand = is_operand;
     }
-    length.min(tokens.len())
+    scan.outline
 }
 
 struct ExpressionScan<'a> {
@@ -31,51 +45,78 @@ struct ExpressionScan<'a> {
     after_operand: bool,
     /// How many `if`, `match`, `while` and `for` still wait for their block.
     open_blocks: usize,
+    outline: Outline,
 }
 
+/// A number of tokens, and whether they complete an operand.
+type Step = (usize, bool);
+
 impl ExpressionScan<'_> {
-    /// How many tokens at `index` continue the expression.
-    fn step(&mut self, index: usize) -> Option<usize> {
-        let rest = self.tokens.get(index..)?;
-        let (length, is_operand) = match &rest.first()?.kind {
-            Kind::Word(word) => (1, self.word(word, index)?),
-            Kind::Punct(punct, _) => self.punct(*punct, rest)?,
-            Kind::Group(Delimiter::Brace) if is_member(self.tokens, index) => return None,
-            Kind::Group(Delimiter::Brace) if self.after_operand => (1, self.brace(index)?),
-            Kind::Literal | Kind::Group(Delimiter::None) if self.after_operand => return None,
-            Kind::Literal | Kind::Group(_) => (1, true),
-        };
-        self.after_operand = is_operand;
-        Some(length)
+    fn step(&mut self, index: usize) -> Option<Step> {
+        match &self.tokens.get(index)?.kind {
+            Kind::Word(word) if self.after_operand => self.infix_word(word, index),
+            Kind::Word(word) => self.word(word, index),
+            Kind::Punct(punct, _) => self.punct(*punct, index),
+            Kind::Group(Delimiter::Brace) => self.brace(index),
+            Kind::Literal if self.after_operand => None,
+            Kind::Literal | Kind::Group(_) => Some((1, true)),
+        }
     }
 
-    fn word(&mut self, word: &str, index: usize) -> Option<bool> {
-        let previous = index.checked_sub(1).map(|index| &self.tokens[index]);
-        if self.after_operand {
-            let continues = match word {
-                "as" => true,
-                "in" => self.open_blocks > 0,
-                "else" => {
-                    previous.is_some_and(|token| token.is_group(Delimiter::Brace))
-                        && !starts_with(&self.tokens[index + 1..], "=>")
-                }
-                _ => false,
-            };
-            return continues.then_some(false);
+    fn joint(&mut self, index: usize, step: Step) -> Step {
+        if self.open_blocks == 0 {
+            self.outline.joints.push(index);
         }
+        step
+    }
+
+    fn infix_word(&mut self, word: &str, index: usize) -> Option<Step> {
+        let after = &self.tokens[index + 1..];
         match word {
-            "do" => None,
-            _ if starts_named_clause(&self.tokens[index..]) => None,
-            _ if is_member(self.tokens, index) && self.starts_other_clause(index) => None,
-            "if" if is_member(self.tokens, index) => None,
-            "if" | "match" | "while" | "for" => {
-                self.open_blocks += 1;
-                Some(false)
+            "as" => {
+                let ty = scan_type(after, false);
+                Some(self.joint(index, (1 + ty, ty > 0)))
             }
-            "async" | "break" | "const" | "dyn" | "let" | "loop" | "move" | "mut" | "ref"
-            | "return" | "unsafe" => Some(false),
-            _ => Some(true),
+            "else" if self.tokens[index - 1].is_group(Delimiter::Brace) => {
+                (!starts_with(after, "=>")).then_some((1, false))
+            }
+            _ => None,
         }
+    }
+
+    fn word(&mut self, word: &str, index: usize) -> Option<Step> {
+        let after = &self.tokens[index + 1..];
+        let is_next = |word| after.first().is_some_and(|next| next.is_word(word));
+        Some(match word {
+            "do" => return None,
+            _ if starts_named_clause(&self.tokens[index..]) => return None,
+            _ if is_member(self.tokens, index) => {
+                return (word != "if" && !self.starts_other_clause(index)).then_some((1, true));
+            }
+            "for" if is_binder(after) => (1 + angles(after), false),
+            "for" => {
+                self.open_blocks += 1;
+                let pattern = pattern(after);
+                let has_in = after.get(pattern).is_some_and(|next| next.is_word("in"));
+                (1 + pattern + usize::from(has_in), false)
+            }
+            "if" | "match" | "while" => {
+                self.open_blocks += 1;
+                (1, false)
+            }
+            "let" => {
+                self.outline.lets.extend((self.open_blocks == 0).then_some(index));
+                let pattern = pattern(after);
+                (1 + pattern + usize::from(is_assignment(&after[pattern..])), false)
+            }
+            "raw" if is_next("const") || is_next("mut") => (2, false),
+            "continue" if starts_with(after, "'") => (3, true),
+            "break" | "return" | "yield" => self.joint(index, (1, false)),
+            "async" | "const" | "dyn" | "loop" | "move" | "mut" | "ref" | "static" | "unsafe" => {
+                (1, false)
+            }
+            _ => (1, true),
+        })
     }
 
     /// Whether the word after a `.` starts a clause, as what follows it cannot follow a member.
@@ -104,37 +145,64 @@ impl ExpressionScan<'_> {
         }
     }
 
-    fn punct(&self, punct: char, rest: &[Token]) -> Option<(usize, bool)> {
-        if matches!(punct, ';' | ',' | '#') || starts_with(rest, "=>") || starts_with(rest, "->") {
+    fn punct(&mut self, punct: char, index: usize) -> Option<Step> {
+        let rest = &self.tokens[index..];
+        if matches!(punct, ';' | ',') || starts_with(rest, "=>") || starts_with(rest, "->") {
             return None;
         }
+        let is_group = |token: &Token| token.group().is_some();
         Some(match punct {
+            '#' if self.after_operand || is_member(self.tokens, index) => return None,
+            '#' => rest.get(1).filter(|next| is_group(next)).map(|_| (2, false))?,
             '?' => (1, true),
-            '\'' => (2, false),
+            '\'' => (2 + usize::from(starts_with(rest.get(2..)?, ":")), false),
             '<' if !self.after_operand => (angles(rest), true),
-            '|' if !self.after_operand => (closure_head(rest), false),
-            _ if starts_with(rest, "<<") || starts_with(rest, "||") => (2, false),
-            _ => (1, false),
+            '|' if !self.after_operand => self.joint(index, (closure_head(rest), false)),
+            '!' if self.after_operand && rest.get(1).is_some_and(is_group) => (2, true),
+            _ if starts_with(rest, "::") => (2, false),
+            _ if starts_with(rest, "..") => self.joint(index, (operator(rest), false)),
+            _ if punct == '.' || !self.after_operand => (1, false),
+            _ => self.joint(index, (operator(rest), false)),
         })
     }
 
-    fn brace(&mut self, index: usize) -> Option<bool> {
-        let rest = &self.tokens[index + 1..];
-        let is_pattern =
-            starts_with(rest, "=") && !starts_with(rest, "=>") && !starts_with(rest, "==");
-        if self.open_blocks > 0 {
-            self.open_blocks -= usize::from(!is_pattern);
-            return Some(true);
+    fn brace(&mut self, index: usize) -> Option<Step> {
+        let follows_open_range = index >= 2 && starts_with(&self.tokens[index - 2..], "..");
+        let awaits_block = self.open_blocks > 0 || self.braces == Braces::Body;
+        if is_member(self.tokens, index) {
+            return None;
+        } else if !(self.after_operand || (follows_open_range && awaits_block)) {
+            return Some((1, true));
+        } else if self.open_blocks > 0 {
+            self.open_blocks -= 1;
+            return Some((1, true));
         }
         let previous = &self.tokens[index - 1];
         let follows_path = (previous.word().is_some() && !is_member(self.tokens, index - 1))
-            || previous.is_punct('>')
-            || previous.is_group(Delimiter::None);
-        let has_statements = tokens::read(self.tokens[index].group()?.stream())
-            .iter()
-            .any(|token| token.is_punct(';'));
-        (self.braces == Braces::StructLiteral && follows_path && !has_statements).then_some(true)
+            || previous.is_punct('>');
+        (!awaits_block && follows_path && !has_statements(&self.tokens[index]))
+            .then(|| self.joint(index, (1, true)))
     }
+}
+
+/// Whether `token` is a block, where it could also be the fields of a struct.
+pub fn has_statements(token: &Token) -> bool {
+    token.is_group(Delimiter::Brace) && token.inside().iter().any(|token| token.is_punct(';'))
+}
+
+/// The length of the binary operator that `tokens` begin with.
+fn operator(tokens: &[Token]) -> usize {
+    let long = tokens::OPERATORS.into_iter().find(|long| starts_with(tokens, long));
+    long.map_or(1, str::len)
+}
+
+pub fn is_assignment(tokens: &[Token]) -> bool {
+    starts_with(tokens, "=") && operator(tokens) == 1
+}
+
+/// Whether the `<'a>` of a `for<'a>` comes next.
+fn is_binder(tokens: &[Token]) -> bool {
+    starts_with(tokens, "<") && (starts_with(&tokens[1..], "'") || starts_with(&tokens[1..], ">"))
 }
 
 /// Whether the token at `index` follows the `.` of a field or a method, rather than `..`.
@@ -186,60 +254,105 @@ pub fn angles(tokens: &[Token]) -> usize {
 }
 
 pub fn ty(tokens: &[Token]) -> usize {
-    let (mut length, mut after_operand, mut after_for) = (0, false, false);
+    scan_type(tokens, true)
+}
+
+/// The type of a cast has no bounds, so a `+` after it is an operator.
+fn scan_type(tokens: &[Token], has_bounds: bool) -> usize {
+    const PREFIXES: [&str; 7] = ["const", "dyn", "extern", "for", "impl", "mut", "unsafe"];
+    let (mut length, mut after_operand) = (0, false);
     while let Some(token) = tokens.get(length) {
-        let rest = &tokens[length..];
+        let (before, rest) = (&tokens[..length], &tokens[length..]);
+        let follows = |word| before.last().is_some_and(|previous| previous.is_word(word));
+        let follows_name = after_operand && before[length - 1].word().is_some() && !follows("_");
         let (step, is_operand) = match &token.kind {
-            Kind::Punct('<', _) => (angles(rest), !after_for),
-            Kind::Punct('-', _) if starts_with(rest, "->") => (2, false),
-            Kind::Punct(':', _) if starts_with(rest, "::") => (2, false),
-            Kind::Punct('\'', _) => (2, length > 0 && tokens[length - 1].is_punct('+')),
-            Kind::Literal | Kind::Word(_) if after_operand => break,
-            Kind::Punct('&' | '*' | '+' | '?' | '!', _) | Kind::Literal => (1, false),
-            Kind::Punct(..) | Kind::Group(Delimiter::Brace) => break,
-            Kind::Word(word) => {
-                let prefixes = ["const", "dyn", "extern", "for", "impl", "mut", "unsafe"];
-                (1, !prefixes.contains(&word.as_str()))
+            Kind::Punct('<', _) if follows("for") => (angles(rest), false),
+            Kind::Punct('<', _) if !after_operand || (follows_name && !starts_with(rest, "<=")) => {
+                (angles(rest), true)
             }
-            Kind::Group(_) => (1, true),
+            Kind::Punct(..) if starts_with(rest, "::") => (2, false),
+            Kind::Punct(..) if starts_with(rest, "->") && ends_in_parentheses(before) => (2, false),
+            Kind::Punct('+', _) if after_operand && has_bounds => (1, false),
+            Kind::Punct('!', _) if follows_name && rest.get(1).and_then(Token::group).is_some() => {
+                (2, true)
+            }
+            Kind::Group(Delimiter::Parenthesis) if follows_name => (1, true),
+            _ if after_operand => break,
+            Kind::Punct('\'', _) => (2, !before.last().is_some_and(|last| last.is_punct('&'))),
+            Kind::Punct('&' | '*' | '?', _) => (1, false),
+            Kind::Literal if follows("extern") => (1, false),
+            Kind::Punct('!', _) | Kind::Group(Delimiter::Parenthesis | Delimiter::Bracket) => {
+                (1, true)
+            }
+            Kind::Word(word) => (1, !PREFIXES.contains(&word.as_str())),
+            Kind::Punct(..) | Kind::Literal | Kind::Group(_) => break,
         };
-        after_for = token.is_word("for");
         after_operand = is_operand;
         length += step;
     }
     length.min(tokens.len())
 }
 
+fn ends_in_parentheses(tokens: &[Token]) -> bool {
+    tokens.last().is_some_and(|last| last.is_group(Delimiter::Parenthesis))
+}
+
 /// A path such as `combat::Combat<T>`, which arguments in parentheses may follow.
 pub fn path(tokens: &[Token]) -> usize {
     let whole = &tokens[..ty(tokens)];
-    whole.len()
-        - usize::from(whole.last().is_some_and(|last| last.is_group(Delimiter::Parenthesis)))
+    let is_macro = whole.len() > 1 && whole[whole.len() - 2].is_punct('!');
+    whole.len() - usize::from(ends_in_parentheses(whole) && !is_macro)
 }
 
-/// The pattern of a `when let`, up to its `=`.
-pub fn let_pattern(tokens: &[Token]) -> usize {
-    let ends = |index: usize| {
-        let in_range = index > 0 && tokens[index - 1].is_punct('.');
-        tokens[index].is_punct(';') || (tokens[index].is_punct('=') && !in_range)
-    };
-    (0..tokens.len()).find(|&index| ends(index)).unwrap_or(tokens.len())
+/// A pattern, with all its alternatives.
+pub fn pattern(tokens: &[Token]) -> usize {
+    let mut length = usize::from(starts_with(tokens, "|"));
+    loop {
+        length += alternative(&tokens[length..]);
+        if !starts_with(&tokens[length..], "|") {
+            return length;
+        }
+        length += 1;
+    }
 }
 
-/// A literal or a range as an event pattern.
-pub fn value_pattern(tokens: &[Token]) -> usize {
-    let mut length = 0;
+/// A pattern up to its first `|`.
+pub fn alternative(tokens: &[Token]) -> usize {
+    let (mut length, mut after_operand, mut after_path) = (0, false, false);
     while let Some(token) = tokens.get(length) {
         let rest = &tokens[length..];
-        length += match token.kind {
-            Kind::Literal | Kind::Group(Delimiter::Bracket | Delimiter::Parenthesis) => 1,
-            _ if starts_with(rest, "..=") => 3,
-            _ if starts_with(rest, "..") => 2,
-            Kind::Punct('-', _) if !starts_with(rest, "->") => 1,
-            _ => break,
+        let (step, is_operand) = match &token.kind {
+            Kind::Punct('.', _) if starts_with(rest, "..=") || starts_with(rest, "...") => {
+                (3, false)
+            }
+            Kind::Punct(..) if starts_with(rest, "..") || starts_with(rest, "::") => (2, false),
+            Kind::Punct('@', _) => (1, false),
+            Kind::Punct('!', _) if after_path && rest.get(1).and_then(Token::group).is_some() => {
+                (2, true)
+            }
+            Kind::Group(Delimiter::Parenthesis) if after_path => (1, true),
+            Kind::Group(Delimiter::Brace) if after_path && !has_statements(token) => (1, true),
+            _ if after_operand || starts_with(rest, "->") || starts_named_clause(rest) => break,
+            Kind::Punct('<', _) => (angles(rest), true),
+            Kind::Punct('&' | '-', _) => (1, false),
+            Kind::Word(word) if matches!(word.as_str(), "do" | "if" | "in") => break,
+            Kind::Word(word) => (1, !matches!(word.as_str(), "ref" | "mut")),
+            Kind::Punct(..) | Kind::Group(Delimiter::Brace) => break,
+            Kind::Literal | Kind::Group(_) => (1, true),
         };
+        after_path =
+            is_operand && (token.is_punct('<') || token.word().is_some_and(|word| word != "_"));
+        after_operand = is_operand;
+        length += step;
     }
     length
+}
+
+/// The patterns between the commas of `tokens`, or the fields of a struct's pattern.
+pub fn split_patterns(tokens: &[Token]) -> Vec<&[Token]> {
+    let mut parts = tokens::split_types(tokens, ',');
+    parts.retain(|part| !part.is_empty());
+    parts
 }
 
 #[cfg(test)]

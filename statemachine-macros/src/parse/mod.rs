@@ -6,6 +6,7 @@
 mod attributes;
 mod clauses;
 mod devices;
+mod events;
 mod expect;
 pub mod extent;
 mod generics;
@@ -18,8 +19,11 @@ mod targets;
 use proc_macro2::{Delimiter, Span, TokenStream};
 
 pub use attributes::Configuration;
+#[cfg(test)]
+pub use expect::RESERVED;
 use mentions::Mention;
 use syntax::{Clause, Definition, Gaps, Lint, Settings};
+pub use targets::COMPUTED_TARGET;
 
 use crate::errors::{Errors, Reported};
 use crate::tokens::{self, Cursor};
@@ -69,7 +73,7 @@ fn keywords() -> impl Iterator<Item = &'static str> {
     CLAUSE_KEYWORDS.into_iter().chain(DEVICE_KEYWORDS)
 }
 
-fn is_keyword(word: &str) -> bool {
+pub fn is_keyword(word: &str) -> bool {
     keywords().any(|keyword| keyword == word)
 }
 

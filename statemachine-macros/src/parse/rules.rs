@@ -2,9 +2,10 @@
 
 use proc_macro2::Delimiter;
 
+use super::extent::{self, Braces};
 use super::mentions::MentionKind;
-use super::syntax::{Alternative, Attributes, Effect, Lint, Rule, Rust, Shape, Trigger};
-use super::{Parsed, Parser, extent};
+use super::syntax::{Attributes, Effect, Link, Lint, Rule, Rust, Trigger};
+use super::{Parsed, Parser};
 use crate::tokens::{self, Cursor};
 
 impl Parser<'_> {
@@ -17,7 +18,7 @@ impl Parser<'_> {
     ) -> Parsed<Rule> {
         let span = input.previous_span();
         let trigger = self.trigger(input, keyword)?;
-        let is_when = matches!(trigger, Trigger::When(_) | Trigger::WhenLet { .. });
+        let is_when = matches!(trigger, Trigger::When(_) | Trigger::WhenLet(_));
         if is_when && input.word() == Some("if") {
             return Err(self.errors.report(
                 input.span(),
@@ -67,16 +68,7 @@ impl Parser<'_> {
             "bind" => self.bind(input)?,
             "answer" => Trigger::Answer(self.answer_pattern(input)?),
             "always" => Trigger::Always,
-            "when" if input.eat_word("let").is_some() => {
-                let pattern = input.take(extent::let_pattern(input.rest())).to_vec();
-                if pattern.is_empty() || input.at("=>") || !input.eat("=") {
-                    return Err(self.expected(input, "`pattern = value` after `when let`"));
-                }
-                let value = self.expression(input, "a value")?;
-                self.refuse_let(&value)?;
-                Trigger::WhenLet { pattern, value }
-            }
-            "when" => Trigger::When(self.condition(input)?),
+            "when" => self.when(input)?,
             "after" => Trigger::After(self.expression(input, "a delay")?),
             "every" => Trigger::Every(self.expression(input, "a period")?),
             _ => Trigger::Event { alternatives: self.alternatives(input, &[])?, is_priority },
@@ -111,68 +103,52 @@ impl Parser<'_> {
             return Err(self.errors.report(delegate.span(), message));
         };
         let patterns = tokens::read(group.stream());
-        let patterns =
-            patterns.split(|token| token.is_punct(',')).filter(|pattern| !pattern.is_empty());
+        let patterns = extent::split_patterns(&patterns).into_iter();
         Ok(Trigger::Bind { delegate, patterns: patterns.map(<[_]>::to_vec).collect() })
     }
 
-    /// `A | B { x }`. A binding of the whole event is repeated on each alternative.
-    fn alternatives(
-        &mut self,
-        input: &mut Cursor,
-        outer_binding: &[tokens::Token],
-    ) -> Parsed<Vec<Alternative>> {
-        let mut alternatives = Vec::new();
-        input.eat("|");
-        loop {
-            input.open_fragment();
-            let at_sign =
-                input.rest().iter().take(4).take_while(|token| token.word().is_some()).count();
-            let is_bound =
-                at_sign > 0 && input.rest().get(at_sign).is_some_and(|token| token.is_punct('@'));
-            let binding =
-                [outer_binding, input.take(if is_bound { at_sign + 1 } else { 0 })].concat();
-            if let Some(group) = input.eat_group(Delimiter::Parenthesis) {
-                let inside = &mut Cursor::inside(&group);
-                alternatives.extend(self.alternatives(inside, &binding)?);
-                if !inside.is_done() {
-                    return Err(self.expected(inside, "`|` or `)`"));
-                }
-            } else {
-                alternatives.push(Alternative { binding, shape: self.shape(input)? });
-            }
-            if !input.eat("|") {
-                return Ok(alternatives);
-            }
+    fn when(&mut self, input: &mut Cursor) -> Parsed<Trigger> {
+        let outline = extent::outline(input.rest(), Braces::StructLiteral);
+        if outline.lets.is_empty() {
+            return self.condition(input).map(Trigger::When);
         }
+        let joints = |operator| -> Vec<usize> {
+            let joints = outline.joints.iter().copied();
+            joints.filter(|&at| tokens::starts_with(&input.rest()[at..], operator)).collect()
+        };
+        let mut ends = joints("&&");
+        match joints("||").first() {
+            Some(_) if outline.lets == [0] => ends.clear(),
+            Some(&at) => {
+                let message = "only `&&` can join a `let` to a condition; put this `||` and its operands in parentheses";
+                return Err(self.errors.report(input.rest()[at].span(), message));
+            }
+            None => {}
+        }
+        let (start, mut links) = (input.position(), Vec::new());
+        for end in ends {
+            links.push(self.link(input, start + end)?);
+            input.eat("&&");
+        }
+        links.push(self.link(input, start + outline.length)?);
+        Ok(Trigger::WhenLet(links))
     }
 
-    fn shape(&mut self, input: &mut Cursor) -> Parsed<Shape> {
-        if let Some(span) = input.eat_word("_") {
-            return Ok(Shape::Any(span));
+    /// Reads up to the position `end`.
+    fn link(&mut self, input: &mut Cursor, end: usize) -> Parsed<Link<Rust>> {
+        let mut pattern = None;
+        if input.eat_word("let").is_some() {
+            let written = input.take(extent::pattern(input.rest())).to_vec();
+            if written.is_empty() || !extent::is_assignment(input.rest()) {
+                return Err(self.expected(input, "`pattern = value` after `when let`"));
+            }
+            input.take(1);
+            pattern = Some(written);
         }
-        let is_bool = matches!(input.word(), Some("true" | "false"));
-        let length = if is_bool { 1 } else { extent::value_pattern(input.rest()) };
-        if length > 0 {
-            return Ok(Shape::Value(input.take(length).to_vec()));
-        }
-        let name = self.unqualified_name(input, MentionKind::Event)?;
-        if name == "done" {
-            return Err(self.errors.report(
-                name.span(),
-                "`done` is not an event; give it a plain `on done` rule of its own",
-            ));
-        }
-        let is_block = |group: &proc_macro2::Group| {
-            tokens::read(group.stream()).iter().any(|token| token.is_punct(';'))
-        };
-        let payload = match input.peek().and_then(tokens::Token::group) {
-            Some(group) if !is_block(group) => input
-                .eat_group(Delimiter::Parenthesis)
-                .or_else(|| input.eat_group(Delimiter::Brace)),
-            _ => None,
-        };
-        Ok(Shape::Variant { name, payload })
+        let what = if pattern.is_some() { "a value" } else { "a condition" };
+        let value = self.piece(input, end.saturating_sub(input.position()), what)?;
+        self.refuse_let(&value)?;
+        Ok(Link { pattern, value })
     }
 
     pub(super) fn guard(&mut self, input: &mut Cursor) -> Parsed<Option<Rust>> {
@@ -186,11 +162,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn refuse_let(&mut self, condition: &[tokens::Token]) -> Parsed<()> {
-        let mut outside_blocks =
-            condition.iter().take_while(|token| !token.is_word("if") && !token.is_word("while"));
-        match outside_blocks.find(|token| token.is_word("let")) {
-            Some(token) => Err(self.errors.report(
-                token.span(),
+        match extent::outline(condition, Braces::StructLiteral).lets.first() {
+            Some(&at) => Err(self.errors.report(
+                condition[at].span(),
                 "a guard cannot bind with `let`; test with `matches!`, or bind with `when let` or in the action",
             )),
             None => Ok(()),

@@ -113,6 +113,9 @@ impl Parser<'_> {
         let mut items = Vec::new();
         while !input.is_done() {
             let attributes = self.attributes(input);
+            if self.skip_macro_call(input) {
+                continue;
+            }
             let (start, is_disabled) = (input.position(), attributes.is_disabled);
             if is_disabled {
                 self.gaps.disabled.extend(input.word().map(str::to_owned));

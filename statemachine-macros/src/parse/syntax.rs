@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use proc_macro2::{Group, Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
 use super::mentions::Mention;
-use crate::tokens::Token;
+use crate::errors::Level;
+use crate::tokens::{self, Cursor, Token};
 
 /// A run of the user's own Rust: an expression, a block, a type or a pattern.
 pub type Rust = Vec<Token>;
@@ -33,6 +34,8 @@ pub struct Gaps {
     pub unsure: Vec<Lint>,
     /// A state or a conduit has no name, so any unknown name may be meant for it.
     pub has_nameless: bool,
+    /// A macro call stands among the clauses, and may be meant to declare anything.
+    pub has_macro_call: bool,
     /// The names of the items that `#[cfg]` turned off.
     pub disabled: HashSet<String>,
 }
@@ -43,8 +46,8 @@ pub struct Attributes {
     pub docs: Vec<TokenStream>,
     /// The paths in `#[derive(…)]`.
     pub derives: Vec<Rust>,
-    /// The checks of this macro that `#[allow(…)]` turns off.
-    pub allowed: Vec<Lint>,
+    /// What `#[allow]`, `#[warn]` and `#[deny]` say of this macro's checks.
+    pub levels: Vec<(Lint, Level)>,
     /// The inside of each `#[allow]`, `#[warn]`, `#[deny]` and `#[forbid]` that is meant for rustc.
     pub lints: Vec<Rust>,
     pub forget: Option<Span>,
@@ -57,6 +60,18 @@ pub struct Attributes {
 impl Attributes {
     pub fn derives(&self, name: &str) -> bool {
         self.derives.iter().any(|path| path.last().is_some_and(|last| last.is_word(name)))
+    }
+
+    pub fn level(&self, lint: Lint) -> Option<Level> {
+        self.levels.iter().rfind(|(own, _)| *own == lint).map(|(_, level)| *level)
+    }
+
+    /// Whether they turn a lint of rustc's on or off, if they name it.
+    pub fn turns_on(&self, lint: &str) -> Option<bool> {
+        let names_it = |attribute: &&Rust| {
+            attribute[1..].iter().flat_map(Token::inside).any(|name| name.is_word(lint))
+        };
+        self.lints.iter().rfind(names_it).map(|attribute| !attribute[0].is_word("allow"))
     }
 }
 
@@ -146,6 +161,39 @@ pub struct Variant {
     pub name: Ident,
     pub payload: Option<Group>,
     pub discriminant: Option<Rust>,
+}
+
+/// One field of an event's payload.
+pub struct PayloadField {
+    /// Its `#[cfg]` attributes.
+    pub conditions: TokenStream,
+    pub name: Option<TokenTree>,
+    pub ty: Rust,
+}
+
+impl Variant {
+    pub fn is_tuple(&self) -> bool {
+        self.payload.as_ref().is_some_and(|payload| payload.delimiter() == Delimiter::Parenthesis)
+    }
+
+    pub fn fields(&self) -> Vec<PayloadField> {
+        let payload =
+            self.payload.as_ref().map(|payload| tokens::read(payload.stream())).unwrap_or_default();
+        let fields = tokens::split_types(&payload, ',').into_iter().map(|field| {
+            let mut field = Cursor::new(field.to_vec(), self.name.span());
+            let mut conditions = TokenStream::new();
+            while field.eat("#") {
+                let attribute = field
+                    .eat_group(Delimiter::Bracket)
+                    .filter(|attribute| Cursor::inside(attribute).word() == Some("cfg"));
+                conditions.extend(attribute.map(|attribute| quote::quote!(# #attribute)));
+            }
+            let label = field.take(if self.is_tuple() { 0 } else { 2 });
+            let name = label.first().map(|name| name.tree.clone());
+            PayloadField { conditions, name, ty: field.rest().to_vec() }
+        });
+        fields.collect()
+    }
 }
 
 pub struct Delegate {
@@ -274,9 +322,15 @@ pub enum Trigger {
     Answer(Rust),
     Always,
     When(Rust),
-    WhenLet { pattern: Rust, value: Rust },
+    WhenLet(Vec<Link<Rust>>),
     After(Rust),
     Every(Rust),
+}
+
+/// One side of a `&&` in a `when` that has a `let`: `let pattern = value`, or a condition.
+pub struct Link<Value> {
+    pub pattern: Option<Rust>,
+    pub value: Value,
 }
 
 /// One side of a top-level `|` in an event pattern.
@@ -286,13 +340,21 @@ pub struct Alternative {
     pub shape: Shape,
 }
 
+/// The parser gives a `Variant` for every bare name. `resolve/events.rs` knows the type, and sorts them.
 pub enum Shape {
     Any(Span),
     Variant {
         name: Ident,
         payload: Option<Group>,
     },
-    /// A literal or a range, for events such as `char`.
+    /// A path that ends in `name`.
+    Constant {
+        name: Ident,
+        path: Rust,
+    },
+    /// A name in capitals, of which only rustc can tell which it is.
+    VariantOrConstant(Ident),
+    /// Any other pattern, which is written as it stands.
     Value(Rust),
 }
 

@@ -2,10 +2,13 @@
 
 use proc_macro2::{Delimiter, Ident};
 
+use super::extent::Braces;
 use super::mentions::MentionKind;
 use super::syntax::{Goal, Lint, Rust, Target};
 use super::{MAX_DEPTH, Parsed, Parser, extent};
 use crate::tokens::{self, Cursor, Token};
+
+pub const COMPUTED_TARGET: &str = "a target is the name of a state, and not an expression; to decide at run time, let a rule lead to a `conduit`, or write a guarded rule for each state";
 
 impl Parser<'_> {
     pub(super) fn target(&mut self, input: &mut Cursor) -> Parsed<Target> {
@@ -74,6 +77,11 @@ impl Parser<'_> {
             let message = format!("`{word}` is a whole target of a rule; name a state here");
             return Err(self.errors.report(input.span(), message));
         }
+        if is_expression(input.rest()) {
+            self.mention(MentionKind::State, input);
+            self.gaps.unsure.push(Lint::UnreachableState);
+            return Err(self.errors.report(input.span(), COMPUTED_TARGET));
+        }
         let name = self.unqualified_name(input, MentionKind::State)?;
         if input.at_group(Delimiter::Parenthesis) {
             return Err(self.errors.report(
@@ -81,9 +89,7 @@ impl Parser<'_> {
                 format!("a target's fields have names; write `{name} {{ field: value }}`"),
             ));
         }
-        let is_block = input.peek().and_then(Token::group).is_some_and(|group| {
-            tokens::read(group.stream()).iter().any(|token| token.is_punct(';'))
-        });
+        let is_block = input.peek().is_some_and(extent::has_statements);
         let fields = match if is_block { None } else { input.eat_group(Delimiter::Brace) } {
             Some(group) => self.separated(&mut Cursor::inside(&group), Self::field)?,
             None => Vec::new(),
@@ -142,5 +148,30 @@ impl Parser<'_> {
                 .report(span, format!("{what} is named without a path; write just `{name}`"));
         }
         Ok(name)
+    }
+}
+
+/// Whether Rust stands in a target's place, rather than a state's name with a path or a payload too many.
+fn is_expression(tokens: &[Token]) -> bool {
+    let expression = &tokens[..extent::expression(tokens, Braces::StructLiteral)];
+    let is_lowercase =
+        |token: &Token| token.word().is_some_and(|word| !word.starts_with(char::is_uppercase));
+    let is_lowercase_at = |index: usize| expression.get(index).is_some_and(is_lowercase);
+    match expression {
+        [] | [_] => false,
+        [first, .., last] if first.is_word("if") || first.is_word("match") => {
+            last.is_group(Delimiter::Brace)
+        }
+        [first, ..] if first.is_punct('*') => true,
+        [_, second, ..] if second.is_group(Delimiter::Bracket) || second.is_punct('!') => true,
+        [first, second, ..] if second.is_punct('.') || second.is_group(Delimiter::Parenthesis) => {
+            is_lowercase(first) || (second.is_punct('.') && is_lowercase_at(2))
+        }
+        _ => {
+            let path = expression.iter().take_while(|token| {
+                token.word().is_some() || token.is_punct(':') || token.is_punct('.')
+            });
+            path.skip(1).last().is_some_and(is_lowercase)
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::layout::Layout;
 use super::needs::Needs;
-use crate::resolve::graph::{Events, GenericKind, Graph, ROOT};
+use crate::resolve::graph::{Events, GenericKind, Graph, ROOT, Rust, StateId, Variant};
 use crate::tokens::{self, Token, starts_with};
 
 /// Indices into the machine's generic parameters.
@@ -21,13 +21,15 @@ pub struct GenericsSplit {
     pub cells: Vec<Parameters>,
     /// For each predicate, the parameters that a type must have to carry it.
     pub predicates: Vec<Parameters>,
+    /// The stored types that name an associated type of a parameter, each with the state that stores it.
+    pub projections: Vec<(StateId, Rust)>,
 }
 
 impl GenericsSplit {
     pub fn new(graph: &Graph, layout: &Layout, needs: &Needs) -> Self {
         let parameters = &graph.generics.parameters;
         let events = match &graph.events {
-            Some(Events::External(ty)) => needed_by(graph, ty),
+            Some(Events::External(events)) => needed_by(graph, &events.ty),
             Some(Events::Declared { variants, .. }) => {
                 let payloads = variants.iter().filter_map(|variant| variant.payload.as_ref());
                 payloads
@@ -59,8 +61,36 @@ impl GenericsSplit {
         let phantom: Parameters = (0..parameters.len()).filter(is_phantom).collect();
         let predicates =
             graph.generics.predicates.iter().map(|predicate| mentioned(graph, predicate)).collect();
-        Self { machine: &stored | &phantom, phantom, events, data, cells, predicates }
+        Self {
+            machine: &stored | &phantom,
+            phantom,
+            events,
+            data,
+            cells,
+            predicates,
+            projections: projections(graph, needs),
+        }
     }
+}
+
+fn projections(graph: &Graph, needs: &Needs) -> Vec<(StateId, Rust)> {
+    let mut types = Vec::new();
+    for id in graph.state_ids().filter(|_| !graph.generics.parameters.is_empty()) {
+        types.extend(graph[id].fields.iter().map(|field| (id, field.ty.clone())));
+        types.extend(graph[id].mount.iter().map(|mount| (id, mount.ty.clone())));
+    }
+    match graph.events.as_ref().filter(|_| needs.defers) {
+        Some(Events::External(events)) => types.push((ROOT, events.ty.clone())),
+        Some(Events::Declared { variants, .. }) => {
+            let fields = variants.iter().flat_map(Variant::fields);
+            types.extend(
+                fields.filter(|field| field.conditions.is_empty()).map(|field| (ROOT, field.ty)),
+            );
+        }
+        None => {}
+    }
+    types.retain(|(_, ty)| !mentioned_where(graph, ty, is_projected).is_empty());
+    types
 }
 
 /// The parameters of a type that holds a `ty`. `I::Item` means nothing without the bounds of `I`, so

@@ -179,8 +179,7 @@ fn vacating_states(graph: &Graph) -> impl Iterator<Item = StateId> {
 }
 
 fn is_scalar(ty: &[Token]) -> bool {
-    let is_primitive = |name| PRIMITIVES.contains(&name) || matches!(name, "f32" | "f64");
-    matches!(ty, [only] if only.word().is_some_and(is_primitive))
+    matches!(ty, [only] if only.word().is_some_and(|name| PRIMITIVES.contains(&name)))
 }
 
 fn slots(graph: &Graph, id: StateId, moves: &[Vec<Move>], needs: &Needs) -> Vec<Slot> {

@@ -6,8 +6,10 @@
 
 use std::collections::HashMap;
 
+use proc_macro2::Ident;
+
 use super::moves::Move;
-use crate::resolve::graph::{Effect, Graph, Rule, RuleId, StateId, Trigger};
+use crate::resolve::graph::{Alternative, Effect, Graph, Rule, RuleId, Shape, StateId, Trigger};
 use crate::resolve::key;
 
 #[derive(Clone, Copy, Default)]
@@ -61,7 +63,15 @@ enum Topic {
     Done(StateId),
 }
 
-fn topics(rule: &Rule) -> Vec<Topic> {
+/// What tells the events of two patterns apart.
+type Naming = fn(&Alternative) -> Option<&Ident>;
+
+/// A name in capitals is seldom a constant, and no reason to ask for `Clone`.
+fn likely_variant(alternative: &Alternative) -> Option<&Ident> {
+    alternative.name().filter(|_| !matches!(alternative.shape, Shape::Constant { .. }))
+}
+
+fn topics(rule: &Rule, variant: Naming) -> Vec<Topic> {
     match (family(rule), &rule.trigger) {
         // A `defer` runs nothing, so it gives no other rule a reason to wait.
         _ if matches!(rule.effect, Effect::Defer) => Vec::new(),
@@ -69,7 +79,7 @@ fn topics(rule: &Rule) -> Vec<Topic> {
         (Some(family), Trigger::Event { alternatives, .. }) => {
             let variants = alternatives
                 .iter()
-                .map(|alternative| Topic::Variant(alternative.variant().map(key)));
+                .map(|alternative| Topic::Variant(variant(alternative).map(key)));
             variants.chain([Topic::Family(family)]).collect()
         }
         (_, Trigger::Done(state, _)) => vec![Topic::Done(*state)],
@@ -78,8 +88,8 @@ fn topics(rule: &Rule) -> Vec<Topic> {
 }
 
 /// The topics of the rules that one trigger could match along with `rule`.
-fn rival_topics(rule: &Rule) -> Vec<Topic> {
-    let (mut own, any_variant) = (topics(rule), Topic::Variant(None));
+fn rival_topics(rule: &Rule, variant: Naming) -> Vec<Topic> {
+    let (mut own, any_variant) = (topics(rule, variant), Topic::Variant(None));
     if family(rule) == Some(Family::Event) && !own.contains(&any_variant) && own.pop().is_some() {
         own.push(any_variant);
     }
@@ -106,7 +116,7 @@ impl<'g> Census<'g> {
                 || graph[graph.lane(rule.state)].parent.is_some()
         };
         for rule in graph.rules.iter().filter(can_share) {
-            for topic in topics(rule) {
+            for topic in topics(rule, Alternative::variant) {
                 let counts = counts.entry(topic).or_default();
                 counts.entry(rule.state).or_default().own += 1;
                 graph
@@ -141,8 +151,11 @@ impl<'g> Census<'g> {
     }
 
     fn is_shared(&self, rule: &Rule) -> bool {
-        let has_rival =
-            || rival_topics(rule).iter().any(|topic| self.in_other_regions(topic, rule.state) > 0);
+        let has_rival = || {
+            rival_topics(rule, Alternative::variant)
+                .iter()
+                .any(|topic| self.in_other_regions(topic, rule.state) > 0)
+        };
         match family(rule) {
             Some(Family::Multicast(delegate)) => {
                 self.active_with(Family::Multicast(delegate), rule.state) > 1
@@ -178,10 +191,10 @@ pub fn of_rules(graph: &Graph, moves: &[Vec<Move>]) -> Vec<Sharing> {
     });
     later_first.sort_by_key(|&id| std::cmp::Reverse(graph[id].state));
     for id in later_first {
-        let rivals = rival_topics(&graph[id]);
+        let rivals = rival_topics(&graph[id], likely_variant);
         let mut later = rivals.iter().filter_map(|topic| users.get(topic)).flatten();
         sharing[id.0].clones_event = later.any(|&other| can_both_be_taken(graph, moves, id, other));
-        for topic in topics(&graph[id]) {
+        for topic in topics(&graph[id], likely_variant) {
             users.entry(topic).or_default().push(id);
         }
     }

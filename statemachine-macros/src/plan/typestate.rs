@@ -20,6 +20,10 @@ pub struct Typestates {
     pub start: Vec<StateId>,
     /// Each leaf with its methods.
     pub leaves: Vec<(StateId, Vec<Method>)>,
+    /// The events that the results allow for being kept in each leaf, by the index of their variant.
+    pub kept: BTreeMap<StateId, Vec<usize>>,
+    /// The leaves that they allow for being suspended on each stack, by its owner.
+    pub suspended: BTreeMap<StateId, BTreeSet<StateId>>,
 }
 
 pub struct Method {
@@ -76,7 +80,22 @@ impl Typestates {
         });
         let leaves =
             graph.tips(ROOT).into_iter().map(|leaf| (leaf, explorer.methods(leaf))).collect();
-        Self { start: explorer.settle(first.collect()), leaves }
+        let kept = graph.tips(ROOT).into_iter().map(|leaf| {
+            let events = explorer
+                .kept_in(leaf)
+                .into_iter()
+                .filter_map(|call| if let Call::Event(index) = call { Some(index) } else { None });
+            (leaf, events.collect())
+        });
+        let owners = graph.state_ids().filter(|&owner| graph[owner].stack.is_some());
+        let suspended =
+            owners.map(|owner| (owner, explorer.suspended_by(owner).into_iter().collect()));
+        Self {
+            start: explorer.settle(first.collect()),
+            leaves,
+            kept: kept.collect(),
+            suspended: suspended.collect(),
+        }
     }
 }
 
@@ -266,7 +285,7 @@ impl Explorer<'_> {
             (Trigger::Done(state, _), Call::Done(finished)) if *state == finished => Some(true),
             (Trigger::Always, Call::Always) => Some(true),
             (
-                Trigger::When(_) | Trigger::WhenLet { .. } | Trigger::After(_) | Trigger::Every(_),
+                Trigger::When(_) | Trigger::WhenLet(_) | Trigger::After(_) | Trigger::Every(_),
                 Call::Tick,
             ) => Some(false),
             _ => None,
@@ -279,17 +298,17 @@ impl Explorer<'_> {
                 return self.landings(option.domain, inside);
             }
             Arrival::Revert => self.graph.remembered_tips(option.domain),
-            Arrival::Pop => {
-                let pushes = self
-                    .moves
-                    .iter()
-                    .flatten()
-                    .filter(|other| other.is_push() && other.domain == option.domain);
-                pushes.flat_map(|push| self.graph.tips(self.graph[push.rule].state)).collect()
-            }
+            Arrival::Pop => self.suspended_by(option.domain),
         };
         leaves.retain(|&leaf| !self.graph.ends_machine(leaf));
         leaves
+    }
+
+    fn suspended_by(&self, owner: StateId) -> Vec<StateId> {
+        let pushes =
+            self.moves.iter().flatten().filter(|other| other.is_push() && other.domain == owner);
+        let leaves = pushes.flat_map(|push| self.graph.tips(self.graph[push.rule].state));
+        leaves.filter(|&leaf| !self.graph.ends_machine(leaf)).collect()
     }
 
     fn landings(&self, state: StateId, inside: &Inside) -> Vec<StateId> {

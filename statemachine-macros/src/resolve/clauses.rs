@@ -78,7 +78,11 @@ impl Resolver<'_> {
     }
 
     pub(super) fn callback(&mut self, callback: syntax::Callback, scope: Scope) -> Callback {
-        let bindings = &[Binding { name: callback.parameter.clone(), mode: BindingMode::Plain }];
+        let bindings = &[Binding {
+            name: callback.parameter.clone(),
+            mode: BindingMode::Plain,
+            is_guessed: false,
+        }];
         Callback {
             body: self.code(&callback.body, Scope { bindings, ..scope }),
             parameter: callback.parameter,

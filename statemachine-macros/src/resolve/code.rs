@@ -6,6 +6,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 
 use super::Resolver;
 use super::graph::{Binding, FieldId, StateId};
+use super::locals::{Locals, is_variable};
 use crate::parse::extent::is_member;
 use crate::text;
 use crate::tokens::{self, Kind, Token, starts_with};
@@ -17,6 +18,8 @@ pub struct Code {
     pub span: Span,
     /// The operator that it ends in, if it is still being typed.
     pub loose_end: Option<Span>,
+    /// It ends in a field or an index, or is a dereference.
+    pub is_place: bool,
     pub role: Role,
     pub uses: Uses,
 }
@@ -31,6 +34,8 @@ pub enum Piece {
         variant: Option<Ident>,
         rest: Vec<Piece>,
     },
+    /// `raise!` of a name that only rustc can tell from a constant.
+    RaiseNamed(Ident, Span),
     Query(Query, Span),
     Take(FieldId, Span),
     /// `800ms` or `0.8s`.
@@ -49,8 +54,6 @@ pub enum Query {
 pub struct Uses {
     /// Every word that may be a variable. It errs on the side of too many.
     pub words: HashSet<String>,
-    /// Those that are surely values, as in `*name` and `name.field`.
-    pub values: Vec<Ident>,
     pub context: bool,
     pub fields: Vec<FieldId>,
     /// The state whose mounted machine it names.
@@ -59,7 +62,9 @@ pub struct Uses {
     pub takes: Vec<(FieldId, Span)>,
     /// The event of each `raise!`, where it is named.
     pub raised: Vec<Option<String>>,
-    /// It has `return`, `?`, or a macro that could hide either.
+    /// It has `return` or `?`.
+    pub has_return: bool,
+    /// It has one of those, or a macro that could hide one.
     pub may_return: bool,
     /// It has a call, which might never come back.
     pub may_diverge: bool,
@@ -144,10 +149,18 @@ impl Resolver<'_> {
             ..Uses::default()
         };
         let pieces = self.pieces(rust, scope, &mut uses);
+        uses.may_return |= uses.has_return;
         let span = rust.first().map_or_else(Span::call_site, Token::span);
         let text = if scope.role.is_read_only() { text::of_code(rust) } else { String::new() };
-        let mut code =
-            Code { pieces, text, span, loose_end: loose_end(rust), role: scope.role, uses };
+        let mut code = Code {
+            pieces,
+            text,
+            span,
+            loose_end: loose_end(rust),
+            is_place: is_place(rust),
+            role: scope.role,
+            uses,
+        };
 
         let is_shadowed = |name: &Ident| scope.bindings.iter().any(|binding| binding.name == *name);
         let sees = |code: &Code, name: &Ident| code.mentions(name) && !is_shadowed(name);
@@ -162,7 +175,12 @@ impl Resolver<'_> {
             code.uses.mount =
                 mount.filter(|name| scope.sees_mount && sees(&code, name)).map(|_| state);
         }
-        self.explain_hidden_names(&mut code, scope);
+        let locals = Locals::of(rust);
+        if let Some(span) = locals.stray_self.filter(|_| !code.uses.is_broken) {
+            self.report_self(span);
+            code.uses.is_broken = true;
+        }
+        self.explain_hidden_names(&mut code, &locals.free(), scope);
         // With the field in scope, rustc suggests it for a misspelling.
         let meant =
             scope.state.map(|state| self.fields_near(state, &code.uses.words)).unwrap_or_default();
@@ -215,42 +233,21 @@ impl Resolver<'_> {
     fn note_word(&mut self, level: &[Token], index: usize, uses: &mut Uses) {
         let after = &level[index + 1..];
         let Kind::Word(word) = &level[index].kind else {
-            uses.may_return |= level[index].is_punct('?');
+            uses.has_return |= level[index].is_punct('?');
             uses.may_mislead |= ['|', '#'].into_iter().any(|punct| level[index].is_punct(punct));
             return;
         };
         let is_macro = matches!(after, [bang, arguments, ..] if bang.is_punct('!') && arguments.group().is_some());
-        uses.may_return |= is_macro || word == "return";
+        uses.may_return |= is_macro;
+        uses.has_return |= word == "return";
         uses.may_diverge |= word == "loop";
         let is_label = starts_with(after, ":") && !starts_with(after, "::");
         uses.may_mislead |=
             is_macro || is_label || matches!(word.as_str(), "let" | "for" | "match" | "fn");
-        let in_path =
-            starts_with(after, "::") || (index >= 2 && starts_with(&level[index - 2..], "::"));
-        if in_path || is_member(level, index) {
+        if !is_variable(level, index) {
             return;
         }
         self.check_for_missing_bang(&level[index..], uses);
-        if word == "self" && !uses.words.contains("fn") && !uses.is_broken {
-            let context = self
-                .graph
-                .context
-                .as_ref()
-                .map(|context| format!(", and the context as `{}`", context.name));
-            self.errors.report(
-                level[index].span(),
-                format!(
-                    "there is no `self` in a machine; use a `data` field by its name{}",
-                    context.unwrap_or_default()
-                ),
-            );
-            uses.is_broken = true;
-        }
-        let is_value = starts_with(after, ".")
-            || (index > 0
-                && level[index - 1].is_punct('*')
-                && after.first().is_none_or(|next| next.group().is_none()));
-        uses.values.extend(level[index].ident().filter(|_| is_value).cloned());
         uses.words.insert(word.trim_start_matches("r#").to_owned());
     }
 }
@@ -274,6 +271,12 @@ fn is_constant(rust: &[Token]) -> bool {
         };
     });
     is_constant
+}
+
+fn is_place(rust: &[Token]) -> bool {
+    let [first, .., last] = rust else { return false };
+    let is_index = last.is_group(Delimiter::Bracket) && !rust[rust.len() - 2].is_punct('!');
+    first.is_punct('*') || is_index || is_member(rust, rust.len() - 1)
 }
 
 fn loose_end(rust: &[Token]) -> Option<Span> {

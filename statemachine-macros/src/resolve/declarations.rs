@@ -1,15 +1,18 @@
 //! The first pass: every event, delegate, state, conduit and field gets its index.
 
-use proc_macro2::{Ident, Span};
+use proc_macro2::{Delimiter, Ident, Span};
 use quote::{format_ident, quote};
 
+use super::events::EventType;
 use super::graph::{
     Attributes, Conduit, ConduitId, Delegate, Events, Field, FieldId, GenericKind, Lint, Mount,
     ROOT, Rust, SavedNames, State, StateId, StateKind,
 };
 use super::{Resolver, key};
+use crate::errors::Level;
+use crate::parse::extent;
 use crate::parse::syntax::{self, Clause, GenericParameter, StateKeyword};
-use crate::tokens::{self, Token};
+use crate::tokens::{self, Token, starts_with};
 
 const BUILT_IN_METHODS: [&str; 14] = [
     "start",
@@ -40,7 +43,12 @@ pub struct Body {
 impl Resolver<'_> {
     pub(super) fn declare_events(&mut self, events: Option<syntax::Events>) {
         self.graph.events = events.map(|events| match events {
-            syntax::Events::External(ty) => Events::External(self.name_elided_lifetimes(&ty)),
+            syntax::Events::External(ty) => {
+                let ty = self.name_elided_lifetimes(&ty);
+                let parameters = &self.graph.generics.parameters;
+                let is_parameter = |word: &str| parameters.iter().any(|own| own.name == word);
+                Events::External(EventType::new(ty, is_parameter))
+            }
             syntax::Events::Declared { span, attributes, mut variants } => {
                 variants.retain(|variant| {
                     let (name, index) = (&variant.name, self.event_ids.len());
@@ -61,21 +69,8 @@ impl Resolver<'_> {
     /// An event may be handed back or kept, and a signature can only say so with a named lifetime.
     fn name_elided_lifetimes(&mut self, ty: &[Token]) -> Rust {
         let lifetime = quote!('__event);
-        let (mut named, mut is_needed, mut rest) = (Vec::new(), false, ty);
-        while let [first, after @ ..] = rest {
-            rest = after;
-            let is_placeholder =
-                first.is_punct('\'') && after.first().is_some_and(|next| next.is_word("_"));
-            if is_placeholder {
-                rest = &after[1..];
-            } else {
-                named.push(first.clone());
-            }
-            if is_placeholder || (first.is_punct('&') && !tokens::starts_with(after, "'")) {
-                named.extend(tokens::read(lifetime.clone()));
-                is_needed = true;
-            }
-        }
+        let mut is_needed = false;
+        let named = with_lifetime(ty, &tokens::read(lifetime.clone()), &mut is_needed);
         if is_needed {
             let (name, declaration) = (lifetime.to_string(), lifetime.clone());
             let parameter = GenericParameter {
@@ -106,7 +101,7 @@ impl Resolver<'_> {
                     format!("every machine has a method `{word}`; give the delegate another name"),
                 );
                 delegate.name = format_ident!("__{word}", span = span);
-                delegate.attributes.allowed.push(Lint::UnboundDelegate);
+                delegate.attributes.levels.push((Lint::UnboundDelegate, Level::Allow));
             }
             self.delegate_ids.insert(word, self.graph.delegates.len());
             self.graph.delegates.push(delegate);
@@ -329,6 +324,40 @@ impl Resolver<'_> {
         self.lost_fields.extend(mount.name.as_ref().map(key));
         None
     }
+}
+
+/// `ty` with `lifetime` wherever one is left out, except in the signature of a function.
+fn with_lifetime(ty: &[Token], lifetime: &[Token], is_used: &mut bool) -> Rust {
+    let (mut named, mut rest) = (Rust::new(), ty);
+    while let [first, after @ ..] = rest {
+        let is_signature = first.is_group(Delimiter::Parenthesis)
+            && named
+                .last()
+                .and_then(Token::word)
+                .is_some_and(|word| word == "fn" || word.starts_with("Fn"));
+        if is_signature {
+            let output = if starts_with(after, "->") { 2 + extent::ty(&after[2..]) } else { 0 };
+            named.extend_from_slice(&rest[..=output]);
+            rest = &after[output..];
+            continue;
+        }
+        let is_placeholder =
+            first.is_punct('\'') && after.first().is_some_and(|next| next.is_word("_"));
+        match first.group() {
+            Some(group) => {
+                let inside = with_lifetime(&first.inside(), lifetime, is_used);
+                named.push(Token::new(tokens::regroup(group, tokens::stream(&inside))));
+            }
+            None if is_placeholder => {}
+            None => named.push(first.clone()),
+        }
+        if is_placeholder || (first.is_punct('&') && !starts_with(after, "'")) {
+            named.extend_from_slice(lifetime);
+            *is_used = true;
+        }
+        rest = &after[usize::from(is_placeholder)..];
+    }
+    named
 }
 
 impl State {

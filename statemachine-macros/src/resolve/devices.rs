@@ -9,6 +9,7 @@ use super::code::{Code, Role, Scope};
 use super::graph::{
     Callback, Effect, Graph, ROOT, Rule, Rust, StateId, StateKind, Target, Trigger,
 };
+use super::locals::Locals;
 use crate::parse::syntax::DeviceClause;
 use crate::tokens::{self, Token, starts_with};
 
@@ -116,6 +117,9 @@ impl Resolver<'_> {
 
 /// Answers the habit from `Display`, for which rustc would have two errors on each line.
 fn question_mark_after_write(body: &[Token], out: &Ident) -> Option<Span> {
+    if Locals::of(body).declares(out) {
+        return None;
+    }
     let mut first = None;
     tokens::walk(body, &mut |level, index| {
         let [name, _, arguments, mark, ..] = &level[index..] else { return };
@@ -134,8 +138,11 @@ fn built_in_kind(rust: &[Token]) -> Option<(&'static str, Option<Rust>)> {
     let kind = KINDS.into_iter().find(|kind| rust[0].is_word(kind))?;
     match &rust[1..] {
         [] => Some((kind, None)),
-        [limits] if limits.is_group(Delimiter::Parenthesis) => {
-            Some((kind, Some(tokens::read(limits.group()?.stream()))))
+        [limits] if limits.is_group(Delimiter::Parenthesis) => Some((kind, Some(limits.inside()))),
+        [options, _, method, _]
+            if kind == "Choice" && (method.is_word("by_label") || method.is_word("by_number")) =>
+        {
+            Some((kind, Some(options.inside())))
         }
         _ => None,
     }
@@ -154,7 +161,7 @@ pub fn answer_pattern(written: &[Token]) -> Rust {
 }
 
 /// Replaces the names that are a whole pattern in themselves, except between braces.
-pub fn rewrite_names(
+fn rewrite_names(
     pattern: &[Token],
     rewrite: &dyn Fn(&Ident) -> Option<TokenStream>,
 ) -> TokenStream {

@@ -7,10 +7,11 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 
 use super::code::Code;
 use super::devices::{Device, Page};
+use super::events::EventType;
 use crate::parse::mentions::Mention;
 pub use crate::parse::syntax::{
-    Alternative, Attributes, Delegate, GenericKind, Generics, HookKind, Lint, Parameter, Rust,
-    Shape, TimeType, Variant,
+    Alternative, Attributes, Delegate, GenericKind, Generics, HookKind, Link, Lint, Parameter,
+    Rust, Shape, TimeType, Variant,
 };
 
 pub struct Graph {
@@ -43,7 +44,7 @@ pub struct Doubts {
 
 pub enum Events {
     Declared { span: Span, attributes: Attributes, variants: Vec<Variant> },
-    External(Rust),
+    External(EventType),
 }
 
 macro_rules! ids {
@@ -172,6 +173,8 @@ pub struct Rule {
 pub struct Binding {
     pub name: Ident,
     pub mode: BindingMode,
+    /// It stands in the arguments of a macro, which may not bind it at all.
+    pub is_guessed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -198,10 +201,7 @@ pub enum Trigger {
     },
     Always,
     When(Code),
-    WhenLet {
-        pattern: Rust,
-        value: Code,
-    },
+    WhenLet(Vec<Link<Code>>),
     After(Code),
     Every(Code),
     /// It has an error. The rule is not emitted, but its target still counts as reachable.
@@ -264,13 +264,6 @@ pub struct Branch {
     pub action: Option<Code>,
 }
 
-impl Graph {
-    /// Whether events are plain values such as `u8`, which have no variants to name.
-    pub fn has_primitive_events(&self) -> bool {
-        matches!(&self.events, Some(Events::External(ty)) if super::patterns::variant_path(ty).is_none())
-    }
-}
-
 impl Rule {
     pub fn target(&self) -> Option<&Target> {
         if let Effect::Go { target, .. } = &self.effect { Some(target) } else { None }
@@ -290,14 +283,15 @@ impl Rule {
 
     /// The code that decides whether the rule is taken.
     pub fn deciding_code(&self) -> impl Iterator<Item = &Code> {
-        let trigger = match &self.trigger {
-            Trigger::When(code)
-            | Trigger::WhenLet { value: code, .. }
-            | Trigger::After(code)
-            | Trigger::Every(code) => Some(code),
-            _ => None,
+        let (trigger, links) = match &self.trigger {
+            Trigger::When(code) | Trigger::After(code) | Trigger::Every(code) => {
+                (Some(code), &[][..])
+            }
+            Trigger::WhenLet(links) => (None, links.as_slice()),
+            _ => (None, &[][..]),
         };
-        trigger.into_iter().chain(&self.guard).chain(self.target().and_then(Target::steps))
+        let trigger = trigger.into_iter().chain(links.iter().map(|link| &link.value));
+        trigger.chain(&self.guard).chain(self.target().and_then(Target::steps))
     }
 }
 

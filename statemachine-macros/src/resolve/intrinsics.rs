@@ -89,10 +89,22 @@ impl Resolver<'_> {
             return None;
         }
         let first = arguments[0].ident().filter(|_| !starts_with(&arguments[1..], "::"));
+        if let (Some(Events::External(events)), Some(name), [_]) =
+            (&self.graph.events, first, arguments)
+        {
+            if events.references == 0 && events.is_ambiguous(name) {
+                uses.raised.push(None);
+                return Some(Piece::RaiseNamed(name.clone(), span));
+            }
+        }
+        let has_variants = match &self.graph.events {
+            Some(Events::External(events)) => events.path.is_some() && events.references == 0,
+            _ => true,
+        };
         let names_variant = |name: &&Ident| {
             self.event_ids.contains_key(&key(name))
                 || self.delegate_ids.contains_key(&key(name))
-                || (key(name).starts_with(char::is_uppercase) && !self.graph.has_primitive_events())
+                || (key(name).starts_with(char::is_uppercase) && has_variants)
         };
         let variant = first.filter(names_variant);
         uses.raised.push(variant.map(key));

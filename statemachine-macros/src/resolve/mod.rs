@@ -7,8 +7,10 @@ mod clauses;
 pub mod code;
 mod declarations;
 pub mod devices;
+pub mod events;
 pub mod graph;
 mod intrinsics;
+pub mod locals;
 mod names;
 pub mod patterns;
 mod rules;
@@ -104,6 +106,7 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
     let mut bodies = Vec::new();
     resolver.declare_state(machine, None, &mut bodies);
     resolver.check_saved_names();
+    resolver.learn_event_type(&bodies);
     for body in bodies {
         resolver.body(body);
     }

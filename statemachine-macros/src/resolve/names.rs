@@ -42,6 +42,14 @@ impl Resolver<'_> {
         None
     }
 
+    /// Whether `name` is no state, but a binding or a field that the code in `scope` sees.
+    pub(super) fn is_variable(&self, name: &Ident, scope: Scope) -> bool {
+        let word = key(name);
+        !self.state_ids.contains_key(&word)
+            && (scope.bindings.iter().any(|binding| binding.name == *name)
+                || scope.state.is_some_and(|state| self.visible_field(state, &word).is_some()))
+    }
+
     /// The index of a variant of the declared `events`.
     pub(super) fn event(&mut self, name: &Ident) -> Option<usize> {
         let word = key(name);
@@ -113,7 +121,7 @@ impl Resolver<'_> {
             None => format!("no {what} `{name}`; {advice}"),
         };
         let may_be_nameless = self.gaps.has_nameless && lint == Lint::UnreachableState;
-        if !self.gaps.skipped.contains(&word) && !may_be_nameless {
+        if !self.gaps.skipped.contains(&word) && !may_be_nameless && !self.gaps.has_macro_call {
             self.errors.report(name.span(), message);
         }
         match meant {
@@ -122,8 +130,20 @@ impl Resolver<'_> {
         }
     }
 
+    pub(super) fn report_self(&mut self, span: Span) {
+        let context = self.graph.context.as_ref();
+        let context = context.map(|context| format!(", and the context as `{}`", context.name));
+        self.errors.report(
+            span,
+            format!(
+                "there is no `self` in a machine; use a `data` field by its name{}",
+                context.unwrap_or_default()
+            ),
+        );
+    }
+
     /// rustc would only say that it cannot find a field, or a mounted machine, that is out of sight.
-    pub(super) fn explain_hidden_names(&mut self, code: &mut Code, scope: Scope) {
+    pub(super) fn explain_hidden_names(&mut self, code: &mut Code, free: &[Ident], scope: Scope) {
         let is_taken = |name: &Ident| {
             scope.bindings.iter().any(|binding| binding.name == *name)
                 || self.graph.context.as_ref().is_some_and(|context| context.name == *name)
@@ -134,8 +154,7 @@ impl Resolver<'_> {
             .state
             .filter(|_| !scope.sees_mount)
             .and_then(|state| self.graph[state].mount.as_ref()?.name.as_ref());
-        for name in code.uses.values.iter().filter(|name| !code.uses.may_mislead && !is_taken(name))
-        {
+        for name in free.iter().filter(|name| !is_taken(name)) {
             let owner = self.field_ids.get(&key(name)).and_then(|owners| owners.keys().min());
             let message = match owner.map(|&owner| &self.graph[owner].name) {
                 _ if mount == Some(name) => format!(

@@ -1,20 +1,30 @@
 //! What can be told about a pattern from its tokens.
 
-use proc_macro2::{Delimiter, Group, Ident, TokenStream};
+use proc_macro2::{Delimiter, Group, Ident};
 
-use super::graph::{Binding, BindingMode, Variant};
+use super::graph::{Binding, BindingMode, Rust, Variant};
 use super::key;
 use crate::errors::{Errors, Reported, closest, list};
+use crate::parse::extent;
 use crate::tokens::{self, Kind, Token, split_types, starts_with};
 
 /// The types that a pattern matches by constants.
-pub const PRIMITIVES: [&str; 12] =
-    ["bool", "char", "u8", "u16", "u32", "u64", "usize", "i8", "i16", "i32", "i64", "isize"];
+pub const PRIMITIVES: [&str; 16] = [
+    "bool", "char", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128",
+    "isize", "f32", "f64",
+];
 
 /// Adds the names that `pattern` binds. As in rustc's own lints, a capital marks a constant.
 pub fn collect_bindings(pattern: &[Token], bindings: &mut Vec<Binding>) {
-    tokens::walk(pattern, &mut |level, index| {
-        let (Some(name), true) = (level[index].ident(), is_binding(level, index)) else { return };
+    collect(pattern, false, bindings);
+}
+
+fn collect(level: &[Token], is_guessed: bool, bindings: &mut Vec<Binding>) {
+    for index in outside_angles(level) {
+        if level[index].group().is_some() {
+            collect(&level[index].inside(), is_guessed || is_macro_input(level, index), bindings);
+        }
+        let (Some(name), true) = (level[index].ident(), is_binding(level, index)) else { continue };
         let follows = |back: usize, word: &str| index >= back && level[index - back].is_word(word);
         if bindings.iter().all(|binding| binding.name != *name) {
             let mode = match follows(1, "mut") {
@@ -22,20 +32,78 @@ pub fn collect_bindings(pattern: &[Token], bindings: &mut Vec<Binding>) {
                 true if !(index >= 2 && level[index - 2].is_punct('&')) => BindingMode::Mut,
                 _ => BindingMode::Plain,
             };
-            bindings.push(Binding { name: name.clone(), mode });
+            bindings.push(Binding { name: name.clone(), mode, is_guessed });
         }
-    });
+    }
+}
+
+/// The indices of the tokens that are not generic arguments.
+fn outside_angles(level: &[Token]) -> Vec<usize> {
+    let (mut indices, mut index) = (Vec::new(), 0);
+    while index < level.len() {
+        if level[index].is_punct('<') {
+            index += extent::angles(&level[index..]).max(1);
+        } else {
+            indices.push(index);
+            index += 1;
+        }
+    }
+    indices
+}
+
+fn is_macro_input(level: &[Token], index: usize) -> bool {
+    index > 0 && level[index - 1].is_punct('!')
+}
+
+/// Whether a word is a whole pattern: no part of a path or a range, and no field's name.
+fn stands_alone(level: &[Token], index: usize) -> bool {
+    let (before, after) = (&level[index.saturating_sub(2)..index], &level[index + 1..]);
+    let is_continued = |next: &Token| {
+        next.group().is_some() || [':', '!', '.'].into_iter().any(|punct| next.is_punct(punct))
+    };
+    !after.first().is_some_and(is_continued)
+        && !["::", "..", ".="].into_iter().any(|end| starts_with(before, end))
 }
 
 fn is_binding(level: &[Token], index: usize) -> bool {
-    let Some(word) = level[index].word() else { return false };
-    let next = level.get(index + 1);
-    let names_something_else = word.starts_with(char::is_uppercase)
-        || matches!(word, "_" | "ref" | "mut" | "true" | "false")
-        || next
-            .is_some_and(|next| next.is_punct(':') || next.is_punct('!') || next.group().is_some())
-        || (index >= 2 && starts_with(&level[index - 2..], "::"));
-    !names_something_else
+    level[index].word().is_some_and(|word| {
+        !word.starts_with(char::is_uppercase)
+            && !matches!(word, "_" | "ref" | "mut" | "true" | "false")
+            && stands_alone(level, index)
+    })
+}
+
+/// `pattern`, with each capitalised name as the path `NAME::<>`. One that is not in scope is then an
+/// error, and not a binding that matches everything. `is_used` spares those that are meant to bind.
+pub fn pinned(pattern: &[Token], is_used: &dyn Fn(&Ident) -> bool) -> Rust {
+    pin(pattern, false, is_used)
+}
+
+fn pin(level: &[Token], has_fields: bool, is_used: &dyn Fn(&Ident) -> bool) -> Rust {
+    let mut pinned = level.to_vec();
+    for index in outside_angles(level).into_iter().rev() {
+        let (token, previous) = (&level[index], level[..index].last());
+        if let Some(group) = token.group().filter(|_| !is_macro_input(level, index)) {
+            let inside = pin(&token.inside(), token.is_group(Delimiter::Brace), is_used);
+            pinned[index] = Token::new(tokens::regroup(group, tokens::stream(&inside)));
+        }
+        let is_declared = starts_with(&level[index + 1..], "@")
+            || previous.is_some_and(|previous| previous.is_word("ref"))
+            || (previous.is_some_and(|previous| previous.is_word("mut"))
+                && !(index >= 2 && level[index - 2].is_punct('&')))
+            || (has_fields && previous.is_none_or(|previous| previous.is_punct(',')));
+        let Some(name) = token.ident().filter(|_| stands_alone(level, index) && !is_declared)
+        else {
+            continue;
+        };
+        if key(name).starts_with(char::is_uppercase) && name != "None" && !is_used(name) {
+            pinned.splice(
+                index..=index,
+                tokens::read(quote::quote_spanned!(name.span()=> #name::<>)),
+            );
+        }
+    }
+    pinned
 }
 
 /// Whether `pattern` surely matches every value.
@@ -55,19 +123,6 @@ pub fn is_irrefutable(pattern: &[Token]) -> bool {
     is_sure
 }
 
-/// The path before `::Variant` for events of type `ty`. A primitive type has none.
-pub fn variant_path(ty: &[Token]) -> Option<TokenStream> {
-    if let [only] = ty {
-        if let Some(fragment) = only.group().filter(|group| group.delimiter() == Delimiter::None) {
-            return variant_path(&tokens::read(fragment.stream()));
-        }
-    }
-    let path = &ty[..ty.iter().position(|token| token.is_punct('<')).unwrap_or(ty.len())];
-    let is_path = path.iter().all(|token| token.word().is_some() || token.is_punct(':'));
-    let name = path.iter().rposition(|token| token.word().is_some()).filter(|_| is_path)?;
-    (!PRIMITIVES.contains(&path[name].word()?)).then(|| tokens::stream(&path[..=name]))
-}
-
 /// Checks a payload's pattern against its declaration. rustc would say the same, but once for each
 /// place where the pattern is emitted, and in terms of the generated enum.
 pub fn check_payload(
@@ -77,8 +132,7 @@ pub fn check_payload(
     errors: &mut Errors,
 ) -> Result<(), Reported> {
     let pattern_tokens = tokens::read(pattern.stream());
-    let mut parts: Vec<&[Token]> = pattern_tokens.split(|token| token.is_punct(',')).collect();
-    parts.retain(|part| !part.is_empty());
+    let mut parts = extent::split_patterns(&pattern_tokens);
     let is_rest = |part: &&[Token]| part.len() == 2 && starts_with(part, "..");
     let has_rest = parts.iter().any(is_rest);
     parts.retain(|part| !is_rest(part));

@@ -2,20 +2,23 @@
 
 use proc_macro2::Ident;
 
-use super::code::{Role, Scope};
+use super::code::{Code, Role, Scope};
 use super::devices::answer_pattern;
 use super::graph::{
-    Alternative, Binding, Branch, Effect, Events, FieldId, FieldValue, Goal, GoalKind, Lint, Rule,
-    RuleId, Rust, Shape, StateId, Target, TickClause, Trigger,
+    Alternative, Binding, Branch, Effect, FieldId, FieldValue, Goal, GoalKind, Link, Lint, Rule,
+    RuleId, Rust, StateId, Target, TickClause, Trigger,
 };
-use super::patterns::{check_payload, collect_bindings};
+use super::patterns::collect_bindings;
 use super::{Resolver, key};
 use crate::errors::{closest, list};
 use crate::parse::syntax;
 use crate::tokens;
 
 impl Resolver<'_> {
-    pub(super) fn rule(&mut self, state: StateId, rule: syntax::Rule) {
+    pub(super) fn rule(&mut self, state: StateId, mut rule: syntax::Rule) {
+        if let syntax::Trigger::Event { alternatives, .. } = &mut rule.trigger {
+            self.sort_alternatives(alternatives);
+        }
         if matches!(rule.trigger, syntax::Trigger::Answer(_)) {
             self.require_device(rule.span, "answer");
         }
@@ -45,7 +48,7 @@ impl Resolver<'_> {
         self.graph[state].rules.push(id);
         if matches!(
             trigger,
-            Trigger::When(_) | Trigger::WhenLet { .. } | Trigger::After(_) | Trigger::Every(_)
+            Trigger::When(_) | Trigger::WhenLet(_) | Trigger::After(_) | Trigger::Every(_)
         ) {
             self.graph[state].tick.push(TickClause::Rule(id));
         }
@@ -81,7 +84,7 @@ impl Resolver<'_> {
             syntax::Trigger::Event { alternatives, is_priority } => {
                 let unsound = alternatives
                     .iter()
-                    .filter(|alternative| self.alternative(alternative).is_none())
+                    .filter(|alternative| self.check_alternative(alternative).is_none())
                     .count();
                 if unsound > 0 {
                     self.graph
@@ -102,10 +105,7 @@ impl Resolver<'_> {
             }
             syntax::Trigger::Always => Trigger::Always,
             syntax::Trigger::When(condition) => Trigger::When(self.code(&condition, scope)),
-            syntax::Trigger::WhenLet { pattern, value } => {
-                let value = self.code(&value, scope);
-                (!value.uses.is_broken).then_some(Trigger::WhenLet { pattern, value })?
-            }
+            syntax::Trigger::WhenLet(links) => Trigger::WhenLet(self.links(links, scope)?),
             syntax::Trigger::After(delay) => {
                 Trigger::After(self.code(&delay, scope.with_role(Role::Delay)))
             }
@@ -115,28 +115,15 @@ impl Resolver<'_> {
         })
     }
 
-    fn alternative(&mut self, alternative: &Alternative) -> Option<()> {
-        match (&alternative.shape, &self.graph.events) {
-            (_, Some(Events::External(_))) | (Shape::Any(_), Some(_)) => Some(()),
-            (Shape::Any(span), None) => {
-                self.report_no_events(*span, "…");
-                None
-            }
-            (Shape::Value(value), _) => {
-                self.errors.report(value[0].span(), "expected the name of an event; a bare value needs a setting such as `events = char;`");
-                self.graph.doubts.unsure.push(Lint::UnhandledEvent);
-                None
-            }
-            (Shape::Variant { name, payload }, _) => {
-                let index = self.event(name)?;
-                match (payload, &self.graph.events) {
-                    (Some(payload), Some(Events::Declared { variants, .. })) => {
-                        check_payload(name, payload, &variants[index], self.errors).ok()
-                    }
-                    _ => Some(()),
-                }
-            }
+    /// Each link sees what those before it bind.
+    fn links(&mut self, written: Vec<Link<Rust>>, scope: Scope) -> Option<Vec<Link<Code>>> {
+        let (mut links, mut bindings) = (Vec::new(), Vec::new());
+        for Link { pattern, value } in written {
+            let value = self.code(&value, Scope { bindings: &bindings, ..scope });
+            collect_bindings(pattern.as_deref().unwrap_or_default(), &mut bindings);
+            links.push(Link { pattern, value });
         }
+        links.iter().all(|link| !link.value.uses.is_broken).then_some(links)
     }
 
     fn bind(&mut self, name: &Ident, mut patterns: Vec<Rust>) -> Option<Trigger> {
@@ -224,6 +211,11 @@ impl Resolver<'_> {
     fn goal(&mut self, goal: syntax::Goal, scope: Scope, names: &mut Vec<String>) -> Option<Goal> {
         let (syntax::Goal::State { name, .. } | syntax::Goal::History { name, .. }) = &goal;
         names.push(key(name));
+        if self.is_variable(name, scope) {
+            self.errors.report(name.span(), crate::parse::COMPUTED_TARGET);
+            self.graph.doubts.unsure.push(Lint::UnreachableState);
+            return None;
+        }
         let (state, span) = (self.state(name), name.span());
         let kind = match goal {
             syntax::Goal::State { fields, .. } => {
@@ -301,26 +293,15 @@ fn bindings(trigger: &syntax::Trigger) -> Vec<Binding> {
                 collect_bindings(pattern, &mut bindings);
             }
         }
-        syntax::Trigger::WhenLet { pattern, .. } => collect_bindings(pattern, &mut bindings),
+        syntax::Trigger::WhenLet(links) => {
+            for pattern in links.iter().filter_map(|link| link.pattern.as_ref()) {
+                collect_bindings(pattern, &mut bindings);
+            }
+        }
         syntax::Trigger::Answer(written) => {
             collect_bindings(&answer_pattern(written), &mut bindings);
         }
         _ => {}
     }
     bindings
-}
-
-impl Alternative {
-    pub fn variant(&self) -> Option<&Ident> {
-        if let Shape::Variant { name, .. } = &self.shape { Some(name) } else { None }
-    }
-
-    /// The pattern of the payload, or of the whole value.
-    pub fn inner_pattern(&self) -> Rust {
-        match &self.shape {
-            Shape::Variant { payload: Some(payload), .. } => tokens::read(payload.stream()),
-            Shape::Value(value) => value.clone(),
-            Shape::Variant { payload: None, .. } | Shape::Any(_) => Vec::new(),
-        }
-    }
 }

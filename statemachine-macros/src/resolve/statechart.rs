@@ -184,7 +184,7 @@ impl Graph {
     /// The states that keep an `always` or `when` rule from firing while they are all active.
     pub fn skipped_while(&self, rule: &Rule, target: &Target) -> Option<Vec<StateId>> {
         let is_polled =
-            matches!(rule.trigger, Trigger::Always | Trigger::When(_) | Trigger::WhenLet { .. });
+            matches!(rule.trigger, Trigger::Always | Trigger::When(_) | Trigger::WhenLet(_));
         let (Target::Goals(goals) | Target::Push(_, goals)) = target else { return None };
         let aims_inside = goals.iter().all(|goal| self.encloses(rule.state, goal.state));
         (is_polled && aims_inside && rule.reenter().is_none())

@@ -1,5 +1,6 @@
 //! Tests of the whole pipeline that need no rustc. Those that do are in the workspace's `tests/`.
 
+mod corpus;
 mod expansion;
 mod limits;
 mod mutations;

@@ -34,7 +34,7 @@ impl<M, Cx: ?Sized, T: Time> Pairing<'_, M, Cx, T> {
         self
     }
 
-    pub fn start(self, _: &mut Mounted<M>, _: Clock<T>, _: impl Sized) -> Outcome
+    pub fn start(self, _: &mut Mounted<M>, _: impl Sized, _: Clock<T>, _: impl Sized) -> Outcome
     where
         M: Machine<Cx, Time: SameTime<T>>,
     {

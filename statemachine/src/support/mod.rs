@@ -11,6 +11,7 @@
 mod clock;
 pub mod devices;
 mod last_delay;
+mod lookup;
 mod misfit;
 mod mount;
 mod pending;
@@ -25,8 +26,9 @@ mod trouble;
 
 pub use clock::{Clock, Timer, is_step, sooner};
 pub use last_delay::{LastDelay, check_delay};
+pub use lookup::{Choose, Kind, NoConstant, lookup, size_of_result};
 pub use misfit::Misfit;
-pub use mount::{Lender, Mounted, Peel, relay};
+pub use mount::{Lender, Mounted, NoSignature, Peel, Signature, relay};
 pub use pending::{Backlog, Finished, Raised, keep};
 pub use ring::Ring;
 pub use selection::{Claim, Domains, Offer, Route, Sharer, merge};
@@ -58,6 +60,19 @@ macro_rules! __if_serde {
     ({ $($on:tt)* } else { $($off:tt)* }) => { $($off)* };
 }
 
+/// Just `T`, but a derive on the type that has this field also sees the types in `Seen`.
+pub type Holding<T, Seen> = <Seen as Ignored<T>>::Same;
+
+pub type Mention<T> = core::marker::PhantomData<T>;
+
+pub trait Ignored<T> {
+    type Same;
+}
+
+impl<T, Seen> Ignored<T> for Seen {
+    type Same = T;
+}
+
 /// Which half of `sync_to` is running.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
@@ -73,6 +88,26 @@ pub enum Direction {
 #[inline(never)]
 pub fn broken() -> ! {
     panic!("a state machine was used after a panic interrupted one of its transitions")
+}
+
+/// # Panics
+/// Always: `machine` has no active state.
+#[cold]
+#[inline(never)]
+pub fn vacant(machine: &str) -> ! {
+    panic!(
+        "machine `{machine}` has no active state, since a panic interrupted one of its transitions; `restart` it or drop it"
+    )
+}
+
+/// # Panics
+/// Always: a call on a typestate has ended in a `leaf` that its result has no type for.
+#[cold]
+#[inline(never)]
+pub fn mistyped<S: State>(machine: &str, leaf: S) -> ! {
+    panic!(
+        "machine `{machine}` is in `{leaf}`, which the type of this call's result cannot name; a fault ended the call early, or the machine came from a save that its typestates do not describe"
+    )
 }
 
 /// Unwraps what an earlier phase of the same step has set.

@@ -86,6 +86,39 @@ impl<'a, M: Machine<Cx, Time = Time>, Cx: ?Sized, Time> Pairing<'a, M, Cx, Time>
     }
 }
 
+/// The types of the arguments of `M`, so that those of `runs` are coerced to them.
+pub struct Signature<M, Args, Cx: ?Sized>(PhantomData<(*const M, Args, *const Cx)>);
+
+impl<M, Args, Cx: ?Sized> Signature<M, Args, Cx> {
+    pub const UNKNOWN: Self = Self(PhantomData);
+
+    #[inline]
+    #[allow(clippy::unused_self)]
+    pub fn arguments(&self, arguments: Args) -> Args {
+        arguments
+    }
+}
+
+/// Has rustc infer the types. With the wrong number of arguments [`NoSignature`] applies instead,
+/// which leaves the error to [`Link::start`].
+impl<M: Start<Args, Cx>, Args, Cx: ?Sized> Signature<M, Args, Cx> {
+    #[inline]
+    #[must_use]
+    pub fn inferred(self) -> Self {
+        self
+    }
+}
+
+pub trait NoSignature: Sized {
+    #[inline]
+    #[must_use]
+    fn inferred(self) -> Self {
+        self
+    }
+}
+
+impl<M, Args, Cx: ?Sized> NoSignature for Signature<M, Args, Cx> {}
+
 /// One call to a mounted machine.
 pub struct Link<'a, Cx: ?Sized, Cargo> {
     cx: &'a mut Cx,
@@ -104,6 +137,7 @@ impl<'a, Cx: ?Sized, Cargo> Link<'a, Cx, Cargo> {
     pub fn start<M: Start<Cargo, Cx>>(
         self,
         mounted: &mut Mounted<M>,
+        _: &Signature<M, Cargo, Cx>,
         head_start: Clock<M::Time>,
         mut relay: impl Observer<M::State>,
     ) -> Outcome {

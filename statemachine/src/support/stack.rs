@@ -51,7 +51,7 @@ impl<T, const N: usize> Stack<T, N> {
         }
     }
 
-    pub(super) fn frames(&self) -> impl Iterator<Item = &T> {
+    pub fn frames(&self) -> impl Iterator<Item = &T> {
         self.frames.iter().flatten()
     }
 

@@ -2,8 +2,8 @@
 
 use crate::resolve::code::Code;
 use crate::resolve::graph::{
-    Alternative, Conduit, ConduitId, Effect, Goal, GoalKind, Graph, Rule, Shape, State, Target,
-    Trigger,
+    Alternative, Conduit, ConduitId, Effect, Goal, GoalKind, Graph, Link, Rule, Shape, State,
+    Target, Trigger,
 };
 use crate::resolve::key;
 use crate::{text, tokens};
@@ -92,8 +92,12 @@ fn trigger(graph: &Graph, rule: &Rule) -> Option<String> {
         }
         Trigger::Always => "always".to_owned(),
         Trigger::When(condition) => format!("when {}", condition.text),
-        Trigger::WhenLet { pattern, value } => {
-            format!("when let {} = {}", text::of_code(pattern), value.text)
+        Trigger::WhenLet(links) => {
+            let links = links.iter().map(|Link { pattern, value }| match pattern {
+                Some(pattern) => format!("let {} = {}", text::of_code(pattern), value.text),
+                None => value.text.clone(),
+            });
+            format!("when {}", links.collect::<Vec<_>>().join(" && "))
         }
         Trigger::After(delay) => format!("after {}", delay.text),
         Trigger::Every(period) => format!("every {}", period.text),
@@ -104,9 +108,9 @@ fn trigger(graph: &Graph, rule: &Rule) -> Option<String> {
 fn alternative(Alternative { binding, shape }: &Alternative) -> String {
     let shape = match shape {
         Shape::Any(_) => "_".to_owned(),
-        Shape::Variant { name, payload: None } => key(name),
+        Shape::Variant { name, payload: None } | Shape::VariantOrConstant(name) => key(name),
         Shape::Variant { name, payload } => text::of_code(&tokens::read(code!(#name #payload))),
-        Shape::Value(value) => text::of_code(value),
+        Shape::Value(pattern) | Shape::Constant { path: pattern, .. } => text::of_code(pattern),
     };
     if binding.is_empty() { shape } else { format!("{} {shape}", text::of_code(binding)) }
 }

@@ -7,8 +7,7 @@ use crate::emit::Emitter;
 use crate::emit::names::at;
 use crate::emit::routines::lint_attributes;
 use crate::plan::sharing::Family;
-use crate::resolve::devices::rewrite_names;
-use crate::resolve::graph::{RuleId, StateId, Trigger};
+use crate::resolve::graph::{RuleId, StateId};
 
 impl Emitter<'_> {
     /// Offers the value to each state around the speaker, innermost first, and settles.
@@ -63,18 +62,11 @@ impl Emitter<'_> {
     /// A `match` that never runs, on which rustc reports the values that `leaf` has no answer for.
     fn proof_of_coverage(&self, leaf: StateId) -> TokenStream {
         let (support, span) = (&self.names.support, self.graph[leaf].name.span());
-        let rules =
-            self.graph.answering(leaf).into_iter().flat_map(|state| self.graph.answers_of(state));
-        let arms = rules.filter_map(|rule| {
-            let Trigger::Answer { pattern, .. } = &rule.trigger else { return None };
-            // Bare, a misspelt variant would be a binding, and cover everything.
-            let pattern = rewrite_names(pattern, &|name| {
-                let word = name.to_string();
-                (word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase))
-                    .then(|| quote_spanned!(name.span()=> #name { .. }))
-            });
-            let guard = (!self.graph.is_sure(rule)).then(|| code!(if false));
-            Some(code!(#pattern #guard => {}))
+        let answering = self.graph.answering(leaf).into_iter();
+        let arms = answering.flat_map(|state| self.rules_of(Family::Answer, state)).map(|&rule| {
+            let pattern = self.trigger_pattern(rule, false);
+            let guard = (!self.graph.is_sure(&self.graph[rule])).then(|| code!(if false));
+            code!(#pattern #guard => {})
         });
         let rest = self.graph[leaf].page.is_coverage_judged.then(|| code!(_ => {}));
         // After two arms from different expansions, rustc suggests no edit to our own source.

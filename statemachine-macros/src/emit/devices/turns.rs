@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote_spanned;
 
 use crate::emit::Emitter;
@@ -12,6 +12,7 @@ use crate::plan::layout::Slot;
 use crate::resolve::code::Code;
 use crate::resolve::devices::{Question, Speech};
 use crate::resolve::graph::StateId;
+use crate::resolve::locals::{is_variable, opaque_length};
 use crate::tokens::{self, Token, starts_with};
 
 impl Emitter<'_> {
@@ -198,32 +199,22 @@ impl Emitter<'_> {
 }
 
 /// `stream` with a local in place of each `self` of ours, if it has any. The user's code has that
-/// word only in paths and in functions of its own.
+/// word only in paths and in what `resolve/locals.rs` takes for opaque.
 fn without_self(stream: &TokenStream) -> Option<TokenStream> {
-    let mut trees: Vec<TokenTree> = stream.clone().into_iter().collect();
-    let (mut is_changed, mut in_item) = (false, false);
-    for index in 0..trees.len() {
-        let replacement = match (&trees[index], trees.get(index + 1)) {
-            (TokenTree::Ident(word), Some(TokenTree::Ident(_))) if word == "fn" => {
-                in_item = true;
-                None
-            }
-            (TokenTree::Group(group), _) if in_item => {
-                in_item = group.delimiter() != Delimiter::Brace;
-                None
-            }
-            (TokenTree::Group(group), _) => {
-                without_self(&group.stream()).map(|inner| tokens::regroup(group, inner))
-            }
-            (_, Some(TokenTree::Punct(next))) if next.as_char() == ':' => None,
-            (TokenTree::Ident(word), _) if word == "self" => {
-                Some(Ident::new("this", word.span()).into())
-            }
-            _ => None,
+    let mut level = tokens::read(stream.clone());
+    let (mut is_changed, mut index) = (false, 0);
+    while index < level.len() {
+        let (token, opaque) = (&level[index], opaque_length(&level[index..]));
+        let replacement = match token.group() {
+            _ if opaque > 0 => None,
+            Some(group) => without_self(&group.stream()).map(|inner| tokens::regroup(group, inner)),
+            None => (token.is_word("self") && is_variable(&level, index))
+                .then(|| Ident::new("this", token.span()).into()),
         };
         if let Some(replacement) = replacement {
-            (trees[index], is_changed) = (replacement, true);
+            (level[index], is_changed) = (Token::new(replacement), true);
         }
+        index += opaque.max(1);
     }
-    is_changed.then(|| trees.into_iter().collect())
+    is_changed.then(|| tokens::stream(&level))
 }

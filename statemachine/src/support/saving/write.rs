@@ -47,7 +47,7 @@ impl<P: Parts> Serialize for PartMap<P> {
 pub trait Sink<S> {
     type Error;
 
-    fn state(&mut self, state: S, parts: impl Parts) -> Result<(), Self::Error>;
+    fn write_state(&mut self, state: S, parts: impl Parts) -> Result<(), Self::Error>;
 }
 
 /// A cell of a machine, which gives a sink the states that have a variant in it or below it.
@@ -58,7 +58,7 @@ pub trait SaveCell<S> {
 impl<S> Sink<S> for usize {
     type Error = Infallible;
 
-    fn state(&mut self, _: S, _: impl Parts) -> Result<(), Infallible> {
+    fn write_state(&mut self, _: S, _: impl Parts) -> Result<(), Infallible> {
         *self += 1;
         Ok(())
     }
@@ -69,7 +69,7 @@ struct Entries<M>(M);
 impl<S: SavedState, M: SerializeMap> Sink<S> for Entries<M> {
     type Error = M::Error;
 
-    fn state(&mut self, state: S, parts: impl Parts) -> Result<(), M::Error> {
+    fn write_state(&mut self, state: S, parts: impl Parts) -> Result<(), M::Error> {
         self.0.serialize_entry(&Named(state), &PartMap(parts))
     }
 }
@@ -83,16 +83,16 @@ struct WithAncestors<'a, S, K> {
 impl<S: SavedState, K: Sink<S>> Sink<S> for WithAncestors<'_, S, K> {
     type Error = K::Error;
 
-    fn state(&mut self, state: S, parts: impl Parts) -> Result<(), K::Error> {
+    fn write_state(&mut self, state: S, parts: impl Parts) -> Result<(), K::Error> {
         let ancestors = || core::iter::successors(state.parent(), |state| state.parent());
         while let Some(outermost) =
             ancestors().take_while(|&outer| Some(outer) > self.latest).last()
         {
-            self.sink.state(outermost, ())?;
+            self.sink.write_state(outermost, ())?;
             self.latest = Some(outermost);
         }
         self.latest = Some(state);
-        self.sink.state(state, parts)
+        self.sink.write_state(state, parts)
     }
 }
 

@@ -1,0 +1,83 @@
+//! What a rule answers, in a form that tells whether another rule answers all of that.
+
+use std::collections::HashSet;
+
+use crate::resolve::graph::{Alternative, Rule, Rust, Shape, StateId, Trigger};
+use crate::resolve::key;
+use crate::resolve::patterns::is_irrefutable;
+use crate::tokens;
+
+/// `None` stands for any name, or any payload.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Case {
+    Event { is_priority: bool, name: Option<String>, payload: Option<String> },
+    Done(StateId),
+    Bind { delegate: usize, arguments: Option<String> },
+    Answer(Option<String>),
+    Always,
+}
+
+/// Whether `won` has a case that includes `case`, and is tried before it if written before it.
+pub fn is_won(case: &Case, won: &HashSet<Case>) -> bool {
+    !won.is_empty() && wider(case).iter().any(|wider| won.contains(wider))
+}
+
+pub fn cases(rule: &Rule) -> Vec<Case> {
+    match &rule.trigger {
+        Trigger::Event { alternatives, is_priority } => {
+            let case = |alternative: &Alternative| Case::Event {
+                is_priority: *is_priority,
+                name: alternative.name().map(key),
+                payload: match &alternative.shape {
+                    Shape::Value(value) => Some(tokens::stream(value).to_string()),
+                    _ => refutable_text(&[alternative.inner_pattern()]),
+                },
+            };
+            alternatives.iter().map(case).collect()
+        }
+        Trigger::Done(state, _) => vec![Case::Done(*state)],
+        // Bindings without a target all run, and compete with nothing.
+        Trigger::Bind { delegate, patterns, .. } if rule.target().is_some() => {
+            vec![Case::Bind { delegate: *delegate, arguments: refutable_text(patterns) }]
+        }
+        Trigger::Answer { pattern, .. } => {
+            vec![Case::Answer(refutable_text(std::slice::from_ref(pattern)))]
+        }
+        Trigger::Always => vec![Case::Always],
+        _ => Vec::new(),
+    }
+}
+
+fn refutable_text(patterns: &[Rust]) -> Option<String> {
+    let text = || {
+        patterns
+            .iter()
+            .map(|pattern| tokens::stream(pattern).to_string())
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    (!patterns.iter().all(|pattern| is_irrefutable(pattern))).then(text)
+}
+
+fn wider(case: &Case) -> Vec<Case> {
+    match case {
+        Case::Event { is_priority, name, payload } => {
+            let shapes = [(name.clone(), payload.clone()), (name.clone(), None), (None, None)];
+            shapes
+                .into_iter()
+                .flat_map(|(name, payload)| {
+                    [true, *is_priority].map(|is_priority| Case::Event {
+                        is_priority,
+                        name: name.clone(),
+                        payload: payload.clone(),
+                    })
+                })
+                .collect()
+        }
+        Case::Bind { delegate, .. } => {
+            vec![case.clone(), Case::Bind { delegate: *delegate, arguments: None }]
+        }
+        Case::Answer(_) => vec![case.clone(), Case::Answer(None)],
+        Case::Done(_) | Case::Always => vec![case.clone()],
+    }
+}
