@@ -12,6 +12,7 @@ pub const ROOT: Id = 0;
 
 pub struct Chart {
     pub name: String,
+    pub is_mounted: bool,
     pub time: TimeType,
     pub events: Events,
     pub queue: Option<usize>,
@@ -101,8 +102,8 @@ pub enum Trigger {
     When,
     /// Binds `n` to the context's bits.
     WhenLet,
-    After(Amount),
-    Every(Amount),
+    After(Length),
+    Every(Length),
     /// An `update` block, which takes its turn among the rules as one that always matches.
     Update,
 }
@@ -114,12 +115,22 @@ pub struct Pattern {
     pub n_at_most: Option<u8>,
 }
 
-/// A time in units, or a number of ring entries.
+/// The delay of an `after` or the period of an `every`, in units.
+pub enum Length {
+    Fixed(u8),
+    /// The choice that the reading counts to, going round and round.
+    Changing {
+        by: Reading,
+        choices: Vec<u8>,
+    },
+}
+
+/// A number of ring entries.
 #[derive(Clone, Copy)]
 pub enum Amount {
     Fixed(u8),
-    /// This much more than the context's lowest two bits.
-    BitsPlus(u8),
+    /// The context's lowest two bits.
+    LowBits,
 }
 
 pub enum Target {
@@ -173,6 +184,7 @@ pub struct Code {
 #[derive(Clone, Copy)]
 pub enum Reading {
     Bit(u8),
+    AllBits,
     IsIn(Id),
     IsDone(Id),
     TimeIn(Id),
@@ -193,6 +205,22 @@ pub enum Effect {
     Raise(Signal),
     /// Calls a delegate of the machine mounted in this state.
     PokeMounted(Id),
+}
+
+impl Rule {
+    /// A transition with no guard and no action.
+    pub fn bare(trigger: Trigger, target: Target) -> Self {
+        Self { trigger, guard: None, reenter: false, target: Some(target), action: None }
+    }
+}
+
+impl Trigger {
+    pub fn length(&self) -> Option<&Length> {
+        match self {
+            Self::After(length) | Self::Every(length) => Some(length),
+            _ => None,
+        }
+    }
 }
 
 impl Pattern {

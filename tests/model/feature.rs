@@ -17,6 +17,11 @@ features! {
     SeveralBindings BindingWithTarget
     Always When WhenLet RuleSkipped
     After AfterHeldBack Overshoot Every EveryBacklog Update AlwaysUpdate ClauseAfterTransition
+    HeadStartLimited HeadStartOfSkippedTick DelayShrankToZero DelayGrewPastClock
+    PeriodCapped OwedPeriodsShrank PeriodGrew PeriodOfZero PeriodGrewFromZero
+    BacklogLostToGuard BacklogLostToConduit BacklogLostToPop
+    ShrankByContext ShrankByData ShrankWithinTick ShrankWhileSkipped ShrankWhileSuspended
+    ShrankInRegion ShrankInMounted
     TransitionsInSeveralRegions Conflict NestedRegions SeveralTargets Reenter SomeRegionsOnly
     DoneTaken ParallelDone IsDoneHeld MachineFinished
     ShallowHistory DeepHistory HistoryAsInitial HistoryElse HistoryOfSuspended
@@ -27,4 +32,5 @@ features! {
     RaisedQueueFull KeptQueueFull StackFull Unsettled InvalidDt FaultPanic
     Forward MountedFinished MountedFault MountedSuspended
     SavedFrame SavedRing SavedHistory SavedKeptEvent SavedTimer SavedMounted SavedSuspendedMounted
+    SavedDelay SavedPeriod
 }

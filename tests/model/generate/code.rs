@@ -102,7 +102,7 @@ impl Builder<'_> {
         Guard { number: self.number(), reading, odd: self.rng.bool() }
     }
 
-    fn reading(&mut self, site: Site) -> Reading {
+    pub(super) fn reading(&mut self, site: Site) -> Reading {
         let intrinsics = site.sees_states && self.uses(Part::Intrinsics);
         let reading = match (self.rng.u8(..10), site.state) {
             (0..3, _) if intrinsics => Some(Reading::IsIn(self.rng.usize(1..self.chart.ids().end))),
@@ -118,7 +118,7 @@ impl Builder<'_> {
         reading.unwrap_or_else(|| Reading::Bit(self.rng.u8(..BITS)))
     }
 
-    fn data_in_sight(&self, site: Site) -> Vec<Id> {
+    pub(super) fn data_in_sight(&self, site: Site) -> Vec<Id> {
         let states = site.state.into_iter().flat_map(|id| self.chart.lineage(id));
         states
             .filter(|&id| self.chart.states[id].data.is_some() && site.reserved != Some(id))

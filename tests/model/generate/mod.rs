@@ -5,6 +5,7 @@ mod rules;
 mod scripts;
 mod shape;
 mod targets;
+mod timers;
 
 use fastrand::Rng;
 
@@ -38,7 +39,7 @@ impl Case {
         let rng = &mut Rng::with_seed(seed);
         let time = [F32, F32, F64, Duration, U32, U64][rng.usize(..6)];
         let chart = Builder::chart(rng, &mut 0, time, 0);
-        let mut scripts = scripts::for_time(rng, time);
+        let mut scripts = scripts::for_chart(rng, &chart);
         let formats = [None, Some(Format::Json), Some(Format::Ron), Some(Format::Postcard)];
         let format = formats[rng.usize(..formats.len())];
         if format.is_some() {
@@ -62,6 +63,7 @@ enum Part {
     Priority,
     Delegates,
     Timers,
+    ChangingLengths,
     Updates,
     Always,
     Raise,
@@ -70,7 +72,7 @@ enum Part {
     Mounts,
 }
 
-const PERCENT_OF_MACHINES: [(Part, u8); 17] = [
+const PERCENT_OF_MACHINES: [(Part, u8); 18] = [
     (Part::Hooks, 85),
     (Part::Regions, 65),
     (Part::Finals, 60),
@@ -82,6 +84,7 @@ const PERCENT_OF_MACHINES: [(Part, u8); 17] = [
     (Part::Priority, 50),
     (Part::Delegates, 60),
     (Part::Timers, 70),
+    (Part::ChangingLengths, 75),
     (Part::Updates, 60),
     (Part::Always, 50),
     (Part::Raise, 60),
@@ -91,7 +94,7 @@ const PERCENT_OF_MACHINES: [(Part, u8); 17] = [
 ];
 
 /// Parts whose corners take a rare run of luck to reach. Each machine has far more of one of them.
-const FAVOURITES: [Part; 8] = [
+const FAVOURITES: [Part; 9] = [
     Part::Regions,
     Part::Finals,
     Part::Rings,
@@ -99,6 +102,7 @@ const FAVOURITES: [Part; 8] = [
     Part::Defer,
     Part::Delegates,
     Part::Timers,
+    Part::ChangingLengths,
     Part::Mounts,
 ];
 
@@ -118,16 +122,26 @@ impl Builder<'_> {
         let scale = if rng.u8(..5) == 0 { 200 } else { 100 };
         let parts = PERCENT_OF_MACHINES.iter().filter(|(_, percent)| rng.u8(..scale) < *percent);
         let mut parts: Vec<_> = parts.map(|(part, _)| *part).collect();
-        let favourite = FAVOURITES[rng.usize(..FAVOURITES.len())];
+        let favourite = match FAVOURITES[rng.usize(..FAVOURITES.len())] {
+            // Few mounted machines get many ticks in a row.
+            _ if nesting > 0 && rng.u8(..5) == 0 => Part::ChangingLengths,
+            favourite => favourite,
+        };
         parts.push(favourite);
         parts.extend((nesting > 0).then_some(Part::Finals));
         parts.extend((favourite == Part::Mounts).then_some(Part::Stacks));
         parts.extend((favourite == Part::Stacks).then_some(Part::History));
         parts.extend((favourite == Part::Finals).then_some(Part::Regions));
+        if favourite == Part::ChangingLengths {
+            // These end a state before its timers have waited long.
+            parts.retain(|part| !matches!(part, Part::Timers | Part::Updates | Part::Always));
+            parts.extend([Part::Data, Part::Intrinsics, Part::Stacks, Part::History]);
+        }
         *last_number += 1;
         let is_top = nesting == 0;
         let chart = Chart {
             name: if is_top { "Top".into() } else { format!("Inner{last_number}") },
+            is_mounted: !is_top,
             time,
             events: if rng.bool() { Events::Own } else { Events::Shared },
             queue: (rng.u8(..4) > 0).then(|| rng.usize(1..=4)),

@@ -3,8 +3,7 @@
 use super::code::{BITS, Site};
 use super::{Builder, Part, scripts};
 use crate::chart::{
-    Amount, Effect, Entry, Events, Field, Guard, Id, Kind, Pattern, ROOT, Reading, Rule, Target,
-    Trigger,
+    Effect, Entry, Events, Field, Guard, Id, Kind, Pattern, ROOT, Reading, Rule, Target, Trigger,
 };
 use crate::rig::call::Name;
 
@@ -13,8 +12,12 @@ impl Builder<'_> {
         if self.chart.states[id].kind == Kind::Final {
             return;
         }
-        let count = self.rng.u8(if self.chart.is_leaf(id) { 1..6 } else { 0..5 });
-        let mut triggers: Vec<_> = (0..count).map(|_| self.trigger()).collect();
+        let mut count = self.rng.u8(if self.chart.is_leaf(id) { 1..6 } else { 0..5 });
+        // With fewer rules, a state lasts long enough for its timers to change.
+        if self.favourite == Part::ChangingLengths {
+            count /= 2;
+        }
+        let mut triggers: Vec<_> = (0..count).map(|_| self.trigger(id)).collect();
         if self.finishable_states().contains(&id) && self.chance(60) {
             triggers.push(Trigger::Done(id));
         }
@@ -30,8 +33,13 @@ impl Builder<'_> {
         let updates = triggers.iter().any(|trigger| matches!(trigger, Trigger::Update));
         self.chart.states[id].always_update = updates && self.chance(50);
         self.chart.states[id].rules = triggers.into_iter().map(|it| self.rule(id, it)).collect();
-        if self.chart.states[id].stack.is_some() && self.chance(60) {
-            self.add_sure_pop(id);
+        self.add_changing_timer(id);
+        if self.chart.states[id].stack.is_some() {
+            if self.favours(Part::ChangingLengths, 80) || self.favours(Part::Stacks, 40) {
+                self.add_pause(id);
+            } else if self.chance(60) {
+                self.add_sure_pop(id);
+            }
         }
     }
 
@@ -40,12 +48,26 @@ impl Builder<'_> {
         let pattern = self.event_pattern();
         let urgent = self.maybe(Part::Priority, 70);
         let trigger = if urgent { Trigger::Priority(pattern) } else { Trigger::On(pattern) };
-        let target = Some(Target::Pop(Vec::new()));
-        let rule = Rule { trigger, guard: None, reenter: false, target, action: None };
-        self.chart.states[owner].rules.insert(0, rule);
+        self.chart.states[owner].rules.insert(0, Rule::bare(trigger, Target::Pop(Vec::new())));
     }
 
-    fn trigger(&mut self) -> Trigger {
+    /// Lets the same events suspend what is inside an owner, with its timers, and resume it.
+    fn add_pause(&mut self, owner: Id) {
+        let push = Target::Push(self.entries_below(owner, Site::inside(owner), 40));
+        if !self.is_valid(owner, false, &push) {
+            return;
+        }
+        let rules = [Target::Pop(Vec::new()), push].map(|target| {
+            let names = vec![Name::B, Name::Num];
+            Rule::bare(
+                Trigger::Priority(Pattern { names, binds_n: false, n_at_most: None }),
+                target,
+            )
+        });
+        self.chart.states[owner].rules.splice(..0, rules);
+    }
+
+    fn trigger(&mut self, id: Id) -> Trigger {
         let rolls = match self.chance(30).then_some(self.favourite) {
             Some(Part::Defer) => 4..14,
             Some(Part::Delegates) => 14..26,
@@ -63,18 +85,14 @@ impl Builder<'_> {
             33..38 if self.uses(Part::Updates) => Trigger::When,
             38..40 if self.uses(Part::Updates) => Trigger::WhenLet,
             40..50 if self.uses(Part::Updates) => Trigger::Update,
-            50..60 if self.uses(Part::Timers) => Trigger::After(self.amount(0)),
-            60..65 if self.uses(Part::Timers) => Trigger::Every(self.amount(1)),
+            50..60 if self.uses(Part::Timers) => Trigger::After(self.length(id, 0)),
+            60..65 if self.uses(Part::Timers) => Trigger::Every(self.length(id, 1)),
             65..68 => match self.pick(&self.finishable_states()) {
                 Some(finishing) => Trigger::Done(finishing),
                 None => Trigger::On(self.event_pattern()),
             },
             _ => Trigger::On(self.event_pattern()),
         }
-    }
-
-    pub(super) fn amount(&mut self, least: u8) -> Amount {
-        if self.chance(25) { Amount::BitsPlus(least) } else { Amount::Fixed(self.rng.u8(least..5)) }
     }
 
     fn event_pattern(&mut self) -> Pattern {
@@ -99,7 +117,7 @@ impl Builder<'_> {
         Pattern { names, binds_n, n_at_most: self.chance(25).then(|| self.rng.u8(..3)) }
     }
 
-    fn rule(&mut self, id: Id, trigger: Trigger) -> Rule {
+    pub(super) fn rule(&mut self, id: Id, trigger: Trigger) -> Rule {
         let mut site = Site::inside(id);
         if let Trigger::On(pattern)
         | Trigger::Priority(pattern)

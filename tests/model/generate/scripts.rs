@@ -2,25 +2,35 @@
 
 use fastrand::Rng;
 
-use crate::chart::TimeType;
+use crate::chart::{Chart, Length, TimeType};
 use crate::rig::call::{Call, Name, Signal, Verb};
 
 /// Calls cost little beside compiling a machine. Several scripts get past an early finish or panic.
 const SCRIPTS: usize = 16;
 const MOST_CALLS: usize = 60;
 
-pub fn for_time(rng: &mut Rng, time: TimeType) -> Vec<Vec<Call>> {
-    let has_bad_dt = matches!(time, TimeType::F32 | TimeType::F64);
-    (0..SCRIPTS).map(|_| script(rng, has_bad_dt)).collect()
+/// Each timer whose length changes adds scripts that are mostly ticks, so that its state lasts.
+pub fn for_chart(rng: &mut Rng, chart: &Chart) -> Vec<Vec<Call>> {
+    let has_bad_dt = matches!(chart.time, TimeType::F32 | TimeType::F64);
+    let count = SCRIPTS + 2 * changing_timers(chart);
+    (0..count).map(|place| script(rng, has_bad_dt, place >= SCRIPTS)).collect()
 }
 
-fn script(rng: &mut Rng, has_bad_dt: bool) -> Vec<Call> {
+fn changing_timers(chart: &Chart) -> usize {
+    let rules = chart.states.iter().flat_map(|state| &state.rules);
+    let own = rules.filter(|rule| matches!(rule.trigger.length(), Some(Length::Changing { .. })));
+    own.count() + chart.mounted_charts().into_iter().map(|it| changing_timers(it)).sum::<usize>()
+}
+
+fn script(rng: &mut Rng, has_bad_dt: bool, waits: bool) -> Vec<Call> {
     let mut verbs = vec![Verb::Start];
     for _ in 0..rng.usize(..=MOST_CALLS) {
-        verbs.push(match rng.u8(..100) {
+        let rolls = if waits && rng.bool() { 3..30 } else { 0..100 };
+        verbs.push(match rng.u8(rolls) {
             0..2 => Verb::Restart,
             2 if has_bad_dt => Verb::Tick(rng.i8(-3..0)),
-            2..7 => Verb::Tick(rng.i8(4..10)),
+            2..5 => Verb::Tick(rng.i8(4..10)),
+            5..7 => Verb::Tick(rng.i8(10..40)),
             7..30 => Verb::Tick(rng.i8(0..4)),
             30..42 => Verb::Signal(signal(rng, &Name::DELEGATES)),
             _ => Verb::Signal(signal(rng, &Name::EVENTS)),

@@ -37,10 +37,21 @@ impl Builder<'_> {
         }
     }
 
+    /// A new conduit for a rule of `source`, if the first one drawn is allowed.
+    pub(super) fn valid_conduit(&mut self, source: Id) -> Option<Target> {
+        let conduits = self.chart.conduits.len();
+        let target = Target::Conduit(self.conduit(source, 0));
+        if self.is_valid(source, false, &target) {
+            return Some(target);
+        }
+        self.chart.conduits.truncate(conduits);
+        None
+    }
+
     fn target(&mut self, source: Id, site: Site, chain: u8) -> Target {
         let (stack, ring) = (self.chart.stack_owner(source), self.chart.ring_owner(source));
         let rolls = match self.chance(40).then_some(self.favourite) {
-            Some(Part::Stacks | Part::Mounts) => 0..28,
+            Some(Part::Stacks | Part::Mounts | Part::ChangingLengths) => 0..28,
             Some(Part::Rings) => 28..47,
             _ => 0..100,
         };
@@ -50,9 +61,10 @@ impl Builder<'_> {
             (28..38, _, Some(owner)) => Target::Last(self.fallback(owner, site)),
             (38..47, _, Some(owner)) => {
                 // Only from two back does it differ from `last`, and few rings get much fuller.
-                let back = match self.amount(0) {
-                    Amount::Fixed(4) => Amount::Fixed(2),
-                    back => back,
+                let back = match self.rng.u8(..5) {
+                    _ if self.chance(25) => Amount::LowBits,
+                    4 => Amount::Fixed(2),
+                    back => Amount::Fixed(back),
                 };
                 Target::Revert(back, self.fallback(owner, site))
             }
@@ -113,7 +125,12 @@ impl Builder<'_> {
         self.entries_below(scope, site, percent_deeper)
     }
 
-    fn entries_below(&mut self, scope: Id, site: Site, percent_deeper: u8) -> Vec<Entry> {
+    pub(super) fn entries_below(
+        &mut self,
+        scope: Id,
+        site: Site,
+        percent_deeper: u8,
+    ) -> Vec<Entry> {
         let mut children = self.chart.states[scope].children.clone();
         self.rng.shuffle(&mut children);
         let aims_at_final = if scope == ROOT {
@@ -145,10 +162,10 @@ impl Builder<'_> {
         entries
     }
 
-    /// Twice as likely for a state with a stack, since it is seldom left while that holds anything.
+    /// Thrice as likely for a state with a stack, since it is seldom left while that holds anything.
     fn goes_by_history(&mut self, of: Id, percent: u8) -> bool {
         let has_stack = self.chart.states[of].stack.is_some();
-        self.may_have_history(of) && self.chance(if has_stack { 2 * percent } else { percent })
+        self.may_have_history(of) && self.chance(if has_stack { 3 * percent } else { percent })
     }
 
     fn may_have_history(&self, of: Id) -> bool {
@@ -160,7 +177,7 @@ impl Builder<'_> {
         matches!(self.chart.states[id].data, Some(Data::Required))
     }
 
-    fn is_valid(&self, source: Id, reenter: bool, target: &Target) -> bool {
+    pub(super) fn is_valid(&self, source: Id, reenter: bool, target: &Target) -> bool {
         let chart = &self.chart;
         let suits = |owner: Option<Id>, entries: &[Entry]| {
             owner.is_some_and(|owner| {

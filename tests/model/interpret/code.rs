@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Datum, Machine};
-use crate::chart::{Amount, Code, Effect, Field, Guard, Id, Moment, Reading};
+use crate::chart::{Amount, Code, Effect, Field, Guard, Id, Length, Moment, Reading};
 use crate::feature::Feature;
 use crate::rig::call::{Name, Signal};
 
@@ -47,8 +47,19 @@ impl Machine<'_> {
     pub(super) fn amount(&self, amount: Amount) -> u8 {
         match amount {
             Amount::Fixed(amount) => amount,
-            Amount::BitsPlus(least) => least + (self.world.bits.get() & 3),
+            Amount::LowBits => self.world.bits.get() & 3,
         }
+    }
+
+    pub(super) fn length(&self, length: &Length) -> u64 {
+        match length {
+            Length::Fixed(units) => *units,
+            Length::Changing { by, choices } => {
+                let reading = usize::try_from(self.read(*by, 0)).expect("a reading is small");
+                choices[reading % choices.len()]
+            }
+        }
+        .into()
     }
 
     pub(super) fn seen_as_active(&self) -> BTreeSet<Id> {
@@ -58,6 +69,7 @@ impl Machine<'_> {
     fn read(&self, reading: Reading, n: u8) -> u64 {
         match reading {
             Reading::Bit(bit) => u64::from((self.world.bits.get() >> bit) & 1),
+            Reading::AllBits => self.world.bits.get().into(),
             Reading::IsIn(id) => self.seen_as_active().contains(&id).into(),
             Reading::IsDone(id) => {
                 let is_done = self.is_done(id, &self.seen_as_active());

@@ -8,6 +8,7 @@ mod select;
 mod show;
 mod step;
 mod tick;
+mod timers;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -137,6 +138,21 @@ struct Timer {
     fired: bool,
     held_back: bool,
     unspent: u64,
+    /// Its length when the rule last had its turn, unless that was zero.
+    last_length: Option<u64>,
+    meanwhile: Meanwhile,
+}
+
+/// What a timer has been through since its rule last had its turn. The tally alone needs this.
+#[derive(Clone, Copy, Default)]
+#[allow(clippy::struct_excessive_bools, reason = "any of them can happen together")]
+struct Meanwhile {
+    was_zero: bool,
+    skipped: bool,
+    suspended: bool,
+    saved: bool,
+    /// An earlier clause of its state changed its length in this tick.
+    changed_within_tick: bool,
 }
 
 #[derive(Clone, Copy)]

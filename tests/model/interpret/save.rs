@@ -24,6 +24,9 @@ fn tally_states(world: &World, states: &mut States, if_mounted: Feature) {
     for live in states.values_mut() {
         world.saw_if(!live.ring.is_empty(), Feature::SavedRing);
         world.saw_if(live.timers.iter().any(|it| it.fired || it.held_back), Feature::SavedTimer);
+        for timer in &mut live.timers {
+            timer.meanwhile.saved = true;
+        }
         for frame in &mut live.frames {
             world.saw(Feature::SavedFrame);
             tally_states(world, frame, Feature::SavedSuspendedMounted);

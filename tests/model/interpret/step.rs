@@ -113,6 +113,9 @@ impl<'a> Machine<'a> {
             // What its hooks raised is dropped.
             mounted.call = Progress::default();
         }
+        for timer in &mut self.live(id).timers {
+            timer.meanwhile.suspended = true;
+        }
         self.run_hooks(id, Moment::Suspend);
     }
 

@@ -2,7 +2,7 @@
 
 use statemachine::{FaultKind, Outcome};
 
-use super::{Machine, Timer};
+use super::Machine;
 use crate::chart::{Id, Rule, Trigger};
 use crate::feature::Feature;
 
@@ -34,11 +34,19 @@ impl<'a> Machine<'a> {
         for timer in &mut self.live(id).timers {
             timer.unspent += dt;
         }
+        let lengths_at_first: Vec<_> =
+            self.chart.states[id].rules.iter().map(|it| self.length_of(it)).collect();
         let mut has_moved = false;
         for (place, rule) in self.chart.states[id].rules.iter().enumerate() {
-            if !self.may_visit(id) || (has_moved && rule.target.is_some()) {
+            if !self.may_visit(id) {
+                break;
+            }
+            if has_moved && rule.target.is_some() {
+                self.timer(id, place).meanwhile.skipped = true;
                 continue;
             }
+            self.timer(id, place).meanwhile.changed_within_tick =
+                self.length_of(rule) != lengths_at_first[place];
             self.asked.clear();
             if let Some(outcome) = self.run_clause(id, place, rule) {
                 self.world.saw_if(has_moved, Feature::ClauseAfterTransition);
@@ -56,30 +64,11 @@ impl<'a> Machine<'a> {
         match rule.trigger {
             Trigger::When | Trigger::WhenLet => {}
             Trigger::Update => self.live(id).updated = true,
-            Trigger::After(delay) => return self.run_after(id, place, self.amount(delay).into()),
-            Trigger::Every(period) => {
-                let period = self.amount(period).into();
-                let unspent = self.live(id).timers[place].unspent.checked_sub(period)?;
-                self.world.saw_if(unspent >= period, Feature::EveryBacklog);
-                self.live(id).timers[place].unspent = unspent;
-            }
+            Trigger::After(_) => return self.run_after(id, place),
+            Trigger::Every(_) => return self.run_every(id, place),
             _ => return None,
         }
         let choice = self.try_rule(id, rule, None)?;
         Some(self.step(&[choice], 0))
-    }
-
-    fn run_after(&mut self, id: Id, place: usize, delay: u64) -> Option<Outcome> {
-        let Timer { fired, held_back, .. } = self.live(id).timers[place];
-        let overshoot = self.live(id).clock.checked_sub(delay).filter(|_| !fired);
-        // A delay that grows past the clock makes the rule wait afresh.
-        self.live(id).timers[place].held_back = overshoot.is_some();
-        let overshoot = overshoot?;
-        let choice = self.try_rule(id, &self.chart.states[id].rules[place], None)?;
-        let faults = choice.route.as_ref().is_some_and(|route| self.overflow(route).is_some());
-        self.live(id).timers[place].fired = !faults;
-        let feature = if held_back { Feature::AfterHeldBack } else { Feature::Overshoot };
-        self.world.saw_if(choice.route.is_some() && overshoot > 0, feature);
-        Some(self.step(&[choice], if held_back { 0 } else { overshoot }))
     }
 }

@@ -1,7 +1,7 @@
 //! The Rust inside a definition. A state `S3` calls its field `d3` and its mounted machine `m3`.
 
 use super::{join, time_type};
-use crate::chart::{Amount, Chart, Code, Effect, Events, Field, Guard, Reading, TimeType};
+use crate::chart::{Amount, Chart, Code, Effect, Events, Field, Guard, Length, Reading, TimeType};
 use crate::rig::call::Signal;
 
 pub fn statements(code: &Code) -> String {
@@ -26,22 +26,29 @@ pub fn guard(guard: &Guard) -> String {
     format!("cx.guard({}, {verdict})", guard.number)
 }
 
-pub fn time(chart: &Chart, amount: Amount) -> String {
-    match (amount, chart.time) {
-        (Amount::BitsPlus(least), _) => {
-            format!("{}::of_units(cx.bits_plus({least}).into())", time_type(chart))
+pub fn time(chart: &Chart, length: &Length) -> String {
+    match length {
+        Length::Fixed(units) => literal_time(chart.time, *units),
+        Length::Changing { by, choices } => {
+            let place = format!("({}) as usize % {}", reading(*by), choices.len());
+            format!("{}::of_units({choices:?}[{place}])", time_type(chart))
         }
-        (Amount::Fixed(units), TimeType::U32 | TimeType::U64) => units.to_string(),
-        (Amount::Fixed(units), _) if units % 2 == 1 => format!("{}ms", u32::from(units) * 250),
-        (Amount::Fixed(units), TimeType::Duration) => format!("{:?}s", f32::from(units) / 4.0),
-        (Amount::Fixed(units), _) => format!("{:?}", f32::from(units) / 4.0),
+    }
+}
+
+fn literal_time(time: TimeType, units: u8) -> String {
+    match time {
+        TimeType::U32 | TimeType::U64 => units.to_string(),
+        _ if units % 2 == 1 => format!("{}ms", u32::from(units) * 250),
+        TimeType::Duration => format!("{:?}s", f32::from(units) / 4.0),
+        _ => format!("{:?}", f32::from(units) / 4.0),
     }
 }
 
 pub fn count(amount: Amount) -> String {
     match amount {
         Amount::Fixed(count) => count.to_string(),
-        Amount::BitsPlus(least) => format!("usize::from(cx.bits_plus({least}))"),
+        Amount::LowBits => "usize::from(cx.bits & 3)".into(),
     }
 }
 
@@ -59,6 +66,7 @@ pub fn event_type(chart: &Chart) -> String {
 fn reading(reading: Reading) -> String {
     match reading {
         Reading::Bit(bit) => format!("cx.bit({bit}) as u64"),
+        Reading::AllBits => "u64::from(cx.bits)".into(),
         Reading::IsIn(id) => format!("is_in!(S{id}) as u64"),
         Reading::IsDone(id) => format!("is_done!(S{id}) as u64"),
         Reading::TimeIn(id) => format!("time_in!(S{id}).units()"),

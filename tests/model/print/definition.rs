@@ -121,8 +121,8 @@ fn rule(chart: &Chart, id: Id, rule: &Rule) -> String {
         Trigger::Always => format!("always{guard}"),
         Trigger::When => format!("when {test}"),
         Trigger::WhenLet => format!("when let Some(n) = {test}.then_some(cx.bits)"),
-        Trigger::After(time) => format!("after {}{guard}", code::time(chart, *time)),
-        Trigger::Every(time) => format!("every {}{guard}", code::time(chart, *time)),
+        Trigger::After(time) => format!("after {}{guard}", code::time(chart, time)),
+        Trigger::Every(time) => format!("every {}{guard}", code::time(chart, time)),
         Trigger::Update => {
             let block = rule.action.as_ref().expect("an update has code");
             return format!("update(dt) {{ {} }}", code::statements(block));

@@ -46,10 +46,6 @@ impl Probe {
         (self.bits >> bit) & 1 == 1
     }
 
-    pub fn bits_plus(&self, least: u8) -> u8 {
-        least + (self.bits & 3)
-    }
-
     fn print(&self, line: &str) {
         self.lines.set(self.lines.get() + 1);
         assert!(self.lines.get() < MOST_LINES, "the machine does not come to rest");
