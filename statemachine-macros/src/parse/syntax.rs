@@ -284,7 +284,7 @@ pub struct Data {
     pub default: Option<Rust>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HookKind {
     Enter,
     Exit,

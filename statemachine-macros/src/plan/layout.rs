@@ -21,7 +21,7 @@ pub struct Layout {
     pub histories: BTreeSet<(StateId, bool)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CellId(pub usize);
 
 pub const ROOT_CELL: CellId = CellId(0);
@@ -158,6 +158,25 @@ impl Layout {
             StateKind::Compound => vec![self.below(state)],
             _ => graph[state].children.iter().map(|&region| self.cell_of(region)).collect(),
         }
+    }
+
+    pub fn has_records(&self) -> bool {
+        !self.histories.is_empty()
+    }
+
+    /// Whether the history of `state` is used.
+    pub fn is_recorded(&self, state: StateId) -> bool {
+        self.histories.contains(&(state, false)) || self.histories.contains(&(state, true))
+    }
+
+    /// Whether the `initial` of `state` leads to a leaf through states that store nothing.
+    pub fn has_constant_initial(&self, graph: &Graph, state: StateId) -> bool {
+        let [goal] = graph[state].initial.as_slice() else { return false };
+        let is_bare = |inner| self.slots(inner).is_empty() && !graph.is_parallel(inner);
+        !goal.is_history()
+            && graph.path_up(goal.state, state).all(is_bare)
+            && (graph[goal.state].children.is_empty()
+                || self.has_constant_initial(graph, goal.state))
     }
 
     pub fn has_clocks(&self) -> bool {

@@ -6,8 +6,9 @@ use crate::resolve::statechart::{Inside, Way};
 /// A transition of which nothing is left to decide but what history holds.
 pub struct Move<'g> {
     pub rule: RuleId,
-    /// Its place among the moves of its rule.
-    pub index: usize,
+    /// Its number among the choices of its rule. The moves of a bundle have the same.
+    pub choice: usize,
+    pub bundle: Option<usize>,
     pub way: Way<'g>,
     pub domain: StateId,
     /// What it exits, or suspends if it is a push.
@@ -68,7 +69,8 @@ pub fn of_rule(graph: &Graph, id: RuleId) -> Vec<Move<'_>> {
         for arrival in arrivals {
             moves.push(Move {
                 rule: id,
-                index: moves.len(),
+                choice: moves.len(),
+                bundle: None,
                 way,
                 domain,
                 exits: exits.clone(),

@@ -31,8 +31,6 @@ pub struct Needs {
     pub awaits_parallel: bool,
     /// The families that have a rule which may share its step.
     pub shared: BTreeSet<Family>,
-    /// Those that have a rule inside a region.
-    pub in_regions: BTreeSet<Family>,
     /// Those that have a rule which targets a conduit.
     pub routed: BTreeSet<Family>,
     pub conduits_act: bool,
@@ -84,7 +82,6 @@ impl Needs {
             awaits_parallel: awaited.iter().any(|&state| graph.is_parallel(state)),
             awaited,
             shared: families(&|id| sharing[id.0].is_shared),
-            in_regions: families(&|id| graph.lane(graph[id].state) != ROOT),
             routed: families(&|id| matches!(graph[id].target(), Some(Target::Conduit(..)))),
             conduits_act: branches().any(|branch| branch.action.is_some()),
             conduits_pop: branches()
@@ -114,6 +111,11 @@ impl Needs {
     /// Whether a fault can come up in the middle of a call.
     pub fn can_fault(&self) -> bool {
         self.settles() || self.has_stacks || self.has_mounts
+    }
+
+    /// Whether there is anything to keep for the length of a call.
+    pub fn has_call(&self) -> bool {
+        self.can_fault() || self.keeps_dt || self.tick_escapes || !self.noted.is_empty()
     }
 
     /// Whether a rule can learn that `state` has finished, if only through a parallel around it.

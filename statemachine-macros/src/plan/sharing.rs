@@ -33,6 +33,12 @@ pub enum Family {
     Multicast(usize),
 }
 
+impl Family {
+    pub fn carries_event(self) -> bool {
+        matches!(self, Self::Priority | Self::Event)
+    }
+}
+
 pub fn family(rule: &Rule) -> Option<Family> {
     Some(match rule.trigger {
         Trigger::Event { is_priority: true, .. } => Family::Priority,

@@ -49,6 +49,13 @@ pub enum Query {
     TimeIn(StateId),
 }
 
+impl Query {
+    pub fn state(self) -> StateId {
+        let (Self::IsIn(state) | Self::IsDone(state) | Self::TimeIn(state)) = self;
+        state
+    }
+}
+
 #[derive(Default)]
 #[allow(clippy::struct_excessive_bools)]
 pub struct Uses {

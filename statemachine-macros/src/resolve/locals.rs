@@ -109,7 +109,7 @@ fn is_value(level: &[Token], index: usize) -> bool {
 
 /// The length of the function, import, visibility or foreign macro call that `tokens` begin with.
 /// Names in those mean something else than in the code around them.
-pub fn opaque_length(tokens: &[Token]) -> usize {
+fn opaque_length(tokens: &[Token]) -> usize {
     let through = |is_end: &dyn Fn(&Token) -> bool| {
         tokens.iter().position(is_end).map_or(tokens.len(), |end| end + 1)
     };

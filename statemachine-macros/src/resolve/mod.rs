@@ -10,7 +10,7 @@ pub mod devices;
 pub mod events;
 pub mod graph;
 mod intrinsics;
-pub mod locals;
+mod locals;
 mod names;
 pub mod patterns;
 mod rules;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::code::Code;
 use super::graph::{
-    ConduitId, FieldValue, Goal, GoalKind, Graph, ROOT, Rule, RuleId, StateId, StateKind, Target,
-    Trigger, values_in,
+    ConduitId, FieldValue, Goal, GoalKind, Graph, HookKind, ROOT, Rule, RuleId, StateId, StateKind,
+    Target, Trigger, values_in,
 };
 
 /// One place where a rule can end up. A rule that targets a conduit has several.
@@ -85,6 +85,14 @@ impl Graph {
 
     pub fn is_parallel(&self, state: StateId) -> bool {
         self[state].kind == StateKind::Parallel
+    }
+
+    pub fn has_regions(&self) -> bool {
+        self.state_ids().any(|state| self.is_parallel(state))
+    }
+
+    pub fn has_hooks(&self, kind: HookKind, state: StateId) -> bool {
+        self[state].hooks.iter().any(|hook| hook.kinds.contains(&kind))
     }
 
     pub fn is_region(&self, state: StateId) -> bool {
@@ -196,6 +204,17 @@ impl Graph {
         let mut goals: Vec<&Goal> = goals.iter().collect();
         goals.sort_by_key(|goal| goal.state);
         self.inside_sorted(state, &goals)
+    }
+
+    /// What `Inside::Initial` stands for in a state that has children.
+    pub fn initial_inside(&self, state: StateId) -> Inside<'_> {
+        if !self.is_parallel(state) {
+            return self.inside(state, &self[state].initial);
+        }
+        let regions = self[state].children.iter();
+        Inside::Children(
+            regions.map(|&state| Entry { state, goal: None, inside: Inside::Initial }).collect(),
+        )
     }
 
     fn inside_sorted<'g>(&'g self, state: StateId, goals: &[&'g Goal]) -> Inside<'g> {

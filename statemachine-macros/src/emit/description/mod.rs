@@ -10,16 +10,16 @@ use std::collections::HashSet;
 
 use proc_macro2::TokenStream;
 
-use rows::{Row, conduit_number};
-
-use super::Emitter;
-use super::generics::Declared;
+use super::writing::Writer;
+use super::writing::generics::Declared;
+use super::writing::names::Names;
 use crate::resolve::graph::{ConduitId, GoalKind, Graph, StateId, StateKind, Target, all_goals};
 use crate::resolve::key;
 use crate::text;
+use rows::Row;
 
 /// A state or a conduit. The conduits are numbered after the states.
-struct Node {
+pub struct Node {
     kind: &'static str,
     name: String,
     parent: Option<StateId>,
@@ -27,70 +27,6 @@ struct Node {
     mounted: Option<String>,
     condition: Option<String>,
     rows: Vec<Row>,
-}
-
-impl Emitter<'_> {
-    /// The machine's struct and its `Describe`. Both quote guards, which change with each keystroke,
-    /// so they have to come after the user's code: see `editor.rs`.
-    pub(super) fn described_machine(&self) -> [TokenStream; 2] {
-        let nodes = nodes(self.graph);
-        let (runtime, support, state, machine) =
-            (&self.names.runtime, &self.names.support, &self.names.state, self.machine_type());
-        let Declared { parameters, bounds } = self.declare(&self.plan.generics.machine);
-        let histories = histories(self.graph);
-        let records = nodes.iter().enumerate().map(|(id, node)| node.record(id, &histories));
-        [
-            self.machine_struct(&table::markdown(&nodes)),
-            code!(impl #parameters #runtime::Describe for #machine #bounds {
-                const DESCRIPTION: #runtime::diagram::Description<#state> = #support::description(&[#(#records),*]);
-            }),
-        ]
-    }
-}
-
-fn nodes(graph: &Graph) -> Vec<Node> {
-    let states = graph.states.iter().map(|state| Node {
-        kind: match state.kind {
-            StateKind::Leaf => "leaf",
-            StateKind::Final => "final",
-            StateKind::Compound => "compound",
-            StateKind::Parallel => "parallel",
-        },
-        name: key(&state.name),
-        parent: state.parent,
-        children: state.children.iter().map(|child| child.0).collect(),
-        mounted: state.mount.as_ref().map(|mount| text::of_type(&mount.ty)),
-        condition: None,
-        rows: rows::of_state(graph, state),
-    });
-    let mut nodes: Vec<Node> = states.collect();
-    for (index, conduit) in graph.conduits.iter().enumerate() {
-        nodes[conduit.state.0].children.push(conduit_number(graph, ConduitId(index)));
-        nodes.push(Node {
-            kind: "conduit",
-            name: key(&conduit.name),
-            parent: Some(conduit.state),
-            children: Vec::new(),
-            mounted: None,
-            condition: conduit.condition.as_ref().map(|condition| condition.text.clone()),
-            rows: rows::of_conduit(graph, conduit),
-        });
-    }
-    nodes
-}
-
-/// The states whose history is a goal somewhere, and whether it is the deep one.
-fn histories(graph: &Graph) -> HashSet<(usize, bool)> {
-    let branches = graph.conduits.iter().flat_map(|conduit| &conduit.branches);
-    let targets = (graph.rules.iter().filter_map(|rule| rule.target()))
-        .chain(branches.filter_map(|branch| branch.target.as_ref()));
-    let initials = graph.states.iter().map(|state| state.initial.as_slice());
-    (targets.map(Target::goals).chain(initials).flat_map(all_goals))
-        .filter_map(|goal| match goal.kind {
-            GoalKind::History { is_deep, .. } => Some((goal.state.0, is_deep)),
-            GoalKind::Enter(_) => None,
-        })
-        .collect()
 }
 
 impl Node {
@@ -117,4 +53,65 @@ impl Node {
         }));
         lines.iter().map(|line| line.trim_end_matches('\t')).collect::<Vec<_>>().join("\n")
     }
+}
+
+/// The table for the machine's docs, and its impl of `Describe`.
+pub fn table_and_impl(w: &Writer) -> (String, TokenStream) {
+    let nodes = nodes(w.graph);
+    let Names { runtime, support, state, .. } = w.names;
+    let machine = w.machine_type();
+    let Declared { parameters, bounds } = w.declare(&w.plan.generics.machine);
+    let histories = histories(w.graph);
+    let records = nodes.iter().enumerate().map(|(id, node)| node.record(id, &histories));
+    (
+        table::markdown(&nodes),
+        code!(impl #parameters #runtime::Describe for #machine #bounds {
+            const DESCRIPTION: #runtime::diagram::Description<#state> = #support::description(&[#(#records),*]);
+        }),
+    )
+}
+
+fn nodes(graph: &Graph) -> Vec<Node> {
+    let states = graph.states.iter().map(|state| Node {
+        kind: match state.kind {
+            StateKind::Leaf => "leaf",
+            StateKind::Final => "final",
+            StateKind::Compound => "compound",
+            StateKind::Parallel => "parallel",
+        },
+        name: key(&state.name),
+        parent: state.parent,
+        children: state.children.iter().map(|child| child.0).collect(),
+        mounted: state.mount.as_ref().map(|mount| text::of_type(&mount.ty)),
+        condition: None,
+        rows: rows::of_state(graph, state),
+    });
+    let mut nodes: Vec<Node> = states.collect();
+    for (index, conduit) in graph.conduits.iter().enumerate() {
+        nodes[conduit.state.0].children.push(rows::conduit_number(graph, ConduitId(index)));
+        nodes.push(Node {
+            kind: "conduit",
+            name: key(&conduit.name),
+            parent: Some(conduit.state),
+            children: Vec::new(),
+            mounted: None,
+            condition: conduit.condition.as_ref().map(|condition| condition.text.clone()),
+            rows: rows::of_conduit(graph, conduit),
+        });
+    }
+    nodes
+}
+
+/// The states whose history is a goal somewhere, and whether it is the deep one.
+fn histories(graph: &Graph) -> HashSet<(usize, bool)> {
+    let branches = graph.conduits.iter().flat_map(|conduit| &conduit.branches);
+    let targets = (graph.rules.iter().filter_map(|rule| rule.target()))
+        .chain(branches.filter_map(|branch| branch.target.as_ref()));
+    let initials = graph.states.iter().map(|state| state.initial.as_slice());
+    (targets.map(Target::goals).chain(initials).flat_map(all_goals))
+        .filter_map(|goal| match goal.kind {
+            GoalKind::History { is_deep, .. } => Some((goal.state.0, is_deep)),
+            GoalKind::Enter(_) => None,
+        })
+        .collect()
 }

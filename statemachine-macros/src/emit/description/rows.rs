@@ -19,102 +19,6 @@ pub struct Row {
     pub way_back: String,
 }
 
-pub fn conduit_number(graph: &Graph, conduit: ConduitId) -> usize {
-    graph.states.len() + conduit.0
-}
-
-pub fn history_mark(is_deep: bool) -> &'static str {
-    if is_deep { "D" } else { "H" }
-}
-
-/// Its `initial`, and then its rules.
-pub fn of_state(graph: &Graph, state: &State) -> Vec<Row> {
-    let initial = (!state.initial.is_empty()).then(|| {
-        let mut row = Row::new("go", "initial".to_owned(), None);
-        row.add_goals(graph, &state.initial, false);
-        row
-    });
-    initial
-        .into_iter()
-        .chain(state.rules.iter().filter_map(|&id| of_rule(graph, &graph[id])))
-        .collect()
-}
-
-pub fn of_conduit(graph: &Graph, conduit: &Conduit) -> Vec<Row> {
-    let rows = conduit.branches.iter().filter_map(|branch| {
-        let trigger = if branch.guard.is_some() { "" } else { "else" };
-        let mut row = Row::new("go", trigger.to_owned(), branch.guard.as_ref());
-        row.add_target(graph, branch.target.as_ref()?);
-        Some(row)
-    });
-    rows.collect()
-}
-
-fn of_rule(graph: &Graph, rule: &Rule) -> Option<Row> {
-    let effect = match rule.effect {
-        Effect::Stay => "stay",
-        Effect::Go { .. } => "go",
-        Effect::Defer => "defer",
-        Effect::Forward(_) => "forward",
-        Effect::Broken => return None,
-    };
-    let mut row = Row::new(effect, trigger(graph, rule)?, rule.guard.as_ref());
-    if rule.reenter().is_some() {
-        row.effect = "reenter";
-        row.target.push_str("reenter ");
-    }
-    if let Some(target) = rule.target() {
-        row.add_target(graph, target);
-    }
-    Some(row)
-}
-
-fn trigger(graph: &Graph, rule: &Rule) -> Option<String> {
-    Some(match &rule.trigger {
-        Trigger::Event { alternatives, is_priority } => {
-            let keyword = match rule.effect {
-                Effect::Defer => "defer",
-                Effect::Forward(_) => "forward",
-                _ if *is_priority => "priority on",
-                _ => "on",
-            };
-            let alternatives: Vec<String> = alternatives.iter().map(alternative).collect();
-            format!("{keyword} {}", alternatives.join(" | "))
-        }
-        Trigger::Done(state, _) if *state == rule.state => "on done".to_owned(),
-        Trigger::Done(state, _) => format!("on done({})", key(&graph[*state].name)),
-        Trigger::Bind { delegate, patterns, .. } => {
-            let patterns: Vec<String> = patterns.iter().map(|rust| text::of_code(rust)).collect();
-            format!("bind {}({})", key(&graph.delegates[*delegate].name), patterns.join(", "))
-        }
-        Trigger::Answer { written, .. } => {
-            format!("answer {}", text::of_code(written)).trim_end().to_owned()
-        }
-        Trigger::Always => "always".to_owned(),
-        Trigger::When(condition) => format!("when {}", condition.text),
-        Trigger::WhenLet(links) => {
-            let links = links.iter().map(|Link { pattern, value }| match pattern {
-                Some(pattern) => format!("let {} = {}", text::of_code(pattern), value.text),
-                None => value.text.clone(),
-            });
-            format!("when {}", links.collect::<Vec<_>>().join(" && "))
-        }
-        Trigger::After(delay) => format!("after {}", delay.text),
-        Trigger::Every(period) => format!("every {}", period.text),
-        Trigger::Broken => return None,
-    })
-}
-
-fn alternative(Alternative { binding, shape }: &Alternative) -> String {
-    let shape = match shape {
-        Shape::Any(_) => "_".to_owned(),
-        Shape::Variant { name, payload: None } | Shape::VariantOrConstant(name) => key(name),
-        Shape::Variant { name, payload } => text::of_code(&tokens::read(code!(#name #payload))),
-        Shape::Value(pattern) | Shape::Constant { path: pattern, .. } => text::of_code(pattern),
-    };
-    if binding.is_empty() { shape } else { format!("{} {shape}", text::of_code(binding)) }
-}
-
 impl Row {
     fn new(effect: &'static str, trigger: String, guard: Option<&Code>) -> Self {
         let guard = guard.map(|guard| guard.text.clone()).unwrap_or_default();
@@ -179,4 +83,100 @@ impl Row {
         }
         self.target.push_str(close);
     }
+}
+
+pub fn conduit_number(graph: &Graph, conduit: ConduitId) -> usize {
+    graph.states.len() + conduit.0
+}
+
+pub fn history_mark(is_deep: bool) -> &'static str {
+    if is_deep { "D" } else { "H" }
+}
+
+/// Its `initial`, and then its rules.
+pub fn of_state(graph: &Graph, state: &State) -> Vec<Row> {
+    let initial = (!state.initial.is_empty()).then(|| {
+        let mut row = Row::new("go", "initial".to_owned(), None);
+        row.add_goals(graph, &state.initial, false);
+        row
+    });
+    initial
+        .into_iter()
+        .chain(state.rules.iter().filter_map(|&id| of_rule(graph, &graph[id])))
+        .collect()
+}
+
+pub fn of_conduit(graph: &Graph, conduit: &Conduit) -> Vec<Row> {
+    let rows = conduit.branches.iter().filter_map(|branch| {
+        let trigger = if branch.guard.is_some() { "" } else { "else" };
+        let mut row = Row::new("go", trigger.to_owned(), branch.guard.as_ref());
+        row.add_target(graph, branch.target.as_ref()?);
+        Some(row)
+    });
+    rows.collect()
+}
+
+fn of_rule(graph: &Graph, rule: &Rule) -> Option<Row> {
+    let effect = match rule.effect {
+        Effect::Stay => "stay",
+        Effect::Go { .. } => "go",
+        Effect::Defer => "defer",
+        Effect::Forward(_) => "forward",
+        Effect::Broken => return None,
+    };
+    let mut row = Row::new(effect, trigger(graph, rule)?, rule.guard.as_ref());
+    if rule.reenter().is_some() {
+        row.effect = "reenter";
+        row.target.push_str("reenter ");
+    }
+    if let Some(target) = rule.target() {
+        row.add_target(graph, target);
+    }
+    Some(row)
+}
+
+fn alternative(Alternative { binding, shape }: &Alternative) -> String {
+    let shape = match shape {
+        Shape::Any(_) => "_".to_owned(),
+        Shape::Variant { name, payload: None } | Shape::VariantOrConstant(name) => key(name),
+        Shape::Variant { name, payload } => text::of_code(&tokens::read(code!(#name #payload))),
+        Shape::Value(pattern) | Shape::Constant { path: pattern, .. } => text::of_code(pattern),
+    };
+    if binding.is_empty() { shape } else { format!("{} {shape}", text::of_code(binding)) }
+}
+
+fn trigger(graph: &Graph, rule: &Rule) -> Option<String> {
+    Some(match &rule.trigger {
+        Trigger::Event { alternatives, is_priority } => {
+            let keyword = match rule.effect {
+                Effect::Defer => "defer",
+                Effect::Forward(_) => "forward",
+                _ if *is_priority => "priority on",
+                _ => "on",
+            };
+            let alternatives: Vec<String> = alternatives.iter().map(alternative).collect();
+            format!("{keyword} {}", alternatives.join(" | "))
+        }
+        Trigger::Done(state, _) if *state == rule.state => "on done".to_owned(),
+        Trigger::Done(state, _) => format!("on done({})", key(&graph[*state].name)),
+        Trigger::Bind { delegate, patterns, .. } => {
+            let patterns: Vec<String> = patterns.iter().map(|rust| text::of_code(rust)).collect();
+            format!("bind {}({})", key(&graph.delegates[*delegate].name), patterns.join(", "))
+        }
+        Trigger::Answer { written, .. } => {
+            format!("answer {}", text::of_code(written)).trim_end().to_owned()
+        }
+        Trigger::Always => "always".to_owned(),
+        Trigger::When(condition) => format!("when {}", condition.text),
+        Trigger::WhenLet(links) => {
+            let links = links.iter().map(|Link { pattern, value }| match pattern {
+                Some(pattern) => format!("let {} = {}", text::of_code(pattern), value.text),
+                None => value.text.clone(),
+            });
+            format!("when {}", links.collect::<Vec<_>>().join(" && "))
+        }
+        Trigger::After(delay) => format!("after {}", delay.text),
+        Trigger::Every(period) => format!("every {}", period.text),
+        Trigger::Broken => return None,
+    })
 }

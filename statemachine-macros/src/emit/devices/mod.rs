@@ -3,194 +3,162 @@
 mod answers;
 mod turns;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 
-use super::Emitter;
-use super::generics::Declared;
-use super::routines::{Function, Routine, allow_owned_pointee};
+use super::engine::states::inspect;
+use super::engine::user_code;
+use super::writing::Writer;
+use super::writing::generics::Declared;
+use super::writing::lints::allow_owned_pointee;
+use super::writing::locals::{CX, OBSERVER};
+use super::writing::names::Names;
+use super::writing::routines::{Function, ordinal};
 use crate::resolve::code::Query;
 use crate::resolve::devices::Speech;
 use crate::resolve::graph::{ROOT, StateId};
 use crate::tokens;
+use turns::THIS;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum DeviceRoutine {
-    Converse,
-    Speaker,
-    Result,
-    Show(StateId, usize),
-    /// The question and the answers of the conversation that has this outermost state.
-    Turn(StateId),
+pub fn device_impl(w: &Writer) -> Option<TokenStream> {
+    w.graph.device.as_ref()?;
+    let Names { runtime, support, option, outcome, time, .. } = w.names;
+    let (Declared { parameters, bounds }, context) = w.declare_on_trait();
+    let observer = w.observer_parameter();
+    let machine = w.machine_type();
+    let core = w.core_type();
+    let name = w.names.machine();
+    let converse = converse(w);
+    let speaker = speaker(w);
+    let result = device_result(w);
+    let output = output_type(w);
+    let cx = w.context_argument();
+    Some(code!(impl #parameters #runtime::devices::Device<#context> for #machine #bounds {
+        type Output = #output;
+        const NAME: &'static str = #name;
+        fn result(&self, #CX: &#context) -> #option<#output> { self.core.#result(#cx) }
+        fn __speaker(&self) -> &'static str { #runtime::State::name(self.core.#speaker()) }
+        fn __converse(turn: #support::devices::Turn<'_, '_, Self, #context, #time>, #observer)
+            -> ::core::result::Result<#outcome, #support::devices::Halt>
+        {
+            <#core>::#converse(turn.map(|machine| &machine.core, |machine| &mut machine.core), #OBSERVER)
+        }
+    }))
 }
 
-impl DeviceRoutine {
-    pub fn subject(self) -> StateId {
-        if let Self::Show(state, _) | Self::Turn(state) = self { state } else { ROOT }
-    }
-
-    pub fn name(self, state: &str) -> String {
-        match self {
-            Self::Converse => "converse".to_owned(),
-            Self::Speaker => "speaker".to_owned(),
-            Self::Result => "result".to_owned(),
-            Self::Show(..) => format!("show_{state}"),
-            Self::Turn(_) => format!("turn_of_{state}"),
-        }
-    }
+fn output_type(w: &Writer) -> TokenStream {
+    let output = w.graph.device.as_ref().and_then(|device| device.output.as_ref());
+    output.map_or_else(|| code!(()), |output| tokens::stream(output))
 }
 
-impl Emitter<'_> {
-    pub(super) fn device_function(&self, routine: DeviceRoutine) -> Function {
-        match routine {
-            DeviceRoutine::Converse => self.converse(),
-            DeviceRoutine::Speaker => self.speaker(),
-            DeviceRoutine::Result => self.device_result(),
-            DeviceRoutine::Show(state, index) => self.show(state, index),
-            DeviceRoutine::Turn(state) => {
-                let leaves = &self.plan.conversations[&state];
-                match self.graph.speech(leaves[0]) {
-                    Speech::Mounted => self.turn_of_mounted(state),
-                    Speech::Opens => self.turn_of_opener(state),
-                    _ => self.turn_of_askers(state, leaves),
-                }
-            }
-        }
-    }
+fn read_only_context(w: &Writer) -> Option<TokenStream> {
+    let ty = w.context_type()?;
+    let allow = allow_owned_pointee(&w.graph.context.as_ref()?.ty);
+    Some(code!(#allow #CX: &#ty,))
+}
 
-    fn device_routine(&self, routine: DeviceRoutine) -> proc_macro2::Ident {
-        self.name_of(Routine::Device(routine))
-    }
+/// The pattern that the local `speaker` matches in any of `leaves`.
+pub fn any_speaker(w: &Writer, leaves: &[StateId]) -> TokenStream {
+    let values = leaves.iter().map(|&leaf| w.state_value(leaf));
+    code!(#(#values)|*)
+}
 
-    pub(super) fn device_impl(&self) -> Option<TokenStream> {
-        self.graph.device.as_ref()?;
-        let (runtime, support, option, outcome, time) = (
-            &self.names.runtime,
-            &self.names.support,
-            &self.names.option,
-            &self.names.outcome,
-            &self.names.time,
-        );
-        let ((Declared { parameters, bounds }, context), observer) =
-            (self.declare_on_trait(), self.observer_parameter());
-        let (machine, core, name) = (self.machine_type(), self.core_type(), self.names.machine());
-        let [converse, speaker, result] =
-            [DeviceRoutine::Converse, DeviceRoutine::Speaker, DeviceRoutine::Result]
-                .map(|routine| self.device_routine(routine));
-        let (output, cx) = (self.output_type(), self.context_argument());
-        Some(code!(impl #parameters #runtime::devices::Device<#context> for #machine #bounds {
-            type Output = #output;
-            const NAME: &'static str = #name;
-            fn result(&self, cx: &#context) -> #option<#output> { self.core.#result(#cx) }
-            fn __speaker(&self) -> &'static str { #runtime::State::name(self.core.#speaker()) }
-            fn __converse(turn: #support::devices::Turn<'_, '_, Self, #context, #time>, #observer)
-                -> ::core::result::Result<#outcome, #support::devices::Halt>
-            {
-                <#core>::#converse(turn.map(|machine| &machine.core, |machine| &mut machine.core), observer)
-            }
-        }))
-    }
+fn speaker(w: &Writer) -> Ident {
+    w.routine(ROOT, &["speaker"], move |w| {
+let Names { support, state, .. } = w.names;
+    let body = if w.graph.has_regions() {
+        let leaves = inspect::leaves(w);
+let speakers = any_speaker(w, &w.graph.speakers(ROOT));
+        code!(#support::devices::speaker(self.#leaves(), |leaf| ::core::matches!(leaf, #speakers)))
+    } else {
+        let leaf = inspect::leaf(w);
+        code!(self.#leaf())
+    };
+    Function::plain(code!(&self), body).returning(&code!(#state))
+})
+}
 
-    fn output_type(&self) -> TokenStream {
-        let output = self.graph.device.as_ref().and_then(|device| device.output.as_ref());
-        output.map_or_else(|| code!(()), |output| tokens::stream(output))
-    }
-
-    fn read_only_context(&self) -> Option<TokenStream> {
-        let (ty, allow) =
-            (self.context_type()?, allow_owned_pointee(&self.graph.context.as_ref()?.ty));
-        Some(code!(#allow cx: &#ty,))
-    }
-
-    /// The pattern that the local `speaker` matches in any of `leaves`.
-    fn any_speaker(&self, leaves: &[StateId]) -> TokenStream {
-        let values = leaves.iter().map(|&leaf| self.state_value(leaf));
-        code!(#(#values)|*)
-    }
-
-    fn speaker(&self) -> Function {
-        let support = &self.names.support;
-        let body = if self.has_regions() {
-            let (leaves, speakers) =
-                (self.name_of(Routine::Leaves), self.any_speaker(&self.graph.speakers(ROOT)));
-            code!(#support::devices::speaker(self.#leaves(), |leaf| ::core::matches!(leaf, #speakers)))
-        } else {
-            let leaf = self.name_of(Routine::Leaf);
-            code!(self.#leaf())
-        };
-        let state = &self.names.state;
-        Function::plain(code!(&self), body).returning(&code!(#state))
-    }
-
-    fn converse(&self) -> Function {
-        let (support, outcome, cx) =
-            (&self.names.support, &self.names.outcome, self.context_argument());
-        let shows = self.graph.state_ids().flat_map(|state| {
-            (0..self.graph[state].page.shows.len()).map(move |index| (state, index))
+fn converse(w: &Writer) -> Ident {
+    w.routine(ROOT, &["converse"], move |w| {
+        let w = &w.on(code!(#THIS));
+        let Names { support, outcome, option, .. } = w.names;
+        let cx = w.context_argument();
+        let shows = w.graph.state_ids().flat_map(|state| {
+            (0..w.graph[state].page.shows.len()).map(move |index| (state, index))
         });
         let shows = shows.map(|(state, index)| {
-            let show = self.device_routine(DeviceRoutine::Show(state, index));
-            let is_active = if state == ROOT { code!(true) } else { self.ask(Query::IsIn(state)) };
-            code!(if #is_active { self.#show(out, #cx); })
+            let show = show(w, state, index);
+            let is_active =
+                if state == ROOT { code!(true) } else { inspect::ask(w, Query::IsIn(state)) };
+            code!(if #is_active { #THIS.#show(out, #cx); })
         });
-        let (mut mounted, mut others) = (TokenStream::new(), TokenStream::new());
-        for (&state, leaves) in &self.plan.conversations {
-            let is_mounted = self.graph.speech(leaves[0]) == Speech::Mounted;
-            let (turn, pattern) =
-                (self.device_routine(DeviceRoutine::Turn(state)), self.any_speaker(leaves));
+        let mut mounted = TokenStream::new();
+        let mut others = TokenStream::new();
+        for (&state, leaves) in &w.plan.conversations {
+            let is_mounted = w.graph.speech(leaves[0]) == Speech::Mounted;
+            let turn = turns::turn(w, state);
+            let pattern = any_speaker(w, leaves);
             let arms = if is_mounted { &mut mounted } else { &mut others };
-            arms.extend(code!(#pattern => Self::#turn(turn, speaker, observer),));
+            arms.extend(code!(#pattern => Self::#turn(turn, speaker, #OBSERVER),));
         }
-        let (speaker, option) = (self.device_routine(DeviceRoutine::Speaker), &self.names.option);
-        let settle = self.changing(&code!(), &code!(#outcome::Handled));
-        self.turn_function(
+        let speaker = speaker(w);
+        let settle = turns::changing(w, &code!(), &code!(#outcome::Handled));
+        turns::turn_function(
+            w,
             &code!(),
             code! {
-                if let #option::Some((self, cx, out)) = turn.showing() { #(#shows)* }
+                if let #option::Some((#THIS, #CX, out)) = turn.showing() { #(#shows)* }
                 let speaker = turn.machine().#speaker();
                 match speaker {
                     #mounted
-                    _ if turn.is_settling() => { let (self, cx) = turn.change(); #settle }
+                    _ if turn.is_settling() => { let (#THIS, #CX) = turn.change(); #settle }
                     #others
                     _ => ::core::result::Result::Err(#support::devices::Halt::Silent),
                 }
             },
         )
-    }
+    })
+}
 
-    fn show(&self, state: StateId, index: usize) -> Function {
-        let (runtime, context) = (&self.names.runtime, self.read_only_context());
-        let show = &self.graph[state].page.shows[index].1;
-        let (name, body) = (&show.parameter, self.hook_body(&show.body));
+fn show(w: &Writer, state: StateId, index: usize) -> Ident {
+    w.routine(state, &["show", w.names.snake(state), &ordinal(index)], move |w| {
+        let runtime = &w.names.runtime;
+        let context = read_only_context(w);
+        let show = &w.graph[state].page.shows[index].1;
+        let name = &show.parameter;
+        let body = user_code::hook_body(w, &show.body);
         let name = if show.body.mentions(name) {
             code!(#[allow(unused_variables)] #name)
         } else {
             code!(_)
         };
         Function::generic(code!(&self, #name: &mut #runtime::devices::Out<'_>, #context), body)
-    }
+    })
+}
 
-    fn device_result(&self) -> Function {
-        let (option, output) = (&self.names.option, self.output_type());
-        let has_output = self.graph.device.as_ref().is_some_and(|device| device.output.is_some());
-        let arms = self.graph.finals(ROOT).filter_map(|state| {
-            let value = match &self.graph[state].page.ending {
+fn device_result(w: &Writer) -> Ident {
+    w.routine(ROOT, &["result"], move |w| {
+        let option = &w.names.option;
+        let output = output_type(w);
+        let has_output = w.graph.device.as_ref().is_some_and(|device| device.output.is_some());
+        let arms = w.graph.finals(ROOT).filter_map(|state| {
+            let value = match &w.graph[state].page.ending {
                 Some((_, Some(result))) if has_output => {
-                    let (queries, value) =
-                        (self.queries([result]), self.value(result, Some(&output), None));
+                    let queries = user_code::queries(w, &[result]);
+                    let value = user_code::value(w, result, Some(&output), None);
                     code!({ #queries let result: #output = #value; result })
                 }
                 None if !has_output => code!(()),
                 _ => return None,
             };
-            let pattern = self.state_value(state);
+            let pattern = w.state_value(state);
             Some(code!(#pattern => #option::Some(#value),))
         });
-        let (speaker, context) =
-            (self.device_routine(DeviceRoutine::Speaker), self.read_only_context());
+        let speaker = speaker(w);
+        let context = read_only_context(w);
         Function::generic(
             code!(&self, #context),
             code!(match self.#speaker() { #(#arms)* _ => #option::None }),
         )
         .returning(&code!(#option<#output>))
-    }
+    })
 }

@@ -1,0 +1,8 @@
+//! The calls from outside other than events and delegates, and how every call ends.
+
+pub mod faults;
+pub mod lifecycle;
+pub mod settling;
+pub mod sync;
+pub mod tick;
+pub mod timers;

@@ -1,0 +1,95 @@
+//! The shorter code of a compact machine, whose routines take states as arguments.
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::{hooks, operations};
+use crate::emit::engine::signals;
+use crate::emit::engine::states::build::Site;
+use crate::emit::engine::states::{build, inspect};
+use crate::emit::writing::Writer;
+use crate::emit::writing::locals::{CAUSE, OBSERVER};
+use crate::emit::writing::names::Names;
+use crate::emit::writing::routines::Inlining;
+use crate::plan::duties::Visit;
+use crate::plan::layout::ROOT_CELL;
+use crate::plan::moves::{Arrival, Move};
+use crate::plan::strides;
+use crate::plan::strides::Stride;
+use crate::resolve::graph::{HookKind, ROOT};
+use crate::resolve::key;
+
+/// Calls the routine for `strides`, which gives the outcome of the transition.
+pub fn stride(w: &Writer, way: &Move, strides: &[Stride], site: &Site) -> TokenStream {
+    let from = signals::source(w, way);
+    let (Arrival::Enter(inside), true) = (&way.arrival, strides.contains(&Stride::Signal)) else {
+        return w.invoke(&go(w, strides.to_vec(), false), &code!(#from,));
+    };
+    let to = strides::plain_target(w.plan, way).map(|target| w.state_value(target));
+    let next = build::cell_value(w, way.domain, inside, site);
+    // The name of an event is shorter than a whole `Cause`.
+    let event = signals::only_event(w, way.rule).map(key);
+    let routine = go(w, strides.to_vec(), event.is_some());
+    let cause = event.map_or_else(|| signals::cause_of(w, way.rule), |name| code!(#name));
+    w.invoke(&routine, &code!(#from, #to, #next, #cause,))
+}
+
+fn go(w: &Writer, strides: Vec<Stride>, is_on_event: bool) -> Ident {
+    let mut words = vec!["go".to_owned()];
+    for stride in &strides {
+        words.extend(match *stride {
+            Stride::Up(count) => Some(format!("up_{count}")),
+            Stride::Build(cell) => (cell != ROOT_CELL).then(|| format!("in_cell_{}", cell.0)),
+            Stride::Down(count) => Some(format!("down_{count}")),
+            Stride::Signal => (!is_on_event).then(|| "for_cause".to_owned()),
+            Stride::Ready => None,
+        });
+    }
+    w.routine(ROOT, &[&words.join("_")], move |w| {
+        let Names { runtime, support, state, outcome, .. } = w.names;
+        let hooks = |kind, leaf: TokenStream, levels| {
+            let ancestor = (0..levels).fold(leaf, |inner, _| code!(#support::parent(#inner)));
+            hooks::of_value(w, kind, &ancestor)
+        };
+        let mut parameters = code!(from: #state,);
+        let mut body = TokenStream::new();
+        for stride in strides {
+            match stride {
+                Stride::Up(count) => body.extend((0..count).map(|levels| hooks(HookKind::Exit, code!(from), levels))),
+                Stride::Build(cell) => {
+                    let ty = w.cell_type(cell);
+                    let place = w.cell_place(cell);
+                    parameters.extend(code!(to: #state, next: #ty,));
+                    body.extend(code!(#place = next;));
+                }
+                Stride::Signal if is_on_event => {
+                    parameters.extend(code!(name: &'static str,));
+                    body.extend(code!(#support::transition(#OBSERVER, from, to, #runtime::signals::Cause::Event(name));));
+                }
+                Stride::Signal => {
+                    parameters.extend(code!(#CAUSE: #runtime::signals::Cause,));
+                    body.extend(code!(#support::transition(#OBSERVER, from, to, #CAUSE);));
+                }
+                Stride::Ready => body.extend(operations::ready(w)),
+                Stride::Down(count) => body.extend((0..count).rev().map(|levels| hooks(HookKind::Enter, code!(to), levels))),
+            }
+        }
+        // It has to see its states as constants.
+        w.method(&parameters, code!(#body #outcome::Transitioned)).returning(outcome).inlining(Inlining::Always)
+    })
+}
+
+/// Exits all states by a loop from the leaf outward.
+pub fn exit_by_loop(w: &Writer) -> TokenStream {
+    let Names { runtime, option, .. } = w.names;
+    let leaf = w.ask(&inspect::leaf(w));
+    let exit = hooks::of_value(w, HookKind::Exit, &code!(state));
+    let own = hooks::visits(w, &[Visit::Own(HookKind::Exit, ROOT)]);
+    code! {
+        let mut next = #option::Some(#leaf);
+        while let #option::Some(state) = next {
+            #exit
+            next = #runtime::State::parent(state);
+        }
+        #own
+    }
+}

@@ -1,0 +1,195 @@
+//! The calls from a state to the machine that it runs.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote_spanned;
+
+use super::done;
+use crate::emit::engine::{call, user_code};
+use crate::emit::writing::Writer;
+use crate::emit::writing::locals::{CALL, CX, DT, EVENT, FORWARDED, MOUNTED, OBSERVER};
+use crate::emit::writing::names::{Names, at};
+use crate::plan::layout::Slot;
+use crate::resolve::code::Code;
+use crate::resolve::graph::{HookKind, Rule, StateId};
+use crate::tokens;
+
+/// A block that ends in `call`, a method call on the runtime's `Link` to the machine in `state`.
+fn call_mounted(w: &Writer, state: StateId, call: &TokenStream) -> TokenStream {
+    let support = &w.names.support;
+    let value = w.state_value(state);
+    let borrow = w.borrow_slots(true, state, &[Slot::Mounted]);
+    link(w, state, &code!(let relay = #support::relay(#value, #OBSERVER); #borrow), call)
+}
+
+fn link(w: &Writer, state: StateId, borrow: &TokenStream, call: &TokenStream) -> TokenStream {
+    let Some(mount) = &w.graph[state].mount else { return code!() };
+    let span = at(mount.ty[0].span());
+    let ty = tokens::stream(&mount.ty);
+    let Names { support, time, .. } = w.names;
+    let (bindings, lender) = match (&mount.with, &w.graph.context) {
+        (Some(with), _) if with.uses.is_broken => return code!({ #support::missing() }),
+        (Some(with), _) => {
+            let bindings = user_code::bindings(w, with, None, true);
+            let place = user_code::operand(w, with);
+            let lender = quote_spanned!(span=> #support::Lender(&mut #place).peel());
+            (code!(use #support::Peel as _; #bindings), lender)
+        }
+        (None, Some(_)) => {
+            let cx = CX.at(span);
+            (code!(), quote_spanned!(span=> #support::Lender(#cx)))
+        }
+        (None, None) => (code!(), quote_spanned!(span=> #support::Lender(&mut ()))),
+    };
+    quote_spanned!(span=> { use #support::Misfit as _; #borrow #bindings #lender.to::<#ty, #time>().link().#call })
+}
+
+fn mount_span(w: &Writer, state: StateId) -> Span {
+    at(w.graph[state].mount.as_ref().map_or_else(Span::call_site, |mount| mount.ty[0].span()))
+}
+
+pub fn mounted_duty(w: &Writer, kind: HookKind, state: StateId) -> TokenStream {
+    match kind {
+        HookKind::Enter => w.run(&start_mounted(w, state)),
+        HookKind::Exit => {
+            let stop = call_mounted(w, state, &code!(stop(#MOUNTED, #CALL.dt, relay)));
+            code!(let () = #stop;)
+        }
+        HookKind::Suspend => {
+            let suspend = call_mounted(w, state, &code!(suspend(#MOUNTED, relay)));
+            code!(let () = #suspend;)
+        }
+        HookKind::Resume => {
+            let resume = call_mounted(w, state, &code!(resume(#MOUNTED, relay)));
+            let watch = after_touching_mounted(w, state);
+            code!({ let outcome = #resume; #CALL.trouble.watch(outcome); #watch })
+        }
+    }
+}
+
+fn start_mounted(w: &Writer, state: StateId) -> Ident {
+    w.routine(state, &["start_mounted_in", w.names.snake(state)], move |w| {
+    let Some(mount) = &w.graph[state].mount else { return w.method(&code!(), code!()) };
+    let support = &w.names.support;
+let span = mount_span(w, state);
+    let queries = user_code::queries(w, &Vec::from_iter(&mount.arguments));
+    let arguments = mount.arguments.iter().map(|argument| user_code::value(w, argument, None, None));
+    let ty = tokens::stream(&mount.ty);
+let holes = mount.arguments.iter().map(|_| code!(_));
+    let signature =
+        quote_spanned!(span=> #support::Signature::<#ty, (#(#holes,)*), _>::UNKNOWN.inferred());
+    let [mounted, call] = [MOUNTED.at(span), CALL.at(span)];
+let start = quote_spanned!(span=> carry(arguments).start(#mounted, &signature, #call.head_start, relay));
+    let start = call_mounted(w, state, &start);
+    let watch = after_touching_mounted(w, state);
+let note = call::note(w);
+    w.method(
+        &code!(),
+        code! {
+            #queries
+            let signature = { use #support::NoSignature as _; #signature };
+            let arguments = signature.arguments((#(#arguments,)*));
+            let outcome = #start;
+            #CALL.trouble.watch(outcome);
+            #watch
+            #note
+        },
+    )
+})
+}
+
+pub fn tick_mounted(w: &Writer, state: StateId) -> Option<TokenStream> {
+    w.graph[state].mount.as_ref()?;
+    let tick = call_mounted(w, state, &code!(tick(#MOUNTED, #DT, relay)));
+    let watch = after_touching_mounted(w, state);
+    Some(code!(let outcome = #tick; #watch #CALL.trouble.watch(outcome)))
+}
+
+pub fn next_mounted_timer(w: &Writer, state: StateId) -> Option<TokenStream> {
+    let this = &w.this;
+    w.graph[state].mount.as_ref()?;
+    let option = &w.names.option;
+    let pattern = w.core_pattern(&[w.slot_part(state, Slot::Mounted)]);
+    let next = link(w, state, &code!(), &code!(next_timer(#MOUNTED)));
+    Some(code!(match #this { #pattern => #next, _ => #option::None }))
+}
+
+pub fn sync_mounted(w: &Writer, state: StateId) -> TokenStream {
+    if w.graph[state].mount.is_none() {
+        return code!();
+    }
+    let support = &w.names.support;
+    let pattern = w.core_pattern(&[w.slot_part(state, Slot::Mounted)]);
+    let sync = call_mounted(w, state, &code!(sync(#MOUNTED, twin, direction, relay)));
+    code! {
+        let twin = other.as_deref_mut().map(|other| match other { #pattern => #MOUNTED, _ => #support::broken() });
+        let () = #sync;
+    }
+}
+
+/// Sends `event`, or the event itself, and leaves the result in the local `forwarded`.
+pub fn forward(w: &Writer, rule: &Rule, event: Option<&Code>) -> TokenStream {
+    let state = rule.state;
+    let [carried, mounted] = [EVENT.at(rule.span), MOUNTED.at(rule.span)];
+    let send = quote_spanned!(at(rule.span)=> carry(#carried).send(#mounted, relay));
+    if event.is_some_and(|event| event.uses.is_broken) {
+        let outcome = &w.names.outcome;
+        return code!(let #FORWARDED = #outcome::Handled;);
+    }
+    let event = event.map(|event| {
+        let value = user_code::value(w, event, None, None);
+        code!(let #EVENT = #value;)
+    });
+    let send = call_mounted(w, state, &send);
+    let watch = after_touching_mounted(w, state);
+    code!(#event let #FORWARDED = #send; let #FORWARDED = #CALL.trouble.watch(#FORWARDED); #watch)
+}
+
+/// If the value of `action` is the mounted machine's `Outcome`, a fault there faults this call too.
+pub fn action_on_mounted(
+    w: &Writer,
+    state: StateId,
+    action: &TokenStream,
+    may_return: bool,
+) -> TokenStream {
+    let Names { support, outcome, .. } = w.names;
+    let action = user_code::confine(
+        w,
+        may_return,
+        None,
+        &code!(outcome = #support::Value({ #action }).outcome();),
+    );
+    let watch = after_touching_mounted(w, state);
+    code!({
+        use #support::ValueOfOtherType as _;
+        let mut outcome = #outcome::Handled;
+        #action;
+        #CALL.trouble.watch(outcome);
+        #watch
+    })
+}
+
+/// Anything that has the mounted machine in its hands may have finished it.
+pub fn after_touching_mounted(w: &Writer, state: StateId) -> TokenStream {
+    if w.layout.has(state, Slot::Reported) { w.run(&watch_mounted(w, state)) } else { code!() }
+}
+
+fn watch_mounted(w: &Writer, state: StateId) -> Ident {
+    w.routine(state, &["watch_mounted_in", w.names.snake(state)], move |w| {
+        let borrow = w.borrow_slots(true, state, &[Slot::Mounted, Slot::Reported]);
+        let announcement = done::announcement(w, state);
+        w.method(
+            &code!(),
+            code! {
+                #borrow
+                if !*reported && #MOUNTED.is_finished() {
+                    *reported = true;
+                    #announcement
+                }
+            },
+        )
+    })
+}
+
+pub fn is_mounted_running(w: &Writer, state: StateId) -> TokenStream {
+    w.ask_slot(state, Slot::Mounted, &code!(is_running()))
+}

@@ -1,0 +1,46 @@
+//! The tools that all the rest is written with: names, generics, paths into the cells, and routines.
+
+pub mod access;
+pub mod generics;
+pub mod lints;
+pub mod locals;
+pub mod names;
+pub mod routines;
+
+use std::cell::RefCell;
+
+use proc_macro2::TokenStream;
+
+use crate::plan::Plan;
+use crate::plan::layout::Layout;
+use crate::plan::needs::Needs;
+use crate::plan::selection::Selection;
+use crate::resolve::graph::Graph;
+use names::Names;
+use routines::Routines;
+
+/// What a function that writes code needs to know. It is called `w`, and passed first.
+#[derive(Clone)]
+pub struct Writer<'a> {
+    pub plan: &'a Plan<'a>,
+    pub graph: &'a Graph,
+    pub layout: &'a Layout,
+    pub needs: &'a Needs,
+    pub selection: &'a Selection<'a>,
+    pub names: &'a Names,
+    /// How the code that is being written names the core: `self`, in a routine.
+    pub this: TokenStream,
+    routines: &'a RefCell<Routines>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(plan: &'a Plan<'a>, names: &'a Names, routines: &'a RefCell<Routines>) -> Self {
+        let Plan { graph, layout, needs, selection, .. } = plan;
+        Self { plan, graph, layout, needs, selection, names, this: code!(self), routines }
+    }
+
+    /// For code in which the core is `this`.
+    pub fn on(&self, this: TokenStream) -> Self {
+        Self { this, ..self.clone() }
+    }
+}
