@@ -35,6 +35,12 @@ run_the_language() {
   done
 }
 
+# The workspace's tests turn `unicode` on.
+match_labels_without_unicode() {
+  echo "== The labels of a Choice, with no Cargo feature"
+  cargo test --quiet --locked -p statemachine --no-default-features --lib
+}
+
 cargo_for_board() {
   cargo "$@" --quiet --locked --target "$board" -Zbuild-std=core,alloc
 }
@@ -92,6 +98,7 @@ export RUSTFLAGS='-D warnings' CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
 
 export CARGO_TARGET_DIR="$PWD/target/platforms/stable"
 run_the_language
+match_labels_without_unicode
 
 # conda-forge has no standard library for the board, so cargo builds one, which is unstable. That gets
 # a folder of its own, because proc-macro2 and all above it are rebuilt whenever the variable changes.

@@ -6,7 +6,8 @@
 //!
 //! The crate is `no_std`. Its features are `std` (default: the real-time loop), `abilities`
 //! (default: rules of tags for a character's abilities), `alloc` (what is added at run time), `serde`
-//! (saving), `tracing` and `defmt` (observers that log), and `testing` ([`StartIn`]).
+//! (saving), `tracing` and `defmt` (observers that log), `unicode` (equal spellings of a text
+//! device's labels), and `testing` ([`StartIn`]).
 //!
 //! The traits that the macro implements are there to be used, not implemented, and may gain items.
 //! Whatever begins with `__` is for generated code, and may change in any version.

@@ -7,5 +7,6 @@ mod kinds;
 mod mounted;
 mod nesting;
 mod shop;
+mod spellings;
 mod tooling;
 mod trouble;

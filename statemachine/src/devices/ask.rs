@@ -3,7 +3,7 @@
 use core::fmt::{self, Display};
 use core::ops::{Bound, RangeBounds};
 
-use super::spelling::{Strictness, reads_as};
+use super::likeness::Likeness;
 use super::{Input, Refusal};
 
 /// A kind of input: what follows `ask`.
@@ -129,7 +129,7 @@ impl Ask<'_> for YesNo {
 
     fn read(self, line: &str) -> Result<bool, Refusal> {
         let words = [("y", true), ("yes", true), ("n", false), ("no", false)];
-        let found = words.into_iter().find(|(word, _)| reads_as(word, line, Strictness::AnyCase));
+        let found = words.into_iter().find(|(word, _)| Likeness::AnyCase.holds(word, line));
         found.map(|(_, value)| value).ok_or(Refusal::Expected(Input::YesNo))
     }
 }

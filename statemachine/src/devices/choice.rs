@@ -1,6 +1,7 @@
 use core::fmt::Display;
 
-use super::spelling::{Strictness, reads_as, whole_number};
+use super::likeness::Likeness;
+use super::spelling::whole_number;
 use super::{Ask, Input, Options, Refusal};
 
 /// Asks for one of several options, given as pairs of a label and a value. It is that value.
@@ -9,7 +10,9 @@ use super::{Ask, Input, Options, Refusal};
 /// `Choice(cx.bag.iter().map(|item| (&item.name, item.id)))`.
 ///
 /// The player enters the option's number, counting from 1, or else its label. The closest spelling
-/// wins: the very same, then the same in another case, then the same without accents.
+/// wins: the very same, then the same in another case, then the same without accents. With the
+/// `unicode` feature, a spelling that Unicode calls canonically equivalent counts as the same, and a
+/// compatibility form, such as half-width katakana, matches last.
 #[derive(Clone, Copy, Debug)]
 pub struct Choice<I>(pub I);
 
@@ -34,8 +37,7 @@ impl<I: IntoIterator<Item = (Label, Value)>, Label: Display, Value> Ask<'_> for 
             if number == Some(count) {
                 return Ok(value);
             }
-            let fits = |strictness: &Strictness| reads_as(&label, line, *strictness);
-            let fit = Strictness::LOOSEST_FIRST.into_iter().take_while(fits).last();
+            let fit = Likeness::between(&label, line);
             if fit > closest {
                 (closest, found) = (fit, Some(Ok(value)));
             } else if fit.is_some() && fit == closest {

@@ -49,6 +49,8 @@ mod error;
 mod frame;
 mod input;
 mod int;
+mod letters;
+mod likeness;
 mod phrase;
 #[cfg(all(feature = "alloc", feature = "serde"))]
 mod sending;
