@@ -211,7 +211,21 @@ fn a_label_is_found_without_its_accents_in_many_alphabets() {
 
 #[test]
 fn text_cannot_break_a_line_or_turn_what_follows_it_around() {
-    for line in ["a\u{2028}b", "a\u{202e}b"] {
-        assert_eq!(Text(..).read(line), Err(Refusal::Unprintable));
+    let directions = ('\u{202a}'..='\u{202e}').chain('\u{2066}'..='\u{2069}');
+    for control in directions.chain(['\u{85}', '\u{2028}', '\u{2029}']) {
+        assert_eq!(
+            Text(..).read(&format!("a{control}b")),
+            Err(Refusal::Unprintable),
+            "{control:?}"
+        );
+    }
+}
+
+#[test]
+fn right_to_left_text_keeps_its_marks_and_joiners() {
+    for line in
+        ["שלום!\u{200f} 1", "C++\u{200e} שפת", "رقم \u{61c}-٣", "می\u{200c}روم", "ه\u{200d}."]
+    {
+        assert_eq!(Text(..).read(line), Ok(line));
     }
 }

@@ -70,7 +70,9 @@ impl fmt::Debug for Options<'_> {
 /// Asks for text whose length is within a range, as in `Text(..=20)` or `Text(1..)`. It is a `&str`.
 ///
 /// The length is counted in `char`s, without the spaces around the text. Control characters other
-/// than tabs are refused. A bare `ask Text;` is `Text(..)`.
+/// than tabs are refused, and so are those that open or close a run of another direction. The marks
+/// of direction and the joiners, which Arabic, Persian and Hebrew text has, are taken.
+/// A bare `ask Text;` is `Text(..)`.
 #[derive(Clone, Copy, Debug)]
 pub struct Text<R>(pub R);
 
@@ -100,8 +102,8 @@ impl<'line, R: RangeBounds<usize>> Ask<'line> for Text<R> {
 
     fn read(self, line: &'line str) -> Result<&'line str, Refusal> {
         let is_unprintable = |letter: char| {
-            // The separators of lines and the overrides of direction would disturb the text around it.
-            let is_layout = matches!(letter, '\u{2028}'..='\u{202e}');
+            // Separators of lines, and embeddings, overrides and isolates, which reach beyond the text.
+            let is_layout = matches!(letter, '\u{2028}' | '\u{2029}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
             (letter.is_control() && letter != '\t')
                 || is_layout
                 || letter == char::REPLACEMENT_CHARACTER
