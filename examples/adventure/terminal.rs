@@ -42,13 +42,19 @@ pub fn play(
     }
 }
 
-fn draw(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
+pub fn draw(frame: &Frame, out: &mut impl Write) -> io::Result<()> {
     write!(out, "{}", frame.content)?;
-    if !matches!(frame.input, Input::Choice { .. }) {
-        return writeln!(out, "({})", frame.input);
+    let numbered =
+        frame.options.iter().zip(1..).map(|(label, number)| format!("{number}) {label}"));
+    let numbered = numbered.collect::<Vec<_>>().join("   ");
+    match &frame.input {
+        Input::Choice { .. } => writeln!(out, "{numbered}"),
+        hint @ Input::ChoiceByNumber { .. } => writeln!(out, "{numbered}\n({hint})"),
+        hint @ Input::ChoiceByLabel { .. } => {
+            writeln!(out, "{}\n({hint})", frame.options.join("   "))
+        }
+        hint => writeln!(out, "({hint})"),
     }
-    let options = frame.options.iter().zip(1..).map(|(label, number)| format!("{number}) {label}"));
-    writeln!(out, "{}", options.collect::<Vec<_>>().join("   "))
 }
 
 /// Of a line that is too long, it keeps just enough for the device to refuse it.

@@ -61,3 +61,25 @@ fn a_file_from_windows_plays_the_same_game() {
     let input = format!("\u{feff}{}", VICTORY.trim_end().replace('\n', " \r\n"));
     assert_eq!(transcript(input, false), transcript(VICTORY, false));
 }
+
+#[test]
+fn a_menu_shows_numbers_only_if_it_takes_them() {
+    use statemachine::devices::Device;
+    statemachine::state_machine! {
+        machine Lift {
+            device;
+            initial Floor;
+            state Floor { show(_) {} ask statemachine::devices::Choice([(5, ()), (6, ())]).by_label(); answer => Door; }
+            state Door { show(_) {} ask statemachine::devices::Choice([("Left", ())]).by_number(); answer; }
+        }
+    }
+    let (mut lift, mut out) = (Lift::start(), Vec::new());
+    for line in ["5", "1"] {
+        terminal::draw(&lift.frame(&()).unwrap(), &mut out).unwrap();
+        lift.input(line, &mut ()).unwrap();
+    }
+    assert_eq!(
+        String::from_utf8(out).unwrap(),
+        "5   6\n(the name of an option)\n1) Left\n(the number 1)\n"
+    );
+}

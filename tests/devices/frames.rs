@@ -151,11 +151,27 @@ fn every_kind_of_frame_comes_back_from_each_format() {
         Input::Text { min: 1, max: None },
         Input::AnyKey,
         Input::Other("dice".into()),
+        Input::Choice { count: 2 },
+        Input::ChoiceByLabel { count: 2 },
+        Input::ChoiceByNumber { count: 2 },
     ] {
         frame.input = input;
         let json: Frame = serde_json::from_str(&serde_json::to_string(&frame).unwrap()).unwrap();
         let ron: Frame = ron::from_str(&ron::to_string(&frame).unwrap()).unwrap();
         let bytes: Frame = postcard::from_bytes(&postcard::to_stdvec(&frame).unwrap()).unwrap();
         assert_eq!([&json, &ron, &bytes], [&frame; 3]);
+    }
+}
+
+#[test]
+fn each_kind_of_input_keeps_its_name_and_its_position() {
+    for (input, json, bytes) in [
+        (Input::Choice { count: 2 }, r#"{"choice":{"count":2}}"#, [4, 2]),
+        (Input::Other("".into()), r#"{"other":""}"#, [5, 0]),
+        (Input::ChoiceByLabel { count: 2 }, r#"{"choice_by_label":{"count":2}}"#, [6, 2]),
+        (Input::ChoiceByNumber { count: 2 }, r#"{"choice_by_number":{"count":2}}"#, [7, 2]),
+    ] {
+        assert_eq!(serde_json::to_string(&input).unwrap(), json);
+        assert_eq!(postcard::to_stdvec(&input).unwrap(), bytes);
     }
 }

@@ -1,7 +1,7 @@
 //! Each kind of input, with lines as people type them.
 
 use statemachine::devices::{
-    AnyKey, Ask, Choice, Device, Input, Int, Options, Refusal, Text, YesNo,
+    AnyKey, Ask, Choice, Device, Error, Input, Int, Options, Refusal, Text, YesNo,
 };
 use statemachine::state_machine;
 
@@ -114,6 +114,62 @@ fn the_closest_label_wins_and_a_number_beats_any() {
     let read = |line| menu(&labels).read(line);
     assert_eq!(["pêche", "Pêche", "PÉCHÉ", "1", "50", "7"].map(read), [1, 3, 2, 1, 5, 7].map(Ok));
     assert_eq!(["peche", "Key"].map(read), [Err(Refusal::Ambiguous), Err(Refusal::Ambiguous)]);
+}
+
+#[test]
+fn a_choice_by_label_takes_no_number() {
+    let floors = || menu(&["5", "6", "7", "8", "9"]).by_label();
+    assert_eq!(["5", "９"].map(|line| floors().read(line)), [Ok(1), Ok(5)]);
+    assert_eq!(reason(floors(), "1"), "enter the name of an option");
+    assert_eq!(reason(menu(&["Go"]).by_label(), "1"), "enter the name of the option");
+
+    let fruit = || menu(&["pêche", "péché"]).by_label();
+    assert_eq!(
+        ["PÉCHÉ", "peche"].map(|line| fruit().read(line)),
+        [Ok(2), Err(Refusal::AmbiguousLabel)]
+    );
+    assert_eq!(reason(fruit(), "peche"), "several options match that name");
+}
+
+#[test]
+fn a_choice_by_number_takes_no_label() {
+    let keys = || menu(&["9", "Key", "Key"]).by_number();
+    assert_eq!(["1", "+03"].map(|line| keys().read(line)), [Ok(1), Ok(3)]);
+    for line in ["9", "Key", "0", ""] {
+        assert_eq!(reason(keys(), line), "enter a number from 1 to 3");
+    }
+    assert_eq!(reason(menu(&["Go"]).by_number(), "Go"), "enter the number 1");
+}
+
+#[test]
+fn a_frame_says_what_its_options_are_chosen_by() {
+    state_machine! {
+        machine Lift(floors: Vec<u8>) {
+            device;
+            initial Up;
+            state Up {
+                show(_) {}
+                ask statemachine::devices::Choice(floors.iter().map(|floor| (floor, *floor))).by_label();
+                answer _ => Down;
+            }
+            state Down {
+                show(_) {}
+                ask statemachine::devices::Choice(floors.iter().map(|floor| (floor, *floor))).by_number();
+                answer _ => Up;
+            }
+        }
+    }
+    let floors = &mut vec![5, 6];
+    let mut lift = Lift::start(floors);
+    for (input, line) in
+        [(Input::ChoiceByLabel { count: 2 }, "6"), (Input::ChoiceByNumber { count: 2 }, "2")]
+    {
+        let frame = lift.frame(floors).unwrap();
+        assert_eq!((frame.options.join(" "), frame.input), ("5 6".into(), input));
+        assert!(matches!(lift.frame(&vec![]), Err(Error::EmptyMenu(_))));
+        assert!(matches!(lift.input(line, &mut vec![]), Err(Error::EmptyMenu(_))));
+        lift.input(line, floors).unwrap();
+    }
 }
 
 struct Dice {

@@ -17,6 +17,8 @@ pub enum Refusal {
     Ambiguous,
     /// A reason of your own.
     Other(Phrase),
+    /// Several options have this label, in a choice that takes no number.
+    AmbiguousLabel,
 }
 
 /// Why a device gave no frame, or took no line.
@@ -66,6 +68,7 @@ impl fmt::Display for Refusal {
             Self::LineTooLong => write!(f, "that line is too long; the limit is {MAX_LINE} bytes"),
             Self::Unprintable => f.write_str("enter printable characters only"),
             Self::Ambiguous => f.write_str("several options have that name; enter a number"),
+            Self::AmbiguousLabel => f.write_str("several options match that name"),
             Self::Other(reason) => f.write_str(reason),
         }
     }

@@ -13,7 +13,7 @@ pub struct Frame {
     pub device: String,
     /// What the `show` clauses of the active states wrote, outermost first.
     pub content: String,
-    /// The labels of the options. The first has the number 1.
+    /// The labels of the options. The first has the number 1, unless they are chosen by label alone.
     pub options: Vec<String>,
     /// The kind of input, with its limits.
     pub input: Input,

@@ -33,6 +33,16 @@ pub enum Input {
     },
     /// A kind of your own, in words that can follow "enter": "dice, such as 2d6".
     Other(Phrase),
+    /// One of the frame's options, by its label alone. Show them without numbers.
+    ChoiceByLabel {
+        /// The number of options.
+        count: usize,
+    },
+    /// One of the frame's options, by its number alone, counting from 1.
+    ChoiceByNumber {
+        /// The number of options.
+        count: usize,
+    },
 }
 
 impl Input {
@@ -41,9 +51,17 @@ impl Input {
         match *self {
             Self::Int { min: Some(min), max: Some(max) } => min > max,
             Self::Text { min, max: Some(max) } => min > max,
-            Self::Choice { count } => count == 0,
-            _ => false,
+            _ => self.is_empty_menu(),
         }
+    }
+
+    pub(crate) fn is_empty_menu(&self) -> bool {
+        matches!(
+            self,
+            Self::Choice { count: 0 }
+                | Self::ChoiceByLabel { count: 0 }
+                | Self::ChoiceByNumber { count: 0 }
+        )
     }
 }
 
@@ -71,6 +89,10 @@ impl fmt::Display for Input {
             Self::Choice { count } => {
                 write!(f, "a number from 1 to {count}, or the name of an option")
             }
+            Self::ChoiceByLabel { count: 1 } => f.write_str("the name of the option"),
+            Self::ChoiceByLabel { .. } => f.write_str("the name of an option"),
+            Self::ChoiceByNumber { count: 1 } => f.write_str("the number 1"),
+            Self::ChoiceByNumber { count } => write!(f, "a number from 1 to {count}"),
             Self::Other(ref words) => f.write_str(words),
         }
     }

@@ -59,7 +59,7 @@ mod spelling;
 pub use ask::{AnyKey, Ask, Options, Text, YesNo};
 #[cfg(feature = "alloc")]
 pub use boxed::BoxedDevice;
-pub use choice::Choice;
+pub use choice::{Choice, ChoiceBy};
 #[cfg(feature = "alloc")]
 pub use controller::Controller;
 pub use device::{Device, Out};

@@ -14,7 +14,8 @@ record!(SentLimits as "Limits" { min: Min, max: Max });
 record!(SentMenu as "Menu" { count: Count });
 
 /// Binary formats go by the position, so a new kind comes last.
-const KINDS: &[&str] = &["int", "text", "yes_no", "any_key", "choice", "other"];
+const KINDS: &[&str] =
+    &["int", "text", "yes_no", "any_key", "choice", "other", "choice_by_label", "choice_by_number"];
 
 impl Serialize for Frame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -48,6 +49,8 @@ impl Serialize for Input {
             Self::AnyKey => serializer.serialize_unit_variant("Input", 3, KINDS[3]),
             Self::Choice { count } => kind(serializer, 4, &SentMenu { count }),
             Self::Other(words) => kind(serializer, 5, &&**words),
+            Self::ChoiceByLabel { count } => kind(serializer, 6, &SentMenu { count }),
+            Self::ChoiceByNumber { count } => kind(serializer, 7, &SentMenu { count }),
         }
     }
 }
@@ -81,6 +84,12 @@ impl<'de> Visitor<'de> for InputReader {
             "yes_no" => details.unit_variant().map(|()| Input::YesNo),
             "any_key" => details.unit_variant().map(|()| Input::AnyKey),
             "choice" => details.newtype_variant().map(|SentMenu { count }| Input::Choice { count }),
+            "choice_by_label" => {
+                details.newtype_variant().map(|SentMenu { count }| Input::ChoiceByLabel { count })
+            }
+            "choice_by_number" => {
+                details.newtype_variant().map(|SentMenu { count }| Input::ChoiceByNumber { count })
+            }
             _ => details.newtype_variant().map(|words: String| Input::Other(words.into())),
         }
     }

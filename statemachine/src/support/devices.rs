@@ -52,7 +52,9 @@ impl Halt {
 
     pub(crate) fn into_error(self, place: Place) -> Error {
         match self {
-            Self::Refused(Refusal::Expected(Input::Choice { count: 0 })) => Error::EmptyMenu(place),
+            Self::Refused(Refusal::Expected(input)) if input.is_empty_menu() => {
+                Error::EmptyMenu(place)
+            }
             Self::Refused(Refusal::Expected(input)) if input.is_empty() => Error::EmptyRange(place),
             Self::Refused(refusal) => Error::Refused(refusal),
             Self::Waiting => Error::CannotOpen(place),
