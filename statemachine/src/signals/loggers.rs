@@ -29,6 +29,8 @@ fn level_of_own<S, Inner>(signal: &Signal<S, Inner>) -> Level {
 
 /// Writes signals as `tracing` events with the target `statemachine`, and this name in the field
 /// `machine`: a fault as an error, entries and exits as trace, and the rest as debug.
+///
+/// `tracing` needs a heap even without `std`, so firmware must have a `#[global_allocator]`.
 #[cfg(feature = "tracing")]
 #[derive(Clone, Copy, Debug)]
 pub struct Tracing<'a>(pub &'a str);
@@ -46,6 +48,10 @@ impl<S: Display> Observer<S> for Tracing<'_> {
 
 /// Writes signals to `defmt` after this name: a fault as an error, entries and exits as trace, and
 /// the rest as debug.
+///
+/// It shows only faults unless `DEFMT_LOG` includes this crate when you build: set
+/// `DEFMT_LOG=statemachine=trace` for every signal, or `statemachine=debug` to leave out entries
+/// and exits.
 #[cfg(feature = "defmt")]
 #[derive(Clone, Copy, Debug)]
 pub struct Defmt<'a>(pub &'a str);
