@@ -132,8 +132,10 @@ fn no_arrow_joins_a_frame_to_its_contents_or_a_state_to_itself() {
             "[*] --> s3",
             "s4 --> [*]",
             "[*] --> s6",
-            "s1_tag --> s3 : on done(Legs)<br>(reenter)",
-            "s1_tag --> s6 : on done(Legs)<br>(reenter)",
+            "s1_tag --> s1_label0",
+            "s1_label0 --> s3",
+            "s1_tag --> s1_label1",
+            "s1_label1 --> s6",
             "s3 --> s7 : on Rest",
             "s6 --> s5_tag : on Reset<br>(reenter)",
             "s7 --> s4 : else",
@@ -141,7 +143,11 @@ fn no_arrow_joins_a_frame_to_its_contents_or_a_state_to_itself() {
     );
     assert_has_lines(
         &mermaid,
-        &["s2_tag : on Reset =#62; reenter Legs", "state \"in Arms\" as s5_tag"],
+        &[
+            "s2_tag : on Reset =#62; reenter Legs",
+            "state \"in Arms\" as s5_tag",
+            "state \"<p>on done(Legs)<br>(reenter)</p>\" as s1_label1",
+        ],
     );
 }
 
@@ -153,10 +159,99 @@ fn the_ways_back_have_vertices_of_their_own() {
             r#"s0_back1 [label="pop", shape=ellipse, style=dashed, height=0.3];"#,
             r#"s0_tag -> s0_back1 [label="  on Wake\l"];"#,
             r#"s0_back1 -> s9 [label="  else\l", style=dashed];"#,
-            r#"s10_back0 -> s1_tag [label="  else\l", lhead=cluster_s1, style=dashed];"#,
+            r#"s10_back0 -> s10_label1 [label="", arrowhead=none, style=dashed];"#,
+            r#"s10_label1 -> s1_tag [label="", lhead=cluster_s1, style=dashed];"#,
             r#"s3_deep [label="H*", shape=circle, margin=0, width=0.35];"#,
-            r#"s6 -> s1_history [label="  after 10\l  if *step > 0\l"];"#,
+            r#"s6_label2 -> s1_history [label=""];"#,
         ],
+    );
+}
+
+fn arrows(diagram: &impl ToString) -> Vec<String> {
+    let diagram = diagram.to_string();
+    let lines = diagram
+        .lines()
+        .map(str::trim)
+        .filter(|line| line.contains("-> ") || line.contains("_label"));
+    lines
+        .filter(|line| !line.contains("[*]") && !line.contains("_start ->"))
+        .map(|line| line.split(", shape").next().unwrap().into())
+        .collect()
+}
+
+state_machine! {
+    pub machine Guard(hp: u8) {
+        events { Attack, Alarm, Win }
+        initial Calm;
+        state Calm { initial Idle; on Attack => Combat; on Alarm if *hp > 3 => Combat; state Idle; }
+        state Combat { initial Fight; on Win => Calm; state Fight; }
+    }
+}
+
+#[test]
+fn rules_between_two_frames_share_an_arrow_each_way() {
+    assert_eq!(
+        arrows(&Guard::DESCRIPTION.mermaid()),
+        ["s1 --> s3 : on Attack<br>or<br>on Alarm<br>if #42;hp #62; 3", "s3 --> s1 : on Win"]
+    );
+    assert_eq!(
+        arrows(&Guard::DESCRIPTION.dot()),
+        [
+            r#"s1_label0 [label="on Attack\nor\non Alarm\nif *hp > 3""#,
+            r#"s3_label0 [label="on Win""#,
+            r#"s1_tag -> s1_label0 [label="", arrowhead=none];"#,
+            r#"s1_label0 -> s3_start [label="", lhead=cluster_s3];"#,
+            r#"s3_tag -> s3_label0 [label="", arrowhead=none];"#,
+            r#"s3_label0 -> s1_start [label="", lhead=cluster_s1];"#,
+        ]
+    );
+}
+
+state_machine! {
+    pub machine Pairs(n: u8) {
+        events { A, B, C, D }
+        stack 1;
+        initial Leaf;
+        on D if *n > 0 => Other;
+        on D => Other;
+        state Leaf { on A => Other; on C => Outer; on B => push Other; after 1s => Outer; }
+        state Other { on A => history Outer else Inner; on B => history Outer else Inner; on C => Inner; }
+        state Outer {
+            initial Inner;
+            on A => Pick;
+            on B => Pick;
+            state Inner { on C => Both; on D => Both; after 1s => Outer; after 2s => Outer; }
+            parallel Both { state Left { on C => Inner; on D => Inner; } state Right; }
+        }
+        conduit Pick { if *n == 1 => Leaf; if *n == 2 => Leaf; else => Leaf; }
+    }
+}
+
+#[test]
+fn rules_between_any_two_vertices_share_an_arrow() {
+    insta::assert_snapshot!(format!(
+        "{}\n{}",
+        Pairs::DESCRIPTION.mermaid(),
+        Pairs::DESCRIPTION.dot()
+    ));
+}
+
+#[test]
+fn the_words_on_an_arrow_through_a_border_are_plain_text() {
+    state_machine! {
+        machine Odd(text: String) {
+            initial Outer;
+            state Outer { initial Inner; state Inner { when text == "*a* $$b$$ fa:fa-c \\<" => Over; } }
+            final Over;
+        }
+    }
+    assert_eq!(
+        arrows(&Odd::DESCRIPTION.mermaid())[0],
+        r#"state "<p>when text == #34;#42;a#42; #36;<wbr>#36;b#36;<wbr>#36; fa#58;<wbr>fa-c #92;#92;#60;#34;</p>" as s2_label0"#
+    );
+    assert_eq!(
+        arrows(&Odd::DESCRIPTION.dot())[0],
+        r#"s2_label0 [label="when text == \"*a* $$b$$ fa:fa-c \\\\<\"""#
     );
 }
 

@@ -1,16 +1,21 @@
 //! A description in DOT, where a frame is a cluster.
 
 use core::fmt::{self, Formatter, Write};
+use core::iter::empty;
 
-use super::drawing::{Arrow, Vertex, history_symbol, indent, write_phrases};
+use super::arrow::Arrow;
+use super::drawing::{Phrase, Vertex, history_symbol, indent, write_phrases};
 use super::{Description, Node, NodeKind};
 use crate::State;
 
-const DEFAULTS: &str = r##"  graph [compound=true, newrank=true, nodesep=0.3, ranksep=0.35];
+// No `newrank`: it prints labels on each other, and with captions the frames rank without it.
+const DEFAULTS: &str = r##"  graph [compound=true, nodesep=0.3, ranksep=0.35, outputorder=edgesfirst];
   graph [fontname="Arial", fontsize=13, labeljust=l];
   node [shape=box, style="rounded,filled", fillcolor="#eef1fb", fontname="Arial", fontsize=12];
   edge [color="#555555", arrowsize=0.8, fontname="Arial", fontsize=10];
 "##;
+const CAPTION: &str =
+    r##"shape=none, fillcolor="#eeeeee", fontsize=10, width=0, height=0, margin=0.04"##;
 const ACTIVE_NODE: &str = r##", fillcolor="#ffd866", penwidth=2"##;
 const ACTIVE_FRAME: &str = r##"color="#c77700", penwidth=2"##;
 const INACTIVE_FRAME: &str = r##"color="#777777", penwidth=1"##;
@@ -24,7 +29,10 @@ pub fn write<S: State>(
     contents(out, description.root(), 1, is_active)?;
     // An arrow that stood in a cluster would pull both of its ends in.
     for node in description.nodes() {
-        node.initial_arrows().chain(node.arrows()).try_for_each(|each| arrow(out, each))?;
+        for route in node.initial_routes() {
+            edge(out, route.from, route.to, route.label(), route.is_fallback)?;
+        }
+        node.arrows().try_for_each(|each| arrow(out, each))?;
     }
     out.write_str("}\n")
 }
@@ -40,7 +48,7 @@ fn contents<S: State>(
         let start = Vertex::Start(frame);
         writeln!(out, "{margin}{start} [shape=point, width=0.14, fillcolor=black];")?;
     }
-    if frame.has_tag() || frame.arrows().next().is_some() {
+    if frame.has_tag() || frame.routes().next().is_some() {
         write!(out, "{margin}{tag} [")?;
         label(out, frame)?;
         out.write_str(", shape=tab, style=solid, color=\"#777777\"];\n")?;
@@ -57,7 +65,12 @@ fn contents<S: State>(
     if frame.parent().is_none() {
         ways_back(out, frame, depth)?;
     }
-    frame.children().try_for_each(|child| node(out, child, depth, is_active))
+    frame.children().try_for_each(|child| node(out, child, depth, is_active))?;
+    frame.visit_captions(|caption, arrow| {
+        write!(out, "{margin}{caption} [label=\"")?;
+        write_phrases(out, arrow.label(), "\\n", escape)?;
+        writeln!(out, "\", {CAPTION}];")
+    })
 }
 
 fn node<S: State>(
@@ -109,18 +122,38 @@ fn label<S: State>(out: &mut Formatter, node: Node<S>) -> fmt::Result {
 }
 
 fn arrow<S: State>(out: &mut Formatter, arrow: Arrow<S>) -> fmt::Result {
-    write!(out, "  {} -> {} [label=\"", tail(arrow.from), head(arrow.to))?;
-    if arrow.label().next().is_some() {
+    let is_fallback = arrow.is_fallback();
+    match arrow.caption() {
+        Some(caption) => {
+            edge(out, arrow.from, caption, empty(), is_fallback)?;
+            edge(out, caption, arrow.to, empty(), is_fallback)
+        }
+        None => edge(out, arrow.from, arrow.to, arrow.label(), is_fallback),
+    }
+}
+
+fn edge<S: State>(
+    out: &mut Formatter,
+    from: Vertex<S>,
+    to: Vertex<S>,
+    label: impl Iterator<Item = Phrase>,
+    is_fallback: bool,
+) -> fmt::Result {
+    write!(out, "  {} -> {} [label=\"", tail(from), head(to))?;
+    let mut label = label.peekable();
+    if label.peek().is_some() {
         // The spaces keep the words off the line. A single one would be lost in SVG.
         out.write_str("  ")?;
-        write_phrases(out, arrow.label(), "\\l  ", escape)?;
+        write_phrases(out, label, "\\l  ", escape)?;
         out.write_str("\\l")?;
     }
     out.write_char('"')?;
-    if matches!(arrow.to, Vertex::Node(node) if node.is_frame()) {
-        write!(out, ", lhead=cluster_{}", arrow.to)?;
+    if to.is_frame() {
+        write!(out, ", lhead=cluster_{to}")?;
+    } else if matches!(to, Vertex::Caption(..)) {
+        out.write_str(", arrowhead=none")?;
     }
-    out.write_str(if arrow.is_fallback { ", style=dashed];\n" } else { "];\n" })
+    out.write_str(if is_fallback { ", style=dashed];\n" } else { "];\n" })
 }
 
 /// An arrow that was cut off at the border of its cluster would leave its label behind.

@@ -1,4 +1,4 @@
-//! What a diagram shows, in whichever language: its vertices, its arrows and their words.
+//! What a diagram shows, in whichever language: its vertices, the routes between them and their words.
 
 use core::fmt::{self, Display, Formatter};
 use core::iter::successors;
@@ -7,7 +7,7 @@ use super::{Effect, Goal, GoalKind, Node, NodeKind, Rule, Written};
 use crate::State;
 
 /// An end of an arrow. It displays as an identifier, which is never a name: that could be a keyword.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Vertex<S> {
     Node(Node<S>),
     /// Stands for a frame inside that frame, as neither language can join a frame to its contents.
@@ -17,6 +17,8 @@ pub enum Vertex<S> {
     History(Node<S>, GoalKind),
     /// Where the `pop`, `last` or `revert` of a node's nth rule leads.
     WayBack(Node<S>, usize),
+    /// Holds the label of the arrow that a node's nth route takes.
+    Caption(Node<S>, usize),
 }
 
 impl<S> Display for Vertex<S> {
@@ -28,12 +30,32 @@ impl<S> Display for Vertex<S> {
             Self::History(node, GoalKind::DeepHistory) => write!(out, "s{}_deep", node.index),
             Self::History(node, _) => write!(out, "s{}_history", node.index),
             Self::WayBack(node, rule) => write!(out, "s{}_back{rule}", node.index),
+            Self::Caption(node, route) => write!(out, "s{}_label{route}", node.index),
         }
     }
 }
 
+impl<S: State> Vertex<S> {
+    /// The frame, or the machine, in which it is drawn. For a caption, its arrow decides that.
+    pub fn frame(self) -> Node<S> {
+        match self {
+            Self::Tag(frame) | Self::Start(frame) | Self::History(frame, _) => frame,
+            Self::Node(node) | Self::WayBack(node, _) | Self::Caption(node, _) => {
+                successors(node.parent(), |outer| outer.parent())
+                    .find(|outer| outer.is_frame())
+                    .unwrap_or(node)
+            }
+        }
+    }
+
+    pub fn is_frame(self) -> bool {
+        matches!(self, Self::Node(node) if node.is_frame())
+    }
+}
+
+/// The way from one vertex to another that a single rule takes.
 #[derive(Clone, Copy)]
-pub struct Arrow<S> {
+pub struct Route<S> {
     pub from: Vertex<S>,
     pub to: Vertex<S>,
     /// The rule whose words it bears.
@@ -44,7 +66,7 @@ pub struct Arrow<S> {
 /// A line of a label, in two pieces that are joined by a space.
 pub type Phrase = (&'static str, &'static str);
 
-impl<S: State> Arrow<S> {
+impl<S: State> Route<S> {
     pub fn label(self) -> impl Iterator<Item = Phrase> {
         let manner = self.rule.and_then(|rule| match rule.effect() {
             Effect::Push => Some(("(push)", "")),
@@ -97,18 +119,18 @@ impl<S: State> Node<S> {
     }
 
     /// Whether it is a frame, and `inner` is itself or lies in it.
-    fn frames(self, inner: Self) -> bool {
+    pub(super) fn frames(self, inner: Self) -> bool {
         self.is_frame() && successors(Some(inner), |node| node.parent()).any(|node| node == self)
     }
 
     /// Whether it is a frame that has something to write on its tag, or an arrow that ends there.
     pub(super) fn has_tag(self) -> bool {
-        let starts_at_tag = |arrow: Arrow<S>| matches!(arrow.from, Vertex::Tag(_));
-        self.notes().next().is_some() || self.arrows().any(starts_at_tag) || self.leads_to_tag(self)
+        let starts_at_tag = |route: Route<S>| matches!(route.from, Vertex::Tag(_));
+        self.notes().next().is_some() || self.routes().any(starts_at_tag) || self.leads_to_tag(self)
     }
 
     fn leads_to_tag(self, frame: Self) -> bool {
-        self.arrows().any(|arrow| matches!(arrow.to, Vertex::Tag(node) if node == frame))
+        self.routes().any(|route| matches!(route.to, Vertex::Tag(node) if node == frame))
             || self.children().any(|child| child.leads_to_tag(frame))
     }
 
@@ -143,8 +165,8 @@ impl<S: State> Node<S> {
             .filter_map(move |(index, rule)| Some((Vertex::WayBack(self, index), rule.way_back()?)))
     }
 
-    pub(super) fn initial_arrows(self) -> impl Iterator<Item = Arrow<S>> {
-        self.initial().into_iter().flat_map(Rule::goals).map(move |goal| Arrow {
+    pub(super) fn initial_routes(self) -> impl Iterator<Item = Route<S>> {
+        self.initial().into_iter().flat_map(Rule::goals).map(move |goal| Route {
             from: Vertex::Start(self),
             to: self.end_at(goal),
             rule: None,
@@ -152,16 +174,16 @@ impl<S: State> Node<S> {
         })
     }
 
-    pub(super) fn arrows(self) -> impl Iterator<Item = Arrow<S>> {
+    pub(super) fn routes(self) -> impl Iterator<Item = Route<S>> {
         self.rules().enumerate().flat_map(move |(index, rule)| {
             let way_back = rule.way_back().map(|_| Vertex::WayBack(self, index));
-            // The machine has no frame, so its arrows always start at its tag.
+            // The machine has no frame, so its routes always start at its tag.
             let from = if self.parent().is_some() { Vertex::Node(self) } else { Vertex::Tag(self) };
-            let first = way_back.map(|to| Arrow { from, to, rule: Some(rule), is_fallback: false });
+            let first = way_back.map(|to| Route { from, to, rule: Some(rule), is_fallback: false });
             let goals = rule.goals().filter(move |&goal| !self.is_loop(rule, goal));
             first.into_iter().chain(goals.map(move |goal| {
                 let from = if self.frames(goal.node()) { Vertex::Tag(self) } else { from };
-                Arrow {
+                Route {
                     from: way_back.unwrap_or(from),
                     to: self.end_at(goal),
                     rule: way_back.is_none().then_some(rule),

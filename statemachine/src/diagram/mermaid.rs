@@ -3,8 +3,10 @@
 //! Regions are frames of their own: Mermaid's `--` gives them no name, and no arrow can leave them.
 
 use core::fmt::{self, Formatter, Write};
+use core::iter::empty;
 
-use super::drawing::{Arrow, Phrase, Vertex, history_symbol, indent, write_phrases};
+use super::arrow::Arrow;
+use super::drawing::{Phrase, Vertex, history_symbol, indent, write_phrases};
 use super::{Description, Node, NodeKind};
 use crate::State;
 
@@ -14,16 +16,24 @@ const HEADER: &str = "stateDiagram-v2
   classDef active fill:#ffd866,stroke:#c77700,stroke-width:2px,color:#000
   classDef activeFrame stroke:#c77700,stroke-width:2px
 ";
+const CAPTION_CLASS: &str = "  classDef caption fill:#eee,stroke:none,color:#000\n";
 
 pub fn write<S: State>(
     out: &mut Formatter,
     description: Description<S>,
     is_active: &impl Fn(Node<S>) -> bool,
 ) -> fmt::Result {
-    out.write_str(HEADER)?;
-    contents(out, description.root(), 1)?;
+    // Mermaid places labels well until an arrow passes through a border, and a caption costs an arrowhead.
+    let mut routes =
+        description.nodes().flat_map(|node| node.initial_routes().chain(node.routes()));
+    let has_captions = routes.any(|route| route.from.frame() != route.to.frame());
+    write!(out, "{HEADER}{}", if has_captions { CAPTION_CLASS } else { "" })?;
+    contents(out, description.root(), 1, has_captions)?;
     // An arrow that stood in a frame would pull both of its ends in.
-    description.nodes().flat_map(Node::arrows).try_for_each(|each| arrow(out, each, 1))?;
+    description
+        .nodes()
+        .flat_map(Node::arrows)
+        .try_for_each(|each| arrow(out, each, has_captions))?;
     // Mermaid ignores a `class` that stands in a frame.
     description.nodes().try_for_each(|node| classes(out, node, is_active(node)))
 }
@@ -46,9 +56,16 @@ fn classes<S: State>(out: &mut Formatter, node: Node<S>, is_active: bool) -> fmt
     Ok(())
 }
 
-fn contents<S: State>(out: &mut Formatter, frame: Node<S>, depth: usize) -> fmt::Result {
+fn contents<S: State>(
+    out: &mut Formatter,
+    frame: Node<S>,
+    depth: usize,
+    has_captions: bool,
+) -> fmt::Result {
     // `[*]` has to stand in its frame. The last mention of a state places it, so these come first.
-    frame.initial_arrows().try_for_each(|each| arrow(out, each, depth))?;
+    frame
+        .initial_routes()
+        .try_for_each(|route| edge(out, route.from, route.to, route.label(), depth))?;
     if frame.has_tag() {
         declare(out, Vertex::Tag(frame), frame.title(), depth, "")?;
         notes(out, Vertex::Tag(frame), frame, depth)?;
@@ -59,14 +76,28 @@ fn contents<S: State>(out: &mut Formatter, frame: Node<S>, depth: usize) -> fmt:
     if frame.parent().is_none() {
         ways_back(out, frame, depth)?;
     }
-    frame.children().try_for_each(|child| node(out, child, depth))
+    frame.children().try_for_each(|child| node(out, child, depth, has_captions))?;
+    if !has_captions {
+        return Ok(());
+    }
+    frame.visit_captions(|caption, arrow| {
+        // In a state's name Mermaid undoes the escapes first, and only a block of HTML keeps Markdown out.
+        write!(out, "{}state \"<p>", indent(depth))?;
+        write_phrases(out, arrow.label(), "<br>", escape_caption)?;
+        writeln!(out, "</p>\" as {caption}")
+    })
 }
 
-fn node<S: State>(out: &mut Formatter, this: Node<S>, depth: usize) -> fmt::Result {
+fn node<S: State>(
+    out: &mut Formatter,
+    this: Node<S>,
+    depth: usize,
+    has_captions: bool,
+) -> fmt::Result {
     let (margin, vertex) = (indent(depth), Vertex::Node(this));
     if this.is_frame() {
         declare(out, vertex, (this.name(), ""), depth, " {")?;
-        contents(out, this, depth + 1)?;
+        contents(out, this, depth + 1, has_captions)?;
         writeln!(out, "{margin}}}")?;
     } else {
         declare(out, vertex, this.title(), depth, "")?;
@@ -74,7 +105,7 @@ fn node<S: State>(out: &mut Formatter, this: Node<S>, depth: usize) -> fmt::Resu
         if this.kind() == NodeKind::Final {
             writeln!(out, "{margin}{vertex} --> [*]")?;
         }
-        this.children().try_for_each(|conduit| node(out, conduit, depth))?;
+        this.children().try_for_each(|conduit| node(out, conduit, depth, has_captions))?;
     }
     ways_back(out, this, depth)
 }
@@ -108,14 +139,32 @@ fn notes<S: State>(
     })
 }
 
-fn arrow<S: State>(out: &mut Formatter, arrow: Arrow<S>, depth: usize) -> fmt::Result {
-    match arrow.from {
-        Vertex::Start(_) => write!(out, "{}[*] --> {}", indent(depth), arrow.to)?,
-        from => write!(out, "{}{from} --> {}", indent(depth), arrow.to)?,
+fn arrow<S: State>(out: &mut Formatter, arrow: Arrow<S>, has_captions: bool) -> fmt::Result {
+    match arrow.caption().filter(|_| has_captions) {
+        Some(caption) => {
+            edge(out, arrow.from, caption, empty(), 1)?;
+            edge(out, caption, arrow.to, empty(), 1)?;
+            writeln!(out, "  class {caption} caption")
+        }
+        None => edge(out, arrow.from, arrow.to, arrow.label(), 1),
     }
-    if arrow.label().next().is_some() {
+}
+
+fn edge<S: State>(
+    out: &mut Formatter,
+    from: Vertex<S>,
+    to: Vertex<S>,
+    label: impl Iterator<Item = Phrase>,
+    depth: usize,
+) -> fmt::Result {
+    match from {
+        Vertex::Start(_) => write!(out, "{}[*] --> {to}", indent(depth))?,
+        _ => write!(out, "{}{from} --> {to}", indent(depth))?,
+    }
+    let mut label = label.peekable();
+    if label.peek().is_some() {
         out.write_str(" : ")?;
-        write_phrases(out, arrow.label(), "<br>", escape)?;
+        write_phrases(out, label, "<br>", escape)?;
     }
     out.write_char('\n')
 }
@@ -136,6 +185,16 @@ fn escape(out: &mut Formatter, text: &str) -> fmt::Result {
             _ => letter.is_alphanumeric(),
         };
         if is_plain { out.write_char(letter) } else { write!(out, "#{};", u32::from(letter)) }
+    })
+}
+
+/// In a state's name, `$$` starts a formula and `:fa-` an icon, escaped or not, unless a tag divides them.
+fn escape_caption(out: &mut Formatter, text: &str) -> fmt::Result {
+    text.split_inclusive(['$', ':']).enumerate().try_for_each(|(index, piece)| {
+        if index > 0 && (piece.starts_with('$') || piece.starts_with("fa-")) {
+            out.write_str("<wbr>")?;
+        }
+        escape(out, piece)
     })
 }
 

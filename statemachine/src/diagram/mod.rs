@@ -19,6 +19,7 @@
 //! assert_eq!((rule.trigger(), rule.target()), ("after 60s", Some("Off")));
 //! ```
 
+mod arrow;
 pub(crate) mod description;
 mod dot;
 mod drawing;
