@@ -33,8 +33,8 @@ const OTHER_FORMS: [&str; 2] = ["άέήίόύώϊϋёйїѐѝ‘’“”", "α�
 
 /// In what way a line spells a label, from the loosest to the closest. Spaces never count.
 ///
-/// Those that take Unicode's tables each rank below their plain twin, so that the feature does not
-/// make a tie of a line that picks an option without it.
+/// Those that fold `ẞ` or take Unicode's tables each rank below their plain twin, so that they never
+/// make a tie of a line that picks an option without them.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Likeness {
     #[cfg(feature = "unicode")]
@@ -42,6 +42,7 @@ pub enum Likeness {
     /// `ｶﾞ` for `ガ`, or `IV` for `Ⅳ`, in any case.
     #[cfg(feature = "unicode")]
     Compatible,
+    FoldedCaseWithAnyAccent,
     AnyAccent,
     #[cfg(feature = "unicode")]
     EquivalentInAnyCase,
@@ -64,6 +65,7 @@ impl Likeness {
         #[cfg(feature = "unicode")]
         Self::EquivalentInAnyCase,
         Self::AnyAccent,
+        Self::FoldedCaseWithAnyAccent,
         #[cfg(feature = "unicode")]
         Self::Compatible,
         #[cfg(feature = "unicode")]
@@ -86,6 +88,9 @@ impl Likeness {
             Self::AnyCase => are_equal(both.map(without_case)),
             Self::FoldedCase => are_equal(both.map(folded)),
             Self::AnyAccent => {
+                are_equal(both.map(|letters| without_case(letters).filter_map(without_accent)))
+            }
+            Self::FoldedCaseWithAnyAccent => {
                 are_equal(both.map(|letters| folded(letters).filter_map(without_accent)))
             }
             #[cfg(feature = "unicode")]
@@ -178,5 +183,7 @@ mod tests {
         let read = |line| Choice(labels.into_iter().zip(1..)).read(line);
         let lines = ["STRAẞE", "groẞ", "gross", "Pêche", "PÉCHÉ", "lo\u{301}dz"];
         assert_eq!(lines.map(read), [1, 2, 3, 5, 6, 7].map(Ok));
+        assert_eq!(Choice([("Grüße", ())]).read("GRUẞE"), Ok(()));
+        assert_eq!(Choice([("GRÜẞE", 1), ("Grüße", 2)]).read("grusse"), Ok(2));
     }
 }
