@@ -29,7 +29,9 @@ fn workloads() -> Vec<Workload> {
         crowd::threads(),
         abilities::checks(),
         abilities::updates(),
+        #[cfg(feature = "bevy")]
         crowd::in_bevy::ticks(),
+        #[cfg(feature = "bevy")]
         crowd::in_bevy::events(),
     ]
 }

@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod generated;
+#[cfg(feature = "bevy")]
 pub mod in_bevy;
 mod with_smlang;
 mod with_statig;

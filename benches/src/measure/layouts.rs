@@ -18,6 +18,7 @@ pub fn build() -> Result<Vec<PathBuf>> {
         let output = Command::new(env!("CARGO"))
             .args(["rustc", "--release", "--manifest-path"])
             .arg(&manifest)
+            .args(cfg!(feature = "bevy").then_some("--features=bevy"))
             .args(["--", &format!("-Clink-arg=-Wl,--shuffle-sections=.text.*={seed}")])
             .output()?;
         if !output.status.success() {
