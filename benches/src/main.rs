@@ -7,12 +7,13 @@ mod flat;
 mod large;
 mod measure;
 mod nested;
+mod options;
 mod quest;
 mod workload;
 
 use std::process::ExitCode;
 
-use measure::Table;
+use options::Options;
 use workload::Workload;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -36,19 +37,14 @@ fn workloads() -> Vec<Workload> {
     ]
 }
 
-type Measurement = fn() -> Result<Table>;
-
-/// The tables that come from building other crates.
-const BUILDS: [(&str, Measurement); 2] =
-    [("chart-size", large::event_costs), ("build-time", large::build_times)];
-
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let result = match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
         [flag @ (measure::COUNT | measure::TIME), workload, version] => {
             measure::as_child(flag, &workloads(), workload, version)
         }
-        names => report(names),
+        ["--source", chart, size, file] => large::write_source(chart, size, file),
+        arguments => Options::parse(arguments).and_then(|options| report(&options)),
     };
     result.map_or_else(
         |error| {
@@ -59,26 +55,37 @@ fn main() -> ExitCode {
     )
 }
 
-/// Prints the tables that `names` ask for, or all of them.
-fn report(names: &[&str]) -> Result<()> {
-    let workloads = workloads();
+/// Prints the tables that `options` name, or all of them.
+fn report(options: &Options) -> Result<()> {
+    let (workloads, names) = (workloads(), &options.tables);
     let known: Vec<&str> = workloads
         .iter()
         .map(|workload| workload.name)
-        .chain(BUILDS.map(|(name, _)| name))
+        .chain(large::TABLES.iter().map(|&(name, _)| name))
         .collect();
     if let Some(unknown) = names.iter().find(|name| !known.contains(name)) {
         return Err(format!("no table `{unknown}`; there are {}", known.join(", ")).into());
     }
-    let is_wanted = |name| names.is_empty() || names.contains(&name);
+    let is_wanted = |name, is_default| names.contains(&name) || names.is_empty() && is_default;
     let wanted: Vec<&Workload> =
-        workloads.iter().filter(|workload| is_wanted(workload.name)).collect();
-    let layouts = if wanted.is_empty() { Vec::new() } else { measure::layouts::build()? };
-    for workload in wanted {
-        println!("{}", measure::table(workload, &layouts)?);
+        workloads.iter().filter(|workload| is_wanted(workload.name, true)).collect();
+    if options.counts_only {
+        for workload in wanted {
+            println!("{}", measure::table_of_counts(workload)?);
+        }
+    } else if !wanted.is_empty() {
+        let layouts = measure::layouts::build()?;
+        for workload in wanted {
+            println!("{}", measure::table(workload, &layouts)?);
+        }
     }
-    for (_, measure) in BUILDS.iter().filter(|(name, _)| is_wanted(name)) {
-        println!("{}", measure()?);
+    // These take minutes to build, so a quick count has to name them.
+    for (name, measure) in
+        large::TABLES.iter().filter(|(name, _)| is_wanted(name, !options.counts_only))
+    {
+        for table in measure(name, options)? {
+            println!("{table}");
+        }
     }
     Ok(())
 }

@@ -1,35 +1,49 @@
 //! A user's crate that depends on one library, built in a folder of its own.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Instant;
 use std::{env, fs};
 
+use super::cost::{self, Cost};
 use crate::Result;
+
+#[derive(Clone, Copy)]
+pub enum Library {
+    None,
+    Statemachine,
+    StatemachineWithSerde,
+    Statig,
+}
+
+impl Library {
+    /// A name for the folder, and the lines of the manifest.
+    fn dependencies(self) -> (&'static str, String) {
+        let runtime = Path::new(env!("CARGO_MANIFEST_DIR")).join("../statemachine");
+        let statemachine = format!("statemachine.path = '{}'", runtime.display());
+        match self {
+            Self::None => ("none", String::new()),
+            Self::Statemachine => ("statemachine", statemachine),
+            Self::StatemachineWithSerde => (
+                "statemachine-serde",
+                statemachine
+                    + "\nstatemachine.features = ['serde']\nserde = { version = '1', features = ['derive'] }",
+            ),
+            Self::Statig => ("statig", "statig = '=0.4.1'".to_owned()),
+        }
+    }
+}
 
 pub struct Project {
     folder: PathBuf,
 }
 
 impl Project {
-    pub fn without_library() -> Result<Self> {
-        Self::new("none", "")
-    }
-
-    pub fn with_statemachine() -> Result<Self> {
-        let runtime = Path::new(env!("CARGO_MANIFEST_DIR")).join("../statemachine");
-        Self::new("statemachine", &format!("statemachine.path = '{}'", runtime.display()))
-    }
-
-    pub fn with_statig() -> Result<Self> {
-        Self::new("statig", "statig = '=0.4.1'")
-    }
-
-    fn new(name: &str, dependency: &str) -> Result<Self> {
+    /// Its program is empty.
+    pub fn new(library: Library) -> Result<Self> {
+        let (name, dependencies) = library.dependencies();
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/projects").join(name);
         fs::create_dir_all(folder.join("src"))?;
         let manifest = format!(
-            "[package]\nname = 'user'\nedition = '2024'\n[dependencies]\n{dependency}\n[workspace]\n"
+            "[package]\nname = 'user'\nedition = '2024'\n[dependencies]\n{dependencies}\n[workspace]\n"
         );
         fs::write(folder.join("Cargo.toml"), manifest)?;
         let project = Self { folder };
@@ -42,15 +56,16 @@ impl Project {
         Ok(fs::write(self.folder.join("src/main.rs"), source)?)
     }
 
-    /// The seconds that it took. Nothing is kept from an earlier build of the user's own crate.
-    pub fn cargo(&self, arguments: &[&str]) -> Result<f64> {
-        let start = Instant::now();
-        let output = Command::new(env!("CARGO"))
+    /// Nothing is kept from an earlier build of the user's own crate.
+    pub fn cargo(&self, arguments: &[&str]) -> Result<Cost> {
+        let report = self.folder.join("cost.txt");
+        let output = cost::timed(env!("CARGO"), &report)
             .args(arguments)
             .current_dir(&self.folder)
             .env("CARGO_TARGET_DIR", self.folder.join("target"))
             .env("CARGO_INCREMENTAL", "0")
-            .output()?;
+            .output()
+            .map_err(|error| format!("cannot run GNU time ({error}); install it to time builds"))?;
         if !output.status.success() {
             let errors = String::from_utf8_lossy(&output.stderr);
             return Err(format!(
@@ -59,7 +74,7 @@ impl Project {
             )
             .into());
         }
-        Ok(start.elapsed().as_secs_f64())
+        Cost::read(&report)
     }
 
     pub fn release_program(&self) -> PathBuf {

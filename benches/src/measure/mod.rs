@@ -5,15 +5,16 @@ pub mod layouts;
 mod table;
 mod wall_time;
 
-use std::path::PathBuf;
+use std::env;
+use std::path::{Path, PathBuf};
 
 pub use table::Table;
 
 use crate::Result;
 use crate::workload::{Version, Workload};
 
-pub const COUNT: &str = "--count";
-pub const TIME: &str = "--time";
+pub const COUNT: &str = "--child-count";
+pub const TIME: &str = "--child-time";
 
 const TIMED_ROUNDS: usize = 5;
 
@@ -30,21 +31,46 @@ pub fn as_child(flag: &str, workloads: &[Workload], workload: &str, version: &st
     Ok(())
 }
 
+/// The counts and the times.
 pub fn table(workload: &Workload, layouts: &[PathBuf]) -> Result<Table> {
     check_checksums(workload)?;
 
     let times = median_times(workload, layouts)?;
-    let title = format!("{}, per {}", workload.name, workload.unit);
-    let mut table = Table::new(title, &["instructions", "branch misses", "nanoseconds"]);
+    let mut table = Table::new(title(workload), &["instructions", "branch misses", "nanoseconds"]);
     for (version, time) in workload.versions.iter().zip(times) {
-        let count = || callgrind::count(&layouts[0], &[COUNT, workload.name, version.name]);
-        let counts = version.is_counted.then(count).transpose()?;
-        let (instructions, misses) =
-            counts.map(|counts| (counts.instructions, counts.branch_misses)).unzip();
-        let per_unit = |total: Option<f64>| Some(total? / version.units as f64);
-        table.add(version.name, [instructions, misses, Some(time)].map(per_unit));
+        let [instructions, misses] = counts_per_unit(&layouts[0], workload, version)?;
+        table.add(version.name, [instructions, misses, Some(time / version.units as f64)]);
     }
     Ok(table)
+}
+
+/// The counts alone, which need no other layouts.
+pub fn table_of_counts(workload: &Workload) -> Result<Table> {
+    check_checksums(workload)?;
+
+    let program = env::current_exe()?;
+    let mut table = Table::new(title(workload), &["instructions", "branch misses"]);
+    for version in &workload.versions {
+        table.add(version.name, counts_per_unit(&program, workload, version)?);
+    }
+    Ok(table)
+}
+
+fn title(workload: &Workload) -> String {
+    format!("{}, per {}", workload.name, workload.unit)
+}
+
+/// The instructions and the branch misses.
+fn counts_per_unit(
+    program: &Path,
+    workload: &Workload,
+    version: &Version,
+) -> Result<[Option<f64>; 2]> {
+    if !version.is_counted {
+        return Ok([None; 2]);
+    }
+    let counts = callgrind::count(program, &[COUNT, workload.name, version.name])?;
+    Ok([counts.instructions, counts.branch_misses].map(|total| Some(total / version.units as f64)))
 }
 
 /// For each version, the median over the layouts of its fastest time in each.

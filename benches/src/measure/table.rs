@@ -4,12 +4,13 @@ use std::fmt;
 
 pub struct Table {
     title: String,
-    columns: &'static [&'static str],
+    columns: Vec<String>,
     rows: Vec<(String, Vec<Option<f64>>)>,
 }
 
 impl Table {
-    pub fn new(title: impl Into<String>, columns: &'static [&'static str]) -> Self {
+    pub fn new(title: impl Into<String>, columns: &[impl ToString]) -> Self {
+        let columns = columns.iter().map(ToString::to_string).collect();
         Self { title: title.into(), columns, rows: Vec::new() }
     }
 
