@@ -4,6 +4,7 @@ mod abilities;
 mod archer;
 mod crowd;
 mod flat;
+mod inherited;
 mod large;
 mod measure;
 mod nested;
@@ -23,6 +24,7 @@ fn workloads() -> Vec<Workload> {
         flat::workload(),
         nested::workload(),
         nested::scripted(),
+        inherited::workload(),
         crowd::workload(),
         archer::workload(),
         quest::workload(),
