@@ -1,9 +1,10 @@
 //! An archer with two regions, which share delegates and tell each other things by raised events.
 //!
-//! Neither peer has regions or raised events, so they run two machines and a mailbox.
+//! statig and smlang have neither regions nor raised events, so they run two machines and a mailbox.
 
 mod by_hand;
 mod generated;
+mod with_sml;
 mod with_smlang;
 mod with_statig;
 
@@ -23,6 +24,7 @@ pub fn workload() -> Workload {
             ("statemachine", generated::run),
             ("statig, as two machines", with_statig::run),
             ("smlang, as two machines", with_smlang::run),
+            ("stateforward-sml", with_sml::run),
         ],
     )
 }

@@ -4,6 +4,7 @@ mod by_hand;
 mod generated;
 #[cfg(feature = "bevy")]
 pub mod in_bevy;
+mod with_sml;
 mod with_smlang;
 mod with_statig;
 
@@ -25,6 +26,7 @@ pub fn workload() -> Workload {
         version::<generated::Npc>("statemachine", CROWD),
         version::<with_statig::Npc>("statig", CROWD),
         version::<with_smlang::Npc>("smlang, flattened by hand", CROWD),
+        version::<with_sml::Npc>("stateforward-sml, flattened by hand", CROWD),
     ];
     Workload { name: "crowd", unit: "NPC and tick", versions }
 }

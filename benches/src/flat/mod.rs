@@ -3,6 +3,7 @@
 mod by_hand;
 mod generated;
 mod with_rust_fsm;
+mod with_sml;
 mod with_smlang;
 mod with_statig;
 
@@ -18,6 +19,7 @@ pub fn workload() -> Workload {
             ("statemachine", generated::run),
             ("statig", with_statig::run),
             ("smlang", with_smlang::run),
+            ("stateforward-sml", with_sml::run),
             ("rust-fsm", with_rust_fsm::run),
         ],
     )

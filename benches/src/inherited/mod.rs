@@ -3,6 +3,7 @@
 
 mod by_hand;
 mod generated;
+mod with_sml;
 mod with_smlang;
 mod with_statig;
 
@@ -38,6 +39,7 @@ pub fn workload() -> Workload {
             ("statemachine", generated::run),
             ("statig", with_statig::run),
             ("smlang, flattened by hand", with_smlang::run),
+            ("stateforward-sml, flattened by hand", with_sml::run),
         ],
     )
 }

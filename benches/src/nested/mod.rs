@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod generated;
+mod with_sml;
 mod with_smlang;
 mod with_statig;
 
@@ -17,6 +18,7 @@ const RUNS: &[(&str, Run<Input>)] = &[
     ("statemachine", generated::run),
     ("statig", with_statig::run),
     ("smlang, flattened by hand", with_smlang::run),
+    ("stateforward-sml, flattened by hand", with_sml::run),
 ];
 
 pub fn workload() -> Workload {

@@ -1,9 +1,10 @@
 //! A game with deep history, and a stack on which a stun and a pause interrupt it.
 //!
-//! Neither peer has history or a stack, so they keep what was interrupted in their context.
+//! No peer has deep history or a stack, so they keep what was interrupted in their context.
 
 mod by_hand;
 mod generated;
+mod with_sml;
 mod with_smlang;
 mod with_stack;
 mod with_statig;
@@ -21,6 +22,7 @@ pub fn workload() -> Workload {
             ("statemachine", generated::run),
             ("statig, with a stack by hand", with_statig::run),
             ("smlang, with a stack by hand", with_smlang::run),
+            ("stateforward-sml, with a stack by hand", with_sml::run),
         ],
     )
 }
