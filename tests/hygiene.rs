@@ -143,3 +143,35 @@ fn cfg_decides_what_the_checks_and_the_machine_see() {
     assert_eq!(BuildState::ALL, [BuildState::Main, BuildState::Console]);
     assert!(format!("{build:?}").contains("Console"));
 }
+
+/// Has lints that no `allow` of ours may overrule.
+#[forbid(unused_imports, non_camel_case_types)]
+pub mod forbidding {
+    /// A key.
+    pub enum Key {
+        /// Help.
+        F1,
+    }
+
+    statemachine::state_machine! {
+        /// Documented throughout.
+        #[deny(missing_docs)]
+        pub machine Help {
+            events = Key;
+            initial Hidden;
+            /// Not on screen.
+            state Hidden { on F1 => Hidden; }
+        }
+    }
+
+    statemachine::state_machine! {
+        /// Documented throughout.
+        #[deny(missing_docs)]
+        pub machine Typed {
+            typestate;
+            initial Only;
+            /// All there is.
+            state Only;
+        }
+    }
+}

@@ -85,8 +85,8 @@ fn structs_match_by_their_own_name_and_by_constants() {
     );
     assert_eq!(said, "2 7");
     let said = said!(Code, [Code(13), Code(32), Code(1)], |cx|
-        on Code::ENTER do raise!(SPACE);
-        on code @ (SPACE | Code(0)) do cx.say(code.0);
+        on Code::ENTER do raise!(self::SPACE);
+        on code @ (self::SPACE | Code(0)) do cx.say(code.0);
         on Code(other) do cx.say(other);
     );
     assert_eq!(said, "32 32 1");
@@ -196,4 +196,64 @@ fn a_signal_names_a_constant() {
         assert_eq!(terminal.send_observed(byte, &mut (), recorder), Outcome::Ignored);
     }
     assert_eq!(recorder.take(), ["CAN", "_"].map(|name| Signal::Ignored(Cause::Event(name))));
+}
+
+#[test]
+fn a_name_that_the_code_uses_binds_the_whole_event() {
+    let events = [Wire::Close, Wire::Bytes(Vec::new())];
+    let said =
+        said!(Wire, events, |cx| on Close; on other do cx.say(matches!(other, Wire::Bytes(_))););
+    assert_eq!(said, "true");
+    assert_eq!(
+        said!(Code, [Code(0), Code(7)], |cx| on Code(0); on code if code.0 > 1 do cx.say("big");),
+        "big"
+    );
+}
+
+#[allow(clippy::upper_case_acronyms, dead_code)]
+mod variants_come_first {
+    use super::{Log, state_machine};
+
+    #[derive(Clone, PartialEq)]
+    enum Key {
+        ESC,
+        Q,
+        Key(u8),
+    }
+    const ESC: Key = Key::Q;
+
+    enum Line {
+        RX,
+        Idle,
+    }
+    static mut RX: [u8; 4] = [0; 4];
+
+    #[test]
+    fn before_a_constant_or_a_static_of_the_same_name() {
+        assert_eq!(
+            said!(Key, [Key::ESC, Key::ESC, Key::Q], |cx| on ESC do cx.say("esc");),
+            "esc esc"
+        );
+        assert_eq!(said!(Line, [Line::RX], |cx| on RX do cx.say("rx"); on Idle;), "rx");
+    }
+
+    #[test]
+    fn before_a_struct_of_the_name_of_the_enum() {
+        assert_eq!(said!(Key, [Key::Key(1)], |cx| on Key(code) do cx.say(code); on ESC;), "1");
+        assert_eq!(
+            said!(Key, [Key::Key(1)], |cx| on Key(_) do raise!(Q); on _ do cx.say("q");),
+            "q"
+        );
+    }
+}
+
+#[test]
+fn constants_of_one_name_in_two_modules_are_two_events() {
+    mod vt {
+        pub const LOW: u8 = 1;
+    }
+    assert_eq!(
+        said!(u8, [LOW, 1], |cx| on LOW do cx.say("own"); on vt::LOW do cx.say("vt");),
+        "own vt"
+    );
 }

@@ -141,3 +141,26 @@ fn a_machine_that_a_panic_left_without_states_says_so_until_it_is_restarted() {
     upload.restart(&mut true);
     assert_eq!(upload.send(UploadEvent::Send, &mut true), statemachine::Outcome::Transitioned);
 }
+
+#[test]
+fn a_panic_in_the_start_of_a_mounted_machine_is_reported_until_a_restart() {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+    state_machine! {
+        machine Bomb { initial Lit; state Lit { enter { panic!("boom") } } }
+    }
+    state_machine! {
+        machine Crate {
+            events { Open }
+            initial Shut;
+            state Shut { on Open => Opened; }
+            state Opened runs Bomb;
+        }
+    }
+    let mut machine = Crate::start();
+    catch_unwind(AssertUnwindSafe(|| machine.send(CrateEvent::Open))).unwrap_err();
+    let text = catch_unwind(AssertUnwindSafe(|| machine.send(CrateEvent::Open))).unwrap_err();
+    assert!(text.downcast::<String>().unwrap().starts_with("machine `Crate` has no active state"));
+    catch_unwind(AssertUnwindSafe(|| machine.is_finished())).unwrap_err();
+    machine.restart();
+    assert_eq!(machine.state(), CrateState::Shut);
+}

@@ -84,3 +84,46 @@ fn the_arguments_of_runs_are_coerced_as_those_of_start_are() {
     Outer::start(&mut out);
     assert_eq!(out, [4, 9]);
 }
+
+#[test]
+fn one_machine_is_mounted_and_saved_with_two_lifetimes() {
+    state_machine! {
+        #[derive(serde::Serialize, serde::Deserialize)]
+        machine Label<'a> { data text: std::borrow::Cow<'a, str>; initial Shown; state Shown; }
+    }
+    state_machine! {
+        #[derive(serde::Serialize, serde::Deserialize)]
+        machine Sign<'a, 'b> {
+            events { Turn }
+            initial Front;
+            state Front runs Label<'a>("open".into()) { on Turn => Back; }
+            state Back runs Label<'b>("closed".into());
+        }
+    }
+    let mut sign = Sign::start();
+    sign.send(SignEvent::Turn);
+    let save = serde_json::to_string(&sign).unwrap();
+    let sign: Sign = serde_json::from_str(&save).unwrap();
+    assert_eq!(sign.mounted::<Label>().unwrap().data::<LabelData>().unwrap().text, "closed");
+}
+
+#[test]
+fn a_machine_with_an_associated_type_is_covariant_in_its_lifetime() {
+    state_machine! {
+        #[derive(Clone)]
+        machine Named<'a, I: Iterator> {
+            data name: &'a str;
+            data last: Option<I::Item> = None;
+            initial Idle;
+            state Idle;
+        }
+    }
+    fn shorten<'a, I: Iterator>(named: Named<'static, I>, _: &'a str) -> Named<'a, I> {
+        named
+    }
+    let named = shorten(Named::<std::ops::Range<u8>>::start("ada"), "").clone();
+    assert_eq!(
+        named.data::<NamedData<_>>().map(|data| (data.name, data.last)),
+        Some(("ada", None))
+    );
+}

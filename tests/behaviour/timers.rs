@@ -231,3 +231,30 @@ fn a_constant_delay_takes_no_room() {
     assert_eq!(size_of_val(&blinker!(Duration, Duration::from_secs(1))), fixed);
     assert_eq!(size_of_val(&blinker!(u32, std::hint::black_box(SECOND))), 12);
 }
+
+#[test]
+fn a_delay_behind_a_dereference_may_change() {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    static IS_ENRAGED: AtomicBool = AtomicBool::new(false);
+    struct Wait;
+    impl std::ops::Deref for Wait {
+        type Target = u32;
+        fn deref(&self) -> &u32 {
+            if IS_ENRAGED.load(Relaxed) { &10 } else { &1000 }
+        }
+    }
+    state_machine! {
+        machine Boss {
+            time u32;
+            initial Idle;
+            state Idle { after *Wait => Telegraph; }
+            state Telegraph { after 60 => Idle; }
+        }
+    }
+    let mut boss = Boss::start();
+    boss.tick(500);
+    IS_ENRAGED.store(true, Relaxed);
+    boss.tick(1);
+    boss.tick(1);
+    assert_eq!(boss.state(), BossState::Telegraph);
+}

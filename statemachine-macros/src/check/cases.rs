@@ -27,8 +27,11 @@ pub fn cases(rule: &Rule) -> Vec<Case> {
         Trigger::Event { alternatives, is_priority } => {
             let case = |alternative: &Alternative| Case::Event {
                 is_priority: *is_priority,
-                name: alternative.name().map(key),
+                name: alternative.name().map(key).filter(|_| !has_path(&alternative.shape)),
                 payload: match &alternative.shape {
+                    Shape::Constant { path: value, .. } if has_path(&alternative.shape) => {
+                        Some(tokens::stream(value).to_string())
+                    }
                     Shape::Value(value) => Some(tokens::stream(value).to_string()),
                     _ => refutable_text(&[alternative.inner_pattern()]),
                 },
@@ -48,6 +51,10 @@ pub fn cases(rule: &Rule) -> Vec<Case> {
     }
 }
 
+fn has_path(shape: &Shape) -> bool {
+    matches!(shape, Shape::Constant { path, .. } if path.len() > 1)
+}
+
 fn refutable_text(patterns: &[Rust]) -> Option<String> {
     let text = || {
         patterns
@@ -59,7 +66,7 @@ fn refutable_text(patterns: &[Rust]) -> Option<String> {
     (!patterns.iter().all(|pattern| is_irrefutable(pattern))).then(text)
 }
 
-fn wider(case: &Case) -> Vec<Case> {
+pub fn wider(case: &Case) -> Vec<Case> {
     match case {
         Case::Event { is_priority, name, payload } => {
             let shapes = [(name.clone(), payload.clone()), (name.clone(), None), (None, None)];

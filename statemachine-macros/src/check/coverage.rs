@@ -3,13 +3,10 @@
 //! This judges what it can read off the tokens: yes and no, and literal limits, of which rustc knows
 //! nothing. For any other type, the expansion has a `match` that lets rustc judge.
 
+use super::values::{Interval, interval, range};
 use crate::errors::Errors;
 use crate::resolve::graph::{Graph, StateId, Trigger};
-use crate::resolve::patterns::is_irrefutable;
-use crate::tokens::{Kind, Token, starts_with};
-
-/// Inclusive.
-type Interval = (i128, i128);
+use crate::tokens::Token;
 
 /// Whether it could tell.
 pub fn judge(graph: &Graph, leaf: StateId, errors: &mut Errors) -> bool {
@@ -55,48 +52,4 @@ fn first_gap((min, max): Interval, mut intervals: Vec<Interval>) -> Option<i128>
         }
     }
     (next <= max).then_some(next)
-}
-
-/// What one alternative of a pattern matches.
-fn interval(pattern: &[Token]) -> Option<Interval> {
-    let pattern = pattern.rsplit(|token| token.is_punct('@')).next()?;
-    if let [group] = pattern {
-        if group.group().is_some() {
-            return None;
-        }
-    }
-    if let Some(value) = number(pattern) {
-        return Some((value, value));
-    }
-    let Some((start, end)) = range(pattern) else {
-        return is_irrefutable(pattern).then_some((i128::MIN, i128::MAX));
-    };
-    let is_open = |side: Option<&Token>| side.is_some_and(|token| token.is_punct('.'));
-    let start = start.or(is_open(pattern.first()).then_some(i128::MIN))?;
-    Some((start, end.or(is_open(pattern.last()).then_some(i128::MAX))?))
-}
-
-/// The inclusive ends of a range, where they are literals.
-fn range(tokens: &[Token]) -> Option<(Option<i128>, Option<i128>)> {
-    let dots = (0..tokens.len()).find(|&index| starts_with(&tokens[index..], ".."))?;
-    let end = if starts_with(&tokens[dots..], "..=") {
-        number(&tokens[dots + 3..])
-    } else {
-        number(&tokens[dots + 2..]).map(|above| above - 1)
-    };
-    Some((number(&tokens[..dots]), end))
-}
-
-/// An integer literal, or 1 and 0 for `true` and `false`.
-fn number(tokens: &[Token]) -> Option<i128> {
-    match tokens {
-        [minus, size] if minus.is_punct('-') => Some(-number(std::slice::from_ref(size))?),
-        [word] if word.is_word("true") || word.is_word("false") => {
-            Some(word.is_word("true").into())
-        }
-        [literal] if literal.kind == Kind::Literal => {
-            syn::parse2::<syn::LitInt>(literal.tree.clone().into()).ok()?.base10_parse().ok()
-        }
-        _ => None,
-    }
 }

@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::cases::{Case, cases, is_won};
+use super::cases::Case;
+use super::claims::{Claim, Won, claims};
 use super::level;
+use super::values::Values;
 use crate::errors::{Errors, Level};
 use crate::resolve::devices::Speech;
-use crate::resolve::graph::{
-    Effect, Events, Graph, Lint, ROOT, Rule, RuleId, Shape, StateId, Target, Trigger,
-};
+use crate::resolve::graph::{Effect, Events, Graph, Lint, ROOT, Rule, RuleId, StateId, Trigger};
 use crate::resolve::key;
-use crate::resolve::patterns::is_irrefutable;
 
 const LINT: Lint = Lint::ShadowedRule;
 
@@ -23,8 +22,13 @@ enum Winner {
 }
 
 pub fn check(graph: &Graph, shadowed: &HashSet<RuleId>, errors: &mut Errors) {
-    let won_by =
-        |rules: &[RuleId]| rules.iter().flat_map(|&rule| wins(graph, &graph[rule])).collect();
+    let won_by = |rules: &[RuleId]| {
+        let mut won = Won::default();
+        for &rule in rules {
+            won.add(graph, &graph[rule]);
+        }
+        won
+    };
     let search = Search {
         graph,
         won: graph.states.iter().map(|state| won_by(&state.rules)).collect(),
@@ -34,16 +38,17 @@ pub fn check(graph: &Graph, shadowed: &HashSet<RuleId>, errors: &mut Errors) {
             .any(|rule| matches!(rule.trigger, Trigger::Event { is_priority: true, .. })),
     };
     for state in &graph.states {
-        let mut earlier = HashSet::new();
+        let mut earlier = Won::default();
         for &id in &state.rules {
             let rule = &graph[id];
-            let winner =
-                all(cases(rule).iter().map(|case| search.winner(rule.state, case, &earlier)));
+            let winner = all(claims(graph, rule)
+                .iter()
+                .map(|claim| search.winner(rule.state, claim, &earlier)));
             if let Some(winner) = winner.filter(|_| !shadowed.contains(&id)) {
                 let level = level(graph, LINT, &rule.attributes, rule.state).unwrap_or(Level::Warn);
                 errors.report_at(level, LINT, rule.span, &message(graph, rule, winner));
             }
-            earlier.extend(wins(graph, rule));
+            earlier.add(graph, rule);
         }
     }
 }
@@ -73,28 +78,7 @@ fn message(graph: &Graph, rule: &Rule, winner: Winner) -> String {
     }
 }
 
-/// The cases for which `rule` is sure to be taken once it is tried.
-fn wins(graph: &Graph, rule: &Rule) -> Vec<Case> {
-    let may_be_skipped = matches!(rule.trigger, Trigger::Always)
-        && rule.target().is_some_and(|target| {
-            matches!(target, Target::Conduit(..)) || graph.skipped_while(rule, target).is_some()
-        });
-    if may_be_skipped || matches!(rule.effect, Effect::Broken) || !graph.is_sure(rule) {
-        return Vec::new();
-    }
-    let mut cases = cases(rule);
-    if let Trigger::Event { alternatives, is_priority } = &rule.trigger {
-        let takes_all = alternatives.iter().any(|alternative| matches!(&alternative.shape, Shape::Value(value) if is_irrefutable(value)));
-        cases.extend(takes_all.then_some(Case::Event {
-            is_priority: *is_priority,
-            name: None,
-            payload: None,
-        }));
-    }
-    cases
-}
-
-/// The winner to name, if every case has one.
+/// The winner to name, if every claim has one.
 fn all(winners: impl Iterator<Item = Option<Winner>>) -> Option<Winner> {
     winners.collect::<Option<Vec<Winner>>>()?.into_iter().max()
 }
@@ -102,50 +86,46 @@ fn all(winners: impl Iterator<Item = Option<Winner>>) -> Option<Winner> {
 struct Search<'g> {
     graph: &'g Graph,
     /// For each state, what its own rules win.
-    won: Vec<HashSet<Case>>,
+    won: Vec<Won>,
     has_priority: bool,
 }
 
 impl Search<'_> {
-    fn winner(&self, state: StateId, case: &Case, earlier: &HashSet<Case>) -> Option<Winner> {
-        let is_priority = matches!(case, Case::Event { is_priority: true, .. });
+    fn winner(&self, state: StateId, claim: &Claim, earlier: &Won) -> Option<Winner> {
+        let is_priority = matches!(claim.case, Case::Event { is_priority: true, .. });
         let by_children = || {
             !is_priority
-                && self.is_won_inside(state, case, &|leaf| self.never_offers(leaf, state, case))
+                && self.is_won_inside(state, claim, &|leaf| self.never_offers(leaf, state, claim))
         };
-        (is_won(case, earlier).then_some(Winner::Earlier))
-            .or_else(|| self.priority_over(state, case).map(Winner::Priority))
+        (earlier.includes(claim).then_some(Winner::Earlier))
+            .or_else(|| self.priority_over(state, claim).map(Winner::Priority))
             .or_else(|| by_children().then_some(Winner::Children))
             .or_else(|| {
-                all(self.variants_of(case).iter().map(|case| self.winner(state, case, earlier)))
+                all(self.variants_of(claim).iter().map(|claim| self.winner(state, claim, earlier)))
                     .filter(|&winner| winner != Winner::Earlier)
             })
     }
 
-    /// A wildcard as the cases that it stands for.
-    fn variants_of(&self, case: &Case) -> Vec<Case> {
+    /// A wildcard as the claims that it stands for.
+    fn variants_of(&self, claim: &Claim) -> Vec<Claim> {
         let (&Case::Event { is_priority, name: None, .. }, Some(Events::Declared { variants, .. })) =
-            (case, &self.graph.events)
+            (&claim.case, &self.graph.events)
         else {
             return Vec::new();
         };
         variants
             .iter()
-            .map(|variant| Case::Event {
-                is_priority,
-                name: Some(key(&variant.name)),
-                payload: None,
-            })
+            .map(|variant| Claim::of_event(is_priority, Some(key(&variant.name)), Values::Any))
             .collect()
     }
 
-    /// The state in or around which a `priority` rule takes `case` whenever `state` is active.
-    fn priority_over(&self, state: StateId, case: &Case) -> Option<StateId> {
+    /// The state in or around which a `priority` rule takes `claim` whenever `state` is active.
+    fn priority_over(&self, state: StateId, claim: &Claim) -> Option<StateId> {
         let graph = self.graph;
-        let (Case::Event { is_priority, name, payload }, true) = (case, self.has_priority) else {
+        let (Case::Event { is_priority, name, .. }, true) = (&claim.case, self.has_priority) else {
             return None;
         };
-        let case = &Case::Event { is_priority: true, name: name.clone(), payload: payload.clone() };
+        let claim = &Claim::of_event(true, name.clone(), claim.values.clone());
         let mut around = graph.lineage(state).skip(usize::from(*is_priority));
         let in_other_region = || {
             let regions = graph.lineage(state).filter(|&outer| graph.is_region(outer));
@@ -153,37 +133,42 @@ impl Search<'_> {
                 let siblings = graph[graph[own].parent.unwrap_or(ROOT)].children.iter().copied();
                 siblings.filter(move |&other| other < own || (other > own && !is_priority))
             });
-            others.find(|&region| self.is_won_at(region, case, &|_| false))
+            others.find(|&region| self.is_won_at(region, claim, &|_| false))
         };
-        around.find(|&outer| is_won(case, &self.won[outer.0])).or_else(in_other_region)
+        around.find(|&outer| self.won[outer.0].includes(claim)).or_else(in_other_region)
     }
 
-    /// Whether `case` cannot come up for the rules of `state` while `leaf` is active.
-    fn never_offers(&self, leaf: StateId, state: StateId, case: &Case) -> bool {
+    /// Whether `claim` cannot come up for the rules of `state` while `leaf` is active.
+    fn never_offers(&self, leaf: StateId, state: StateId, claim: &Claim) -> bool {
         let graph = self.graph;
         let is_unheard = || {
             !matches!(graph.speech(leaf), Speech::Asks(_) | Speech::Opens)
                 || !graph.answering(leaf).contains(&state)
         };
-        graph.ends_machine(leaf) || (matches!(case, Case::Answer(_)) && is_unheard())
+        graph.ends_machine(leaf) || (matches!(claim.case, Case::Answer(_)) && is_unheard())
     }
 
-    fn is_won_at(&self, state: StateId, case: &Case, is_exempt: &dyn Fn(StateId) -> bool) -> bool {
-        is_won(case, &self.won[state.0]) || self.is_won_inside(state, case, is_exempt)
+    fn is_won_at(
+        &self,
+        state: StateId,
+        claim: &Claim,
+        is_exempt: &dyn Fn(StateId) -> bool,
+    ) -> bool {
+        self.won[state.0].includes(claim) || self.is_won_inside(state, claim, is_exempt)
     }
 
-    /// Whether a rule inside `state` takes `case`, whichever leaves are active but those that are exempt.
+    /// Whether a rule inside `state` takes `claim`, whichever leaves are active but those that are exempt.
     fn is_won_inside(
         &self,
         state: StateId,
-        case: &Case,
+        claim: &Claim,
         is_exempt: &dyn Fn(StateId) -> bool,
     ) -> bool {
         let children = self.graph[state].children.iter().copied();
         let mut children = children
             .filter(|&child| !(self.graph[child].children.is_empty() && is_exempt(child)))
             .peekable();
-        let is_won = |child| self.is_won_at(child, case, is_exempt);
+        let is_won = |child| self.is_won_at(child, claim, is_exempt);
         if self.graph.is_parallel(state) {
             children.any(is_won)
         } else {

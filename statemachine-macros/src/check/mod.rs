@@ -4,6 +4,7 @@
 //! well-formed statechart.
 
 mod cases;
+mod claims;
 mod conduits;
 mod coverage;
 mod devices;
@@ -16,6 +17,7 @@ mod structure;
 mod targets;
 mod typestate;
 mod usage;
+mod values;
 
 use crate::errors::{Errors, Level};
 use crate::resolve::graph::{Attributes, Graph, Lint, StateId};

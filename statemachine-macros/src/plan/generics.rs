@@ -23,6 +23,8 @@ pub struct GenericsSplit {
     pub predicates: Vec<Parameters>,
     /// The stored types that name an associated type of a parameter, each with the state that stores it.
     pub projections: Vec<(StateId, Rust)>,
+    /// The parameters whose associated types those name.
+    pub projected: Parameters,
 }
 
 impl GenericsSplit {
@@ -61,6 +63,11 @@ impl GenericsSplit {
         let phantom: Parameters = (0..parameters.len()).filter(is_phantom).collect();
         let predicates =
             graph.generics.predicates.iter().map(|predicate| mentioned(graph, predicate)).collect();
+        let projections = projections(graph, needs);
+        let mut projected = Parameters::new();
+        for (_, ty) in &projections {
+            projected.extend(mentioned_where(graph, ty, is_projected));
+        }
         Self {
             machine: &stored | &phantom,
             phantom,
@@ -68,7 +75,8 @@ impl GenericsSplit {
             data,
             cells,
             predicates,
-            projections: projections(graph, needs),
+            projections,
+            projected,
         }
     }
 }

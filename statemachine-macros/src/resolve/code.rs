@@ -262,8 +262,11 @@ impl Resolver<'_> {
 fn is_constant(rust: &[Token]) -> bool {
     let mut is_constant = true;
     tokens::walk(rust, &mut |level, index| {
-        let Some(word) = level[index].word() else { return };
         let (before, after) = (&level[..index], &level[index + 1..]);
+        let is_prefix =
+            before.last().is_none_or(|previous| matches!(previous.kind, Kind::Punct(..)));
+        is_constant &= !(level[index].is_punct('*') && is_prefix);
+        let Some(word) = level[index].word() else { return };
         let is_called = after.first().is_some_and(|next| next.is_group(Delimiter::Parenthesis))
             || starts_with(after, "!")
             || (starts_with(after, "::") && starts_with(&after[2..], "<"));

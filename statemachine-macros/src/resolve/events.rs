@@ -6,11 +6,11 @@
 use proc_macro2::{Delimiter, Ident};
 
 use super::declarations::Body;
-use super::graph::{Alternative, Events, Lint, Rust, Shape};
+use super::graph::{Alternative, Events, Lint, Rust, Shape, StateId};
 use super::patterns::{PRIMITIVES, check_payload};
-use super::{Resolver, key};
+use super::{Resolver, key, locals};
 use crate::parse::extent;
-use crate::parse::syntax::{Clause, Trigger};
+use crate::parse::syntax::{Clause, Effect, Goal, Rule, Target, Trigger};
 use crate::tokens::{self, Token, starts_with};
 
 pub struct EventType {
@@ -21,7 +21,7 @@ pub struct EventType {
     pub path: Option<Rust>,
     /// That type has no generic parameter or argument, so an item can name it.
     is_plain: bool,
-    /// A rule names a variant, so the type's own name is one too.
+    /// A rule names a variant, so every other bare name is one too.
     is_enum: bool,
 }
 
@@ -60,27 +60,34 @@ impl EventType {
 
     /// Whether `name`, without a payload, could be a constant or a unit struct as well as a variant.
     pub fn is_ambiguous(&self, name: &Ident) -> bool {
-        self.is_plain && (is_in_capitals(name) || self.is_struct(name))
+        self.is_plain && !self.is_enum && (is_in_capitals(name) || self.is_own_name(name))
+    }
+
+    /// The last name of `path`, if the rest is the type's own path.
+    pub fn member<'p>(&self, path: &'p [Token]) -> Option<&'p Ident> {
+        let own = self.path.as_ref()?;
+        let is_own =
+            path.len() == own.len() + 3 && path.iter().zip(own).all(|(a, b)| a.kind == b.kind);
+        path.last()?.ident().filter(|_| is_own)
     }
 
     /// The variant that a pattern such as `Wire::Bytes(_)` names by the type's path.
     fn qualified_variant(&self, pattern: &[Token]) -> Option<Shape> {
-        let (path, name, payload) = split_path(pattern)?;
-        let own = self.path.as_ref()?;
-        let is_own =
-            path.len() == own.len() + 3 && path.iter().zip(own).all(|(a, b)| a.kind == b.kind);
-        (is_own && (payload.is_some() || !is_in_capitals(name))).then(|| Shape::Variant {
+        let (path, _, payload) = split_path(pattern)?;
+        let name = self.member(path)?;
+        (payload.is_some() || !is_in_capitals(name)).then(|| Shape::Variant {
             name: name.clone(),
             payload: payload.and_then(Token::group).cloned(),
         })
     }
 
-    fn sort(&self, shape: Shape) -> Shape {
+    fn sort(&self, shape: Shape, is_used: &dyn Fn(&Ident) -> bool) -> Shape {
         match shape {
             Shape::Variant { name, payload: None } => {
                 let path = tokens::read(quote::quote!(#name));
-                let is_binding = !key(&name).starts_with(char::is_uppercase);
-                if is_binding && (self.path.is_none() || self.references > 0) {
+                if is_lowercase(&name)
+                    && (self.path.is_none() || self.references > 0 || is_used(&name))
+                {
                     Shape::Value(path)
                 } else if self.path.is_none() {
                     Shape::Constant { name, path }
@@ -102,17 +109,62 @@ impl EventType {
         }
     }
 
-    fn learn_from(&mut self, shape: &Shape) {
-        match shape {
-            Shape::Variant { name, payload } => {
-                self.is_enum |=
-                    !self.is_own_name(name) && (payload.is_some() || !is_in_capitals(name));
+    fn learn_from(&mut self, shapes: &[&Shape], raised: &[Ident]) {
+        let (mut has_capitals, mut has_own_tuple) = (false, false);
+        for shape in shapes {
+            match shape {
+                Shape::Variant { name, payload } if self.is_own_name(name) => {
+                    has_own_tuple |= payload
+                        .as_ref()
+                        .is_some_and(|payload| payload.delimiter() == Delimiter::Parenthesis);
+                }
+                Shape::Variant { name, payload: None } if is_in_capitals(name) => {
+                    has_capitals = true
+                }
+                Shape::Variant { .. } => self.is_enum = true,
+                Shape::Value(pattern) if fits_no_enum(pattern) => self.path = None,
+                Shape::Value(pattern) => self.is_enum |= self.qualified_variant(pattern).is_some(),
+                _ => {}
             }
-            Shape::Value(pattern) if fits_no_enum(pattern) => self.path = None,
-            Shape::Value(pattern) => self.is_enum |= self.qualified_variant(pattern).is_some(),
-            _ => {}
         }
+        self.is_enum |=
+            has_own_tuple && (has_capitals || raised.iter().any(|name| !self.is_own_name(name)));
+        self.is_plain &= self.path.is_some();
     }
+}
+
+fn is_lowercase(name: &Ident) -> bool {
+    !key(name).starts_with(char::is_uppercase)
+}
+
+/// Adds the capitalised names that `raise!` is given without a path.
+fn collect_raised(rust: &[Token], names: &mut Vec<Ident>) {
+    tokens::walk(rust, &mut |level, index| {
+        let [word, bang, arguments, ..] = &level[index..] else { return };
+        if word.is_word("raise") && bang.is_punct('!') {
+            let arguments = arguments.inside();
+            let bare = split_path(&arguments)
+                .filter(|(path, name, _)| path.len() == 1 && !is_lowercase(name));
+            names.extend(bare.map(|(_, name, _)| name.clone()));
+        }
+    });
+}
+
+/// Whether the code of `rule` has `name` where a variable can stand.
+fn uses_as_variable(rule: &Rule, name: &Ident) -> bool {
+    let mut code = Vec::from_iter(rule.guard.iter().chain(&rule.action));
+    match &rule.effect {
+        Effect::Forward(event) => code.extend(event),
+        Effect::Go { target: Target::Goals(goals) | Target::Push(_, goals), .. } => {
+            for goal in goals {
+                if let Goal::State { fields, .. } = goal {
+                    code.extend(fields.iter().map(|(_, value)| value));
+                }
+            }
+        }
+        _ => {}
+    }
+    code.into_iter().any(|rust| locals::has_variable(rust, name))
 }
 
 fn is_in_capitals(name: &Ident) -> bool {
@@ -159,23 +211,43 @@ impl Resolver<'_> {
     /// Looks at every pattern before any is resolved.
     pub(super) fn learn_event_type(&mut self, bodies: &[Body]) {
         let Some(Events::External(events)) = &mut self.graph.events else { return };
-        for clause in bodies.iter().flat_map(|body| &body.clauses) {
-            let Clause::Rule(rule) = clause else { continue };
-            let Trigger::Event { alternatives, .. } = &rule.trigger else { continue };
-            for alternative in alternatives {
-                events.learn_from(&alternative.shape);
+        let (mut shapes, mut raised) = (Vec::new(), Vec::new());
+        for body in bodies {
+            for clause in &body.clauses {
+                let Clause::Rule(rule) = clause else { continue };
+                collect_raised(rule.action.as_deref().unwrap_or_default(), &mut raised);
+                if let Trigger::Event { alternatives, .. } = &rule.trigger {
+                    let binds = |shape: &Shape| matches!(shape, Shape::Variant { name, payload: None } if is_lowercase(name) && uses_as_variable(rule, name));
+                    shapes.extend(
+                        alternatives
+                            .iter()
+                            .map(|alternative| &alternative.shape)
+                            .filter(|shape| !binds(shape)),
+                    );
+                }
             }
         }
-        events.is_plain &= events.path.is_some();
+        events.learn_from(&shapes, &raised);
     }
 
-    pub(super) fn sort_alternatives(&self, alternatives: &mut Vec<Alternative>) {
-        if let Some(Events::External(events)) = &self.graph.events {
-            let sorted = std::mem::take(alternatives).into_iter();
-            alternatives.extend(sorted.map(|Alternative { binding, shape }| Alternative {
-                binding,
-                shape: events.sort(shape),
-            }));
+    pub(super) fn sort_alternatives(&self, state: StateId, rule: &mut Rule) {
+        let (Some(Events::External(events)), Trigger::Event { alternatives, .. }) =
+            (&self.graph.events, &mut rule.trigger)
+        else {
+            return;
+        };
+        let written = std::mem::take(alternatives);
+        let is_used = |name: &Ident| {
+            let is_taken = self.visible_field(state, &key(name)).is_some()
+                || self.graph.context.as_ref().is_some_and(|context| context.name == *name);
+            !is_taken && uses_as_variable(rule, name)
+        };
+        let mut sorted = Vec::new();
+        for Alternative { binding, shape } in written {
+            sorted.push(Alternative { binding, shape: events.sort(shape, &is_used) });
+        }
+        if let Trigger::Event { alternatives, .. } = &mut rule.trigger {
+            *alternatives = sorted;
         }
     }
 

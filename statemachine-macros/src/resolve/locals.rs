@@ -100,6 +100,21 @@ pub fn is_variable(level: &[Token], index: usize) -> bool {
     level[index].word().is_some() && !in_path && !is_member(level, index)
 }
 
+/// Whether `rust` has `name` as a variable, and so neither as a function nor as a field's name.
+pub fn has_variable(rust: &[Token], name: &Ident) -> bool {
+    let (mut is_found, mut is_declared) = (false, false);
+    tokens::walk(rust, &mut |level, index| {
+        let is_other = |next: &Token| next.is_group(Delimiter::Parenthesis) || next.is_punct(':');
+        if level[index].ident() == Some(name) && is_variable(level, index) {
+            is_found |= !level.get(index + 1).is_some_and(is_other);
+            is_declared |= level[..index]
+                .last()
+                .is_some_and(|previous| previous.is_word("let") || previous.is_word("for"));
+        }
+    });
+    is_found && !is_declared
+}
+
 fn is_value(level: &[Token], index: usize) -> bool {
     let after = &level[index + 1..];
     let is_dereferenced = index > 0 && level[index - 1].is_punct('*');

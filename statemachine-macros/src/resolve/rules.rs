@@ -16,9 +16,7 @@ use crate::tokens;
 
 impl Resolver<'_> {
     pub(super) fn rule(&mut self, state: StateId, mut rule: syntax::Rule) {
-        if let syntax::Trigger::Event { alternatives, .. } = &mut rule.trigger {
-            self.sort_alternatives(alternatives);
-        }
+        self.sort_alternatives(state, &mut rule);
         if matches!(rule.trigger, syntax::Trigger::Answer(_)) {
             self.require_device(rule.span, "answer");
         }

@@ -22,12 +22,20 @@ impl<S: State> Arrow<S> {
         route.from == self.from && route.to == self.to
     }
 
+    /// In a machine without frames, both languages place a pair of arrows side by side.
+    fn stands_alone(self) -> bool {
+        self.owner.routes().filter(|route| self.has(route)).count() == 2
+            && self.owner.is_in_flat_machine()
+    }
+
     fn routes(self) -> impl Iterator<Item = Route<S>> {
-        self.owner.routes().filter(move |route| self.has(route))
+        let most = if self.stands_alone() { 1 } else { usize::MAX };
+        self.owner.routes().skip(self.first).filter(move |route| self.has(route)).take(most)
     }
 
     fn is_first(self) -> bool {
         self.owner.routes().position(|route| self.has(&route)) == Some(self.first)
+            || self.stands_alone()
     }
 
     pub fn label(self) -> impl Iterator<Item = Phrase> {
@@ -59,6 +67,11 @@ impl<S: State> Arrow<S> {
 }
 
 impl<S: State> Node<S> {
+    pub(super) fn is_in_flat_machine(self) -> bool {
+        let machine = successors(Some(self), |node| node.parent()).last().unwrap_or(self);
+        !machine.children().any(Node::is_frame)
+    }
+
     fn arrow_of_each_route(self) -> impl Iterator<Item = Arrow<S>> {
         let routes = self.routes().enumerate();
         routes.map(move |(first, Route { from, to, .. })| Arrow { from, to, owner: self, first })

@@ -1,22 +1,25 @@
 //! Tells a constant from a variant, for a name such as `ESC` in a machine with `events = Key;`.
 //!
 //! The macro cannot see what `Key` is, so it writes code that compiles either way. That looks `ESC` up
-//! in the user's module, with a `()` to fall back on. If it finds a `Key`, the inherent methods here
-//! apply, and the name is taken as a variant of a stand-in enum. Otherwise [`NoConstant`] applies, and
-//! the name is taken as a variant of `Key`, about which rustc has the usual errors.
+//! in the user's module, with a `()` to fall back on. If it finds a `Key`, and `Key` has no such
+//! variant, the inherent methods here apply, and the name is taken as a variant of a stand-in enum.
+//! Otherwise [`NoConstant`] applies, and the name is taken as a variant of `Key`, about which rustc has
+//! the usual errors.
 
 #![allow(clippy::unused_self, clippy::mismatching_type_param_order)]
 
 use core::marker::PhantomData;
 
-pub struct Lookup<'a, Event, Found: ?Sized>(&'a Found, PhantomData<Event>);
+pub struct Lookup<'a, Event, Found: ?Sized, const HAS_VARIANT: bool>(&'a Found, PhantomData<Event>);
 
 #[inline]
-pub fn lookup<Event, Found: ?Sized>(found: &Found) -> Lookup<'_, Event, Found> {
+pub fn lookup<Event, Found: ?Sized, const HAS_VARIANT: bool>(
+    found: &Found,
+) -> Lookup<'_, Event, Found, HAS_VARIANT> {
     Lookup(found, PhantomData)
 }
 
-impl<Event: Clone + PartialEq> Lookup<'_, Event, Event> {
+impl<Event: Clone + PartialEq> Lookup<'_, Event, Event, false> {
     pub fn kind(self) -> [u8; CONSTANT] {
         [0]
     }
@@ -38,7 +41,7 @@ impl<Event: Clone + PartialEq> Lookup<'_, Event, Event> {
 }
 
 /// For events that are references.
-impl<Event: PartialEq> Lookup<'_, Event, &Event> {
+impl<Event: PartialEq> Lookup<'_, Event, &Event, false> {
     pub fn kind(self) -> [u8; CONSTANT] {
         [0]
     }
@@ -70,7 +73,33 @@ pub trait NoConstant<Event>: Sized {
     }
 }
 
-impl<Event, Found: ?Sized> NoConstant<Event> for Lookup<'_, Event, Found> {}
+impl<Event, Found: ?Sized, const HAS_VARIANT: bool> NoConstant<Event>
+    for Lookup<'_, Event, Found, HAS_VARIANT>
+{
+}
+
+/// What the pattern `Self::ESC { .. }` matches where there is no such variant, by an associated type.
+pub struct NoVariant;
+
+pub struct Matched<T>(PhantomData<T>);
+
+pub fn matched_by<T>(_: impl FnOnce(T)) -> Matched<T> {
+    Matched(PhantomData)
+}
+
+impl Matched<NoVariant> {
+    pub fn kind(self) -> [u8; CONSTANT] {
+        [0]
+    }
+}
+
+pub trait Variant: Sized {
+    fn kind(self) -> [u8; VARIANT] {
+        []
+    }
+}
+
+impl<T> Variant for Matched<T> {}
 
 const VARIANT: usize = 0;
 const CONSTANT: usize = 1;

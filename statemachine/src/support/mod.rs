@@ -26,7 +26,9 @@ mod trouble;
 
 pub use clock::{Clock, Timer, is_step, sooner};
 pub use last_delay::{LastDelay, check_delay};
-pub use lookup::{Choose, Kind, NoConstant, lookup, size_of_result};
+pub use lookup::{
+    Choose, Kind, NoConstant, NoVariant, Variant, lookup, matched_by, size_of_result,
+};
 pub use misfit::Misfit;
 pub use mount::{Lender, Mounted, NoSignature, Peel, Signature, relay};
 pub use pending::{Backlog, Finished, Raised, keep};
@@ -65,11 +67,11 @@ pub type Holding<T, Seen> = <Seen as Ignored<T>>::Same;
 
 pub type Mention<T> = core::marker::PhantomData<T>;
 
-pub trait Ignored<T> {
-    type Same;
+pub trait Ignored<T: ?Sized> {
+    type Same: ?Sized;
 }
 
-impl<T, Seen> Ignored<T> for Seen {
+impl<T: ?Sized, Seen> Ignored<T> for Seen {
     type Same = T;
 }
 

@@ -190,7 +190,10 @@ impl<'a, Cx: ?Sized, Cargo> Link<'a, Cx, Cargo> {
         dt: M::Time,
         mut relay: impl Observer<M::State>,
     ) {
-        super::given(mounted.0.take()).__exit_all(dt, self.cx, &mut relay);
+        // After a panic it may never have started.
+        if let Some(mut machine) = mounted.0.take() {
+            machine.__exit_all(dt, self.cx, &mut relay);
+        }
     }
 
     #[inline]

@@ -5,10 +5,10 @@ mod ascii {
 }
 
 state_machine! {
-    machine ConstantNotInScope {
+    machine ConstantNotInScope(seen: Vec<u8>) {
         events = u8;
         initial A;
-        state A { on CAN => A; }
+        state A { on CAN => A do seen.push(CAN); }
     }
 }
 

@@ -64,17 +64,17 @@ pub fn any_speaker(w: &Writer, leaves: &[StateId]) -> TokenStream {
 
 fn speaker(w: &Writer) -> Ident {
     w.routine(ROOT, &["speaker"], move |w| {
-let Names { support, state, .. } = w.names;
-    let body = if w.graph.has_regions() {
-        let leaves = inspect::leaves(w);
-let speakers = any_speaker(w, &w.graph.speakers(ROOT));
-        code!(#support::devices::speaker(self.#leaves(), |leaf| ::core::matches!(leaf, #speakers)))
-    } else {
-        let leaf = inspect::leaf(w);
-        code!(self.#leaf())
-    };
-    Function::plain(code!(&self), body).returning(&code!(#state))
-})
+        let Names { support, state, .. } = w.names;
+        let body = if w.graph.has_regions() {
+            let leaves = inspect::leaves(w);
+            let speakers = any_speaker(w, &w.graph.speakers(ROOT));
+            code!(#support::devices::speaker(self.#leaves(), |leaf| ::core::matches!(leaf, #speakers)))
+        } else {
+            let leaf = inspect::leaf(w);
+            code!(self.#leaf())
+        };
+        Function::plain(code!(&self), body).returning(&code!(#state))
+    })
 }
 
 fn converse(w: &Writer) -> Ident {

@@ -136,7 +136,7 @@ fn turn_of_opener(w: &Writer, state: StateId) -> Function {
             code!(#call #note)
         });
         let queries = user_code::queries(w, &[code]);
-let device = user_code::value(w, code, None, None);
+        let device = user_code::value(w, code, None, None);
         let open = if is_being_typed(w, state) {
             code!({ let _: ((), ::core::marker::PhantomData<()>) = (device, output); #support::missing() })
         } else {

@@ -88,7 +88,8 @@ pub fn any_payload(w: &Writer, variant: &Ident) -> TokenStream {
 fn shaped(w: &Writer, shape: &Shape, written: &dyn Fn(&[Token]) -> TokenStream) -> TokenStream {
     match shape {
         Shape::Any(span) => quote_spanned!(at(*span)=> _),
-        Shape::Value(pattern) | Shape::Constant { path: pattern, .. } => written(pattern),
+        Shape::Value(pattern) => written(pattern),
+        Shape::Constant { path, .. } => tokens::stream(&pinned(path, &|_| false)),
         Shape::Variant { name, payload: None } | Shape::VariantOrConstant(name) => {
             any_payload(w, name)
         }
@@ -143,15 +144,20 @@ fn with_lookup(
     let ty =
         external_events(w).and_then(|events| events.path.as_ref()).map(|path| tokens::stream(path));
     let own = respan(name);
-    let call = |method: &TokenStream| code!({ const #own: () = (); { use self::*; #support::lookup::<__Event, _>(&#own).#method } });
+    let call = |method: &TokenStream| code!({ const #own: () = (); { use self::*; #support::lookup::<__Event, _, { <__Event as __Probe>::HAS_VARIANT }>(&#own).#method } });
     let kind = call(&code!(kind()));
     let result = finish(call(method));
     code!(({
         #[allow(warnings, clippy::all, clippy::pedantic)]
         let result = {
-            use #support::NoConstant as _;
+            use #support::{NoConstant as _, Variant as _};
             enum __Constant { #own, __Other }
             type __Event = #ty;
+            trait __Probe { type #own; const HAS_VARIANT: bool; }
+            impl __Probe for __Event {
+                type #own = #support::NoVariant;
+                const HAS_VARIANT: bool = #support::size_of_result(&|| #support::matched_by(|value| if let Self::#own { .. } = value {}).kind()) == 0;
+            }
             type __Either = <#support::Kind<{ #support::size_of_result(&|| #kind) }> as #support::Choose<__Event, __Constant>>::Type;
             #result
         };

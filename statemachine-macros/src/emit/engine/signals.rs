@@ -12,7 +12,7 @@ use crate::emit::writing::names::{Names, ident, number, respan};
 use crate::emit::writing::routines::Function;
 use crate::plan::moves::Move;
 use crate::resolve::graph::{
-    Alternative, Events, HookKind, ROOT, RuleId, StateId, StateKind, Trigger,
+    Alternative, Events, HookKind, ROOT, RuleId, Shape, StateId, StateKind, Trigger,
 };
 use crate::resolve::key;
 
@@ -161,39 +161,39 @@ pub fn name_event(w: &Writer) -> TokenStream {
 /// It takes the context only because that settles the generic parameters.
 fn event_cause(w: &Writer) -> Ident {
     w.routine(ROOT, &["event_cause"], move |w| {
-    let mut arms: Vec<(String, TokenStream)> = Vec::new();
-    if let Some(Events::Declared { variants, .. }) = &w.graph.events {
-        arms.extend(
-            variants
-                .iter()
-                .map(|variant| (key(&variant.name), patterns::any_payload(w, &respan(&variant.name)))),
-        );
-    } else {
-        let mut seen = HashSet::new();
-        let alternatives = w.graph.rules.iter().flat_map(|rule| match &rule.trigger {
-            Trigger::Event { alternatives, .. } => alternatives.as_slice(),
-            _ => &[],
-        });
-        // A variant's pattern would take the constants of that variant too.
-        let mut alternatives: Vec<&Alternative> = alternatives.collect();
-        alternatives
-            .sort_by_key(|alternative| (alternative.variant().is_some(), alternative.name()));
-        for alternative in alternatives {
-            let Some(name) = alternative.name() else { continue };
-            let arm = patterns::arm_for_name(w, &alternative.shape);
-            arms.extend(seen.insert(arm.to_string()).then(|| (key(name), arm)));
+        let mut arms: Vec<(String, TokenStream)> = Vec::new();
+        if let Some(Events::Declared { variants, .. }) = &w.graph.events {
+            arms.extend(variants.iter().map(|variant| {
+                (key(&variant.name), patterns::any_payload(w, &respan(&variant.name)))
+            }));
+        } else {
+            let mut seen = HashSet::new();
+            let alternatives = w.graph.rules.iter().flat_map(|rule| match &rule.trigger {
+                Trigger::Event { alternatives, .. } => alternatives.as_slice(),
+                _ => &[],
+            });
+            // A variant's pattern would take the constants of that variant too.
+            let mut alternatives: Vec<&Alternative> = alternatives.collect();
+            alternatives
+                .sort_by_key(|alternative| (alternative.variant().is_some(), alternative.name()));
+            for alternative in alternatives {
+                let Some(name) = alternative.name() else { continue };
+                let arm = patterns::arm_for_name(w, &alternative.shape);
+                // Two constants may have one value, and the rule has been warned of its own style.
+                let allow = matches!(alternative.shape, Shape::Constant { .. })
+                    .then(|| code!(#[allow(unreachable_patterns, non_upper_case_globals)]));
+                arms.extend(seen.insert(arm.to_string()).then(|| (key(name), code!(#allow #arm))));
+            }
         }
-    }
-    let (texts, patterns): (Vec<_>, Vec<_>) = arms.into_iter().unzip();
-    let runtime = &w.names.runtime;
-let event = w.event_type();
-let context = w.context_parameter();
-    let allow = matches!(w.graph.events, Some(Events::External(_)))
-        .then(|| code!(#[allow(unused, nonstandard_style)]));
-    let body = code!(#runtime::signals::Cause::Event(match *#EVENT { #(#allow #patterns => #texts,)* _ => "_" }));
-    Function::generic(code!(#EVENT: &#event, #context), body)
-        .returning(&code!(#runtime::signals::Cause))
-})
+        let (texts, patterns): (Vec<_>, Vec<_>) = arms.into_iter().unzip();
+        let runtime = &w.names.runtime;
+        let event = w.event_type();
+        let context = w.context_parameter();
+        let name = code!(match *#EVENT { #(#patterns => #texts,)* _ => "_" });
+        let body = code!(#runtime::signals::Cause::Event(#name));
+        Function::generic(code!(#EVENT: &#event, #context), body)
+            .returning(&code!(#runtime::signals::Cause))
+    })
 }
 
 /// `outcome`, with a signal if the local `cause` was ignored.

@@ -1,6 +1,7 @@
 //! What writing and reading a save have in common.
 
 use std::collections::HashSet;
+use std::fmt::Write;
 
 use proc_macro2::TokenStream;
 
@@ -9,8 +10,8 @@ use crate::emit::writing::generics::Declared;
 use crate::emit::writing::names::number;
 use crate::plan::generics::Parameters;
 use crate::plan::layout::Slot;
-use crate::resolve::graph::{ROOT, RuleId, StateId, TimeType, Trigger};
-use crate::tokens;
+use crate::resolve::graph::{GenericKind, ROOT, RuleId, StateId, TimeType, Trigger};
+use crate::tokens::{self, Token};
 
 pub fn saving(w: &Writer) -> TokenStream {
     let support = &w.names.support;
@@ -45,6 +46,15 @@ pub fn declare_bounded(
     }
     let mut seen = HashSet::new();
     types.retain(|ty| seen.insert(ty.to_string()));
+    // rustc cannot choose among predicates that differ only in their lifetimes.
+    seen.clear();
+    if !types.iter().all(|ty| seen.insert(without_lifetimes(&tokens::read(ty.clone())))) {
+        let parameters = set.iter().map(|&index| &w.graph.generics.parameters[index]);
+        types = parameters
+            .filter(|parameter| parameter.kind == GenericKind::Type)
+            .map(|parameter| parameter.argument.clone())
+            .collect();
+    }
     let own = w.declare(set).bounds;
     let start = if own.is_empty() { code!(where) } else { code!(#own,) };
     Declared {
@@ -92,4 +102,14 @@ pub fn part(w: &Writer, slot: Slot) -> TokenStream {
     };
     let saving = saving(w);
     code!(#saving::Part::#variant)
+}
+
+fn without_lifetimes(ty: &[Token]) -> String {
+    let mut text = String::new();
+    tokens::walk(ty, &mut |level, index| {
+        if level[index].group().is_none() && !(index > 0 && level[index - 1].is_punct('\'')) {
+            let _ = write!(text, "{} ", level[index].tree);
+        }
+    });
+    text
 }

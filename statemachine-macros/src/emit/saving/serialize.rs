@@ -80,8 +80,8 @@ fn save_cell(w: &Writer, cell: CellId) -> TokenStream {
         let slots = w.layout.slots(variant).iter().map(|&slot| w.slot_part(variant, slot));
         let fields: Vec<_> = slots.chain(inner.iter().map(|field| (variant, code!(#field)))).collect();
         let pattern = w.pattern(cell, variant, &fields);
-let value = w.state_value(variant);
-let parts = saved_parts(w, variant);
+        let value = w.state_value(variant);
+        let parts = saved_parts(w, variant);
         code!(#pattern => { sink.write_state(#value, #parts)?; #(#saving::SaveCell::save(#inner, sink)?;)* })
     });
     code!(impl #parameters #saving::SaveCell<#state> for #ty #bounds {

@@ -145,6 +145,7 @@ fn question_methods(w: &Writer) -> TokenStream {
     let leaf = (!w.graph.has_regions()).then(|| inspect::leaf(w)).into_iter();
     // rustc suggests a method by its alias. One called `state` could collide with the user's own.
     let alias = w.graph.has_regions().then(|| code!(#[doc(alias = "state")]));
+    let vacancy = inspect::refuse_if_vacant(w);
     let is_finished = w.graph.can_finish(ROOT).then(|| inspect::query(w, Query::IsDone(ROOT)));
     let is_finished = is_finished.map_or_else(|| code!(false), |name| code!(self.core.#name()));
     code! {
@@ -162,7 +163,7 @@ fn question_methods(w: &Writer) -> TokenStream {
         #visibility fn leaves(&self) -> impl ::core::iter::Iterator<Item = #state> + #captures { #support::leaves(self.core.#leaves()) }
         /// Whether a `final` state directly in the machine is active.
         #[inline]
-        #visibility fn is_finished(&self) -> bool { #is_finished }
+        #visibility fn is_finished(&self) -> bool { #vacancy #is_finished }
     }
 }
 

@@ -61,7 +61,7 @@ pub fn machine_struct(
     serde: &TokenStream,
 ) -> TokenStream {
     let visibility = &w.graph.visibility;
-    let core = storage::holding(w, &w.core_type(), ROOT);
+    let core = storage::holding(w, &w.names.core, &w.plan.generics.machine, ROOT);
     let Declared { parameters, bounds } = w.declare_with_defaults(&w.plan.generics.machine);
     let name = &w.graph[ROOT].name;
     let is_bare = attributes.docs.is_empty() && wants_docs(w, &[], ROOT);

@@ -115,7 +115,7 @@ fn machine_impl(w: &Writer) -> TokenStream {
     let always = Inlining::Always;
     let next_timer = timers::has_timers(w).then(|| {
         let name = timers::next_timer(w);
-let cx = w.context_argument();
+        let cx = w.context_argument();
         let vacancy = inspect::refuse_if_vacant(w);
         code!(fn next_timer(&self, #CX: &mut #context) -> #option<#time> { #vacancy self.core.#name(#cx) })
     });

@@ -23,24 +23,24 @@ fn choice_result(w: &Writer, value: &TokenStream) -> TokenStream {
 /// The cell below a compound state, by way of the first of `chosen` that lies inside it.
 fn chosen_below(w: &Writer, state: StateId) -> Ident {
     w.routine(state, &["chosen_in", w.names.snake(state)], move |w| {
-let Names { support, option, .. } = w.names;
-let site = &build::builder_site(w);
-    let arms = w.graph[state].children.iter().map(|&child| {
-        let first = number(child.0 - 1);
-let last = number(w.graph[child].end - 2);
-let value = chosen_value(w, child);
-        code!(#option::Some(#first..=#last) => #value,)
-    });
-    let start = number(state.0);
-let end = number(w.graph[state].end - 1);
-    let initial = build::cell_value(w, state, &Inside::Initial, site);
-let ty = &w.names.state;
-    let body = code!(::core::result::Result::Ok(match #support::first_within(#CHOSEN, #start..#end) { #(#arms)* _ => #initial }));
-    build::builder(w, &code!(#CHOSEN: &[#ty],),
-        &choice_result(w, &w.cell_type(w.layout.below(state))),
-        body,
-    )
-})
+        let Names { support, option, .. } = w.names;
+        let site = &build::builder_site(w);
+        let arms = w.graph[state].children.iter().map(|&child| {
+            let first = number(child.0 - 1);
+            let last = number(w.graph[child].end - 2);
+            let value = chosen_value(w, child);
+            code!(#option::Some(#first..=#last) => #value,)
+        });
+        let start = number(state.0);
+        let end = number(w.graph[state].end - 1);
+        let initial = build::cell_value(w, state, &Inside::Initial, site);
+        let ty = &w.names.state;
+        let body = code!(::core::result::Result::Ok(match #support::first_within(#CHOSEN, #start..#end) { #(#arms)* _ => #initial }));
+        build::builder(w, &code!(#CHOSEN: &[#ty],),
+            &choice_result(w, &w.cell_type(w.layout.below(state))),
+            body,
+        )
+    })
 }
 
 fn chosen_value(w: &Writer, id: StateId) -> TokenStream {

@@ -63,7 +63,7 @@ fn wrapper_head(w: &Writer, summary: &str) -> TokenStream {
     let derives = storage::structural_derives(w);
     let lints = w.inherited_lints(ROOT, true);
     let visibility = &w.graph.visibility;
-    code!(#[doc = #summary] #lints #[allow(dead_code)] #[must_use = "this is the machine, and dropping it runs no `exit` hook"] #derives #visibility)
+    code!(#[doc = #summary] #lints #[allow(dead_code, missing_docs)] #[must_use = "this is the machine, and dropping it runs no `exit` hook"] #derives #visibility)
 }
 
 fn leaf_type(w: &Writer, leaf: StateId, typestates: &Typestates) -> [TokenStream; 4] {
@@ -81,7 +81,7 @@ fn leaf_type(w: &Writer, leaf: StateId, typestates: &Typestates) -> [TokenStream
     );
     let ty = with_machine_arguments(w, &name);
     let result = code!(::core::result::Result);
-    let wrapped = storage::holding(w, &machine, ROOT);
+    let wrapped = storage::holding(w, &w.graph[ROOT].name, &w.plan.generics.machine, ROOT);
     let fits = loaded::fits(w, leaf, typestates);
     [
         code!(#[repr(transparent)] #head struct #name #parameters #bounds { machine: #wrapped }),
@@ -125,10 +125,10 @@ fn leaf_enum(w: &Writer, name: &Ident, summary: &str, leaves: &[StateId]) -> [To
     let variants: Vec<&Ident> = leaves.iter().map(|&leaf| w.names.variant(leaf)).collect();
     let types = leaves
         .iter()
-        .map(|&leaf| storage::holding(w, &with_machine_arguments(w, &leaf_name(w, leaf)), ROOT));
+        .map(|&leaf| storage::holding(w, &leaf_name(w, leaf), &w.plan.generics.machine, ROOT));
     let from = code!(#[inline] fn from(typed: #ty) -> Self { match typed { #(#name::#variants(leaf) => leaf.machine,)* } });
     [
-        code!(#[allow(missing_docs)] #head enum #name #parameters #bounds { #(#variants(#types),)* }),
+        code!(#head enum #name #parameters #bounds { #(#variants(#types),)* }),
         trait_impl(w, &code!(::core::convert::From<#ty>), &machine, &from),
     ]
 }

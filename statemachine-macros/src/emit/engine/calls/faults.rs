@@ -19,27 +19,27 @@ fn fault_type(w: &Writer) -> TokenStream {
 /// Out of line, and without the call, so that the hot paths can keep that in registers.
 pub fn fault(w: &Writer) -> Ident {
     w.routine(ROOT, &["fault"], move |w| {
-let Names { runtime, support, option, .. } = w.names;
-    let machine = w.names.machine();
-let leaves = inspect::leaves(w);
-let event = w.event_type();
-    let response = if w.graph.fault.is_some() {
-        let call = call::new_call(w);
-let note = call::note(w);
-let hook = w.invoke_callback(&fault_hook(w), &code!(fault,));
-        code!(#call #note #hook)
-    } else if w.graph.device.is_some() {
-        code!(#support::devices::panic_unless_reported(&fault))
-    } else {
-        code!(#support::panic_with(&fault))
-    };
-    let context = w.context_parameter();
-let observer = w.observer_parameter();
-let signal = signals::signal(w, &code!(Fault(kind)));
-    let body = code!(#signal let fault = #support::fault(kind, #EVENT, #machine, self.#leaves()); #response);
-    Function::generic(
-        code!(&mut self, kind: #runtime::FaultKind, #EVENT: #option<#event>, #context #observer), body).inlining(Inlining::Cold)
-})
+        let Names { runtime, support, option, .. } = w.names;
+        let machine = w.names.machine();
+        let leaves = inspect::leaves(w);
+        let event = w.event_type();
+        let response = if w.graph.fault.is_some() {
+            let call = call::new_call(w);
+            let note = call::note(w);
+            let hook = w.invoke_callback(&fault_hook(w), &code!(fault,));
+            code!(#call #note #hook)
+        } else if w.graph.device.is_some() {
+            code!(#support::devices::panic_unless_reported(&fault))
+        } else {
+            code!(#support::panic_with(&fault))
+        };
+        let context = w.context_parameter();
+        let observer = w.observer_parameter();
+        let signal = signals::signal(w, &code!(Fault(kind)));
+        let body = code!(#signal let fault = #support::fault(kind, #EVENT, #machine, self.#leaves()); #response);
+        Function::generic(
+            code!(&mut self, kind: #runtime::FaultKind, #EVENT: #option<#event>, #context #observer), body).inlining(Inlining::Cold)
+    })
 }
 
 fn fault_hook(w: &Writer) -> Ident {

@@ -47,10 +47,10 @@ fn check_settled(w: &Writer) -> Ident {
         let needs = w.needs;
         let Names { option, outcome, .. } = w.names;
         let first_round = needs.has_always.then(|| {
-        let has_stopped = has_stopped(w);
-let always = w.invoke(&offers::dispatch(w, Family::Always), &code!());
-        code!(let first_round = if #has_stopped { #option::None } else { #option::Some(#always) };)
-    });
+            let has_stopped = has_stopped(w);
+            let always = w.invoke(&offers::dispatch(w, Family::Always), &code!());
+            code!(let first_round = if #has_stopped { #option::None } else { #option::Some(#always) };)
+        });
         let work = [
             needs.has_always.then(|| code!(first_round != #option::Some(#outcome::Ignored))),
             needs.raises.then(|| code!(!#CALL.raised.is_empty())),
@@ -78,14 +78,14 @@ fn conclude(w: &Writer) -> Ident {
     w.routine(ROOT, &["conclude"], move |w| {
         let Names { support, option, outcome, .. } = w.names;
         let (is_tick, settle) = w.needs.settles().then(|| {
-        let matched = w.needs.defers.then(|| code!(outcome != #outcome::Ignored,));
-        let (parameter, argument) = first_round_passed(w);
-let settle = w.invoke(&settle(w), &code!(#matched #argument));
-        (code!(is_tick: bool, #parameter), code! {
-            let settled = #settle;
-            let outcome = if is_tick { #support::merge(outcome, settled) } else { outcome };
-        })
-    }).unzip();
+            let matched = w.needs.defers.then(|| code!(outcome != #outcome::Ignored,));
+            let (parameter, argument) = first_round_passed(w);
+            let settle = w.invoke(&settle(w), &code!(#matched #argument));
+            (code!(is_tick: bool, #parameter), code! {
+                let settled = #settle;
+                let outcome = if is_tick { #support::merge(outcome, settled) } else { outcome };
+            })
+        }).unzip();
         let fault = faults::fault(w);
         let context = w.context_argument();
         let body = code! {
@@ -109,52 +109,52 @@ let settle = w.invoke(&settle(w), &code!(#matched #argument));
 
 fn settle(w: &Writer) -> Ident {
     w.routine(ROOT, &["settle"], move |w| {
-    let needs = w.needs;
-let Names { support, option, outcome, .. } = w.names;
-    let always = needs.has_always.then(|| {
-        let always = w.invoke(&offers::dispatch(w, Family::Always), &code!());
-        code!((match first_round.take() { #option::Some(outcome) => outcome, #option::None => #always }))
-    });
-    let done = (!needs.awaited.is_empty()).then(|| {
-        let waiting = call::raised_count(w);
-let dispatch = w.invoke(&offers::dispatch(w, Family::Done), &code!(#DONE,));
-        code!(if let #option::Some(#DONE) = #CALL.done.pop(#waiting) { if #CALL.is_exhausted() { break; } #dispatch } else)
-    });
-    let raised = needs.raises.then(|| {
-        let dispatch = offer_queued(w, &code!(#option::None));
-        code!(if let #option::Some(#EVENT) = #CALL.raised.pop() { if #CALL.is_exhausted() { break; } #dispatch } else)
-    });
-    let idle = if needs.defers { offer_kept(w) } else { code!(break) };
-    let (stirred, stir) =
-        needs.defers.then(|| (code!(mut is_stirred: bool,), code!(is_stirred = true;))).unzip();
-    let step = if needs.has_steps() {
-        let mut next = code!(#done #raised { #idle });
-        if let Some(always) = always {
-            next = code!(match #always { #outcome::Ignored => #next, outcome => outcome });
-        }
-        code! {
-            let outcome = #next;
-            if outcome != #outcome::Ignored {
-                #CALL.steps = #CALL.steps.wrapping_add(1);
-                settled = #support::merge(settled, outcome);
-                #stir
+        let needs = w.needs;
+        let Names { support, option, outcome, .. } = w.names;
+        let always = needs.has_always.then(|| {
+            let always = w.invoke(&offers::dispatch(w, Family::Always), &code!());
+            code!((match first_round.take() { #option::Some(outcome) => outcome, #option::None => #always }))
+        });
+        let done = (!needs.awaited.is_empty()).then(|| {
+            let waiting = call::raised_count(w);
+            let dispatch = w.invoke(&offers::dispatch(w, Family::Done), &code!(#DONE,));
+            code!(if let #option::Some(#DONE) = #CALL.done.pop(#waiting) { if #CALL.is_exhausted() { break; } #dispatch } else)
+        });
+        let raised = needs.raises.then(|| {
+            let dispatch = offer_queued(w, &code!(#option::None));
+            code!(if let #option::Some(#EVENT) = #CALL.raised.pop() { if #CALL.is_exhausted() { break; } #dispatch } else)
+        });
+        let idle = if needs.defers { offer_kept(w) } else { code!(break) };
+        let (stirred, stir) =
+            needs.defers.then(|| (code!(mut is_stirred: bool,), code!(is_stirred = true;))).unzip();
+        let step = if needs.has_steps() {
+            let mut next = code!(#done #raised { #idle });
+            if let Some(always) = always {
+                next = code!(match #always { #outcome::Ignored => #next, outcome => outcome });
             }
-        }
-    } else {
-        idle
-    };
-    // Nothing will offer them again, and whoever waits on a payload should learn that now.
-    let drop_kept = inspect::has_finished(w).filter(|_| needs.defers).into_iter();
-    let has_stopped = has_stopped(w);
-let first_round = first_round_passed(w).0;
-    let is_first = needs.has_always.then(|| code!(first_round.is_some() ||));
-    let body = code! {
-        let mut settled = #outcome::Handled;
-        while #is_first !(#has_stopped) { #step }
-        #(if #drop_kept { self.kept = #support::Ring::new(); })*
-        settled
-    };
-    w.method(&code!(#stirred #first_round), body).returning(outcome).inlined_if(folds_away(w)) })
+            code! {
+                let outcome = #next;
+                if outcome != #outcome::Ignored {
+                    #CALL.steps = #CALL.steps.wrapping_add(1);
+                    settled = #support::merge(settled, outcome);
+                    #stir
+                }
+            }
+        } else {
+            idle
+        };
+        // Nothing will offer them again, and whoever waits on a payload should learn that now.
+        let drop_kept = inspect::has_finished(w).filter(|_| needs.defers).into_iter();
+        let has_stopped = has_stopped(w);
+        let first_round = first_round_passed(w).0;
+        let is_first = needs.has_always.then(|| code!(first_round.is_some() ||));
+        let body = code! {
+            let mut settled = #outcome::Handled;
+            while #is_first !(#has_stopped) { #step }
+            #(if #drop_kept { self.kept = #support::Ring::new(); })*
+            settled
+        };
+        w.method(&code!(#stirred #first_round), body).returning(outcome).inlined_if(folds_away(w)) })
 }
 
 /// Without `always` the loop mostly folds away, and a `raise!` leads straight to its rule.

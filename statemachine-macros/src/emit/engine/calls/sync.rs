@@ -83,8 +83,8 @@ fn sync_frames(w: &Writer, owner: StateId) -> TokenStream {
 /// Trades a level of the stack with the active children, and tells whether there is such a level.
 fn swap_level(w: &Writer, owner: StateId) -> Ident {
     w.routine(owner, &["swap_level_of", w.names.snake(owner)], move |w| {
-    let borrow = w.borrow_stack(owner);
-    let body = code!(#borrow if level < #STACK.len() { #STACK.swap(level, #ACTIVE); } level <= #STACK.len());
-    Function::plain(code!(&mut self, level: usize), body).returning(&code!(bool))
-})
+        let borrow = w.borrow_stack(owner);
+        let body = code!(#borrow if level < #STACK.len() { #STACK.swap(level, #ACTIVE); } level <= #STACK.len());
+        Function::plain(code!(&mut self, level: usize), body).returning(&code!(bool))
+    })
 }

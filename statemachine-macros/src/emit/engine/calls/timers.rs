@@ -123,32 +123,32 @@ pub fn has_timers(w: &Writer) -> bool {
 
 pub fn next_timer(w: &Writer) -> Ident {
     w.routine(ROOT, &["next_timer"], move |w| {
-let Names { support, option, time, .. } = w.names;
-    let timers = w.graph.rule_ids().filter_map(|id| {
-        let state = w.graph[id].state;
-        let clock = match w.graph[id].trigger {
-            Trigger::After(_) => Slot::Clock,
-            Trigger::Every(_) => Slot::Period(id),
-            _ => return None,
+        let Names { support, option, time, .. } = w.names;
+        let timers = w.graph.rule_ids().filter_map(|id| {
+            let state = w.graph[id].state;
+            let clock = match w.graph[id].trigger {
+                Trigger::After(_) => Slot::Clock,
+                Trigger::Every(_) => Slot::Period(id),
+                _ => return None,
+            };
+            let timer = Some(Slot::Timer(id)).filter(|&timer| w.layout.has(state, timer));
+            let parts: Vec<_> = [clock].into_iter().chain(timer).map(|slot| w.slot_part(state, slot)).collect();
+            let pattern = w.core_pattern(&parts);
+            let delay = delay_of(w, id);
+            let clock = w.names.slot(clock);
+            let timer = timer.map(|timer| w.names.slot(timer)).into_iter();
+            Some(code!(match self { #pattern #(if #timer.is_waiting())* => #clock.until(#delay), _ => #option::None }))
+        });
+        let mounts = w.graph.state_ids().filter_map(|state| mounts::next_mounted_timer(w, state));
+        let candidates = timers.chain(mounts);
+        let finished = inspect::has_finished(w).into_iter();
+        let context = w.context_parameter();
+        let body = code! {
+            let next = #option::None;
+            #(if #finished { return next; })*
+            #(let next = #support::sooner(next, #candidates);)*
+            next
         };
-        let timer = Some(Slot::Timer(id)).filter(|&timer| w.layout.has(state, timer));
-        let parts: Vec<_> = [clock].into_iter().chain(timer).map(|slot| w.slot_part(state, slot)).collect();
-        let pattern = w.core_pattern(&parts);
-let delay = delay_of(w, id);
-        let clock = w.names.slot(clock);
-let timer = timer.map(|timer| w.names.slot(timer)).into_iter();
-        Some(code!(match self { #pattern #(if #timer.is_waiting())* => #clock.until(#delay), _ => #option::None }))
-    });
-    let mounts = w.graph.state_ids().filter_map(|state| mounts::next_mounted_timer(w, state));
-    let candidates = timers.chain(mounts);
-let finished = inspect::has_finished(w).into_iter();
-let context = w.context_parameter();
-    let body = code! {
-        let next = #option::None;
-        #(if #finished { return next; })*
-        #(let next = #support::sooner(next, #candidates);)*
-        next
-    };
-    Function::generic(code!(&self, #context), body).returning(&code!(#option<#time>))
-})
+        Function::generic(code!(&self, #context), body).returning(&code!(#option<#time>))
+    })
 }

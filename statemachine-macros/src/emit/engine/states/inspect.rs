@@ -66,10 +66,12 @@ fn is_done(w: &Writer, state: StateId) -> TokenStream {
     }
 }
 
-/// Begins a call on the machine. Only a panic that unwinds can leave a cell vacant between two calls.
+/// Begins a call on the machine. Only a panic that unwinds can leave a cell vacant, or a state
+/// without the machine that it runs.
 pub fn refuse_if_vacant(w: &Writer) -> Option<TokenStream> {
     let this = &w.this;
-    let check = w.layout.cells[ROOT_CELL.0].can_be_vacant.then(|| vacancy_check(w))?;
+    let check = (w.layout.cells[ROOT_CELL.0].can_be_vacant || w.needs.has_mounts)
+        .then(|| vacancy_check(w))?;
     Some(code!(#this.core.#check();))
 }
 
@@ -92,10 +94,14 @@ fn vacancy_check(w: &Writer) -> Ident {
             .collect();
         let support = &w.names.support;
         let machine = w.names.machine();
-        let body = code! {
-            #[cfg(panic = "unwind")]
-            if let #(#patterns)|* = self.active { #support::vacant(#machine) }
-        };
+        let mut tests = Vec::from_iter(
+            (!patterns.is_empty()).then(|| code!(::core::matches!(self.active, #(#patterns)|*))),
+        );
+        for state in w.graph.state_ids().filter(|&state| w.graph[state].mount.is_some()) {
+            let pattern = w.core_pattern(&[w.slot_part(state, Slot::Mounted)]);
+            tests.push(code!(::core::matches!(self, #pattern if !#MOUNTED.is_running())));
+        }
+        let body = code!(#[cfg(panic = "unwind")] if #(#tests)||* { #support::vacant(#machine) });
         Function::plain(code!(&self), body)
     })
 }

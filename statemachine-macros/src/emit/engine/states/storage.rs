@@ -1,6 +1,6 @@
 //! The private types that a machine is made of.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
 
 use super::history;
@@ -8,26 +8,38 @@ use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
 use crate::emit::writing::locals::RECORDS;
 use crate::emit::writing::names::{Names, at, number};
+use crate::plan::generics::Parameters;
 use crate::plan::layout::{CellId, Slot};
-use crate::resolve::graph::{Effect, GenericKind, ROOT, StateId};
+use crate::resolve::graph::{Effect, Events, GenericKind, ROOT, StateId};
 use crate::tokens;
 
 /// The derives that work field by field, and so have to reach the private types too.
 const STRUCTURAL_DERIVES: [&str; 8] =
     ["Clone", "Copy", "Debug", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 
-/// `ty`, as the type of a field that holds what is stored in `state` and inside it.
+/// The type `name` with the parameters `set`, in a field that holds what is stored in `state` and inside it.
 ///
-/// A derive asks its trait of each associated type, such as `I::Item`, that it sees in a field.
-pub fn holding(w: &Writer, ty: &TokenStream, state: StateId) -> TokenStream {
-    let projections = w.plan.generics.projections.iter();
-    let seen = projections.filter(|(owner, _)| w.graph.covers(state, *owner));
+/// A derive asks its trait of each associated type, such as `I::Item`, that it sees in a field. They are
+/// shown to it in the argument `I`, which is invariant already.
+pub fn holding(w: &Writer, name: &Ident, set: &Parameters, state: StateId) -> TokenStream {
+    let generics = &w.plan.generics;
+    let seen = generics.projections.iter().filter(|(owner, _)| w.graph.covers(state, *owner));
     let seen: Vec<TokenStream> = seen.map(|(_, ty)| tokens::stream(ty)).collect();
-    if seen.is_empty() || structural_derives(w).is_empty() {
-        return ty.clone();
+    let carrier = set.iter().find(|index| generics.projected.contains(index));
+    if seen.is_empty() || carrier.is_none() || structural_derives(w).is_empty() {
+        let arguments = w.arguments(set);
+        return code!(#name #arguments);
     }
     let support = &w.names.support;
-    code!(#support::Holding<#ty, (#(#support::Mention<#seen>,)*)>)
+    let arguments = set.iter().map(|index| {
+        let argument = &w.graph.generics.parameters[*index].argument;
+        if Some(index) == carrier {
+            code!(#support::Holding<#argument, (#(#support::Mention<#seen>,)*)>)
+        } else {
+            argument.clone()
+        }
+    });
+    code!(#name<#(#arguments),*>)
 }
 
 pub fn structural_derives(w: &Writer) -> TokenStream {
@@ -63,7 +75,12 @@ fn core_struct(w: &Writer, derives: &TokenStream) -> TokenStream {
     let Declared { parameters, bounds } = w.declare(&generics.machine);
     let fields = fields(w, ROOT);
     let records = w.names.hidden("Records");
-    let event = w.event_type();
+    let event = match w.graph.events {
+        Some(Events::Declared { .. }) => {
+            holding(w, &w.names.public("Event"), &generics.events, ROOT)
+        }
+        _ => w.event_type(),
+    };
     let queue = number(w.graph.queue);
     let records = w.layout.has_records().then(|| code!(#RECORDS: #records,));
     // A derive that the events lack is then reported at the `defer` that makes it necessary.
@@ -96,22 +113,22 @@ fn cell_enum(w: &Writer, id: CellId, derives: &TokenStream) -> TokenStream {
 
 /// The children come first, so that they are dropped before the data of the state around them.
 fn fields(w: &Writer, state: StateId) -> TokenStream {
-    let cells = w
-        .layout
-        .cells_in(w.graph, state)
-        .into_iter()
-        .map(|cell| (w.cell_field(cell), w.cell_type(cell)));
-    let slots = w
-        .layout
-        .slots(state)
-        .iter()
-        .rev()
-        .map(|&slot| (w.names.slot(slot), slot_type(w, state, slot)));
-    let fields = cells.chain(slots).enumerate().map(|(index, (name, ty))| {
-        let ty = if index == 0 { holding(w, &ty, state) } else { ty };
-        code!(#name: #ty,)
-    });
-    fields.collect()
+    let generics = &w.plan.generics;
+    let mut fields = TokenStream::new();
+    for cell in w.layout.cells_in(w.graph, state) {
+        let name = w.cell_field(cell);
+        let ty = holding(w, w.names.cell(cell), &generics.cells[cell.0], state);
+        fields.extend(code!(#name: #ty,));
+    }
+    for &slot in w.layout.slots(state).iter().rev() {
+        let name = w.names.slot(slot);
+        let ty = match slot {
+            Slot::Data => holding(w, &w.data_name(state), &generics.data[state.0], state),
+            _ => slot_type(w, state, slot),
+        };
+        fields.extend(code!(#name: #ty,));
+    }
+    fields
 }
 
 pub fn slot_type(w: &Writer, id: StateId, slot: Slot) -> TokenStream {

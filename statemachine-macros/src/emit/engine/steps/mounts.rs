@@ -68,33 +68,33 @@ pub fn mounted_duty(w: &Writer, kind: HookKind, state: StateId) -> TokenStream {
 
 fn start_mounted(w: &Writer, state: StateId) -> Ident {
     w.routine(state, &["start_mounted_in", w.names.snake(state)], move |w| {
-    let Some(mount) = &w.graph[state].mount else { return w.method(&code!(), code!()) };
-    let support = &w.names.support;
-let span = mount_span(w, state);
-    let queries = user_code::queries(w, &Vec::from_iter(&mount.arguments));
-    let arguments = mount.arguments.iter().map(|argument| user_code::value(w, argument, None, None));
-    let ty = tokens::stream(&mount.ty);
-let holes = mount.arguments.iter().map(|_| code!(_));
-    let signature =
-        quote_spanned!(span=> #support::Signature::<#ty, (#(#holes,)*), _>::UNKNOWN.inferred());
-    let [mounted, call] = [MOUNTED.at(span), CALL.at(span)];
-let start = quote_spanned!(span=> carry(arguments).start(#mounted, &signature, #call.head_start, relay));
-    let start = call_mounted(w, state, &start);
-    let watch = after_touching_mounted(w, state);
-let note = call::note(w);
-    w.method(
-        &code!(),
-        code! {
-            #queries
-            let signature = { use #support::NoSignature as _; #signature };
-            let arguments = signature.arguments((#(#arguments,)*));
-            let outcome = #start;
-            #CALL.trouble.watch(outcome);
-            #watch
-            #note
-        },
-    )
-})
+        let Some(mount) = &w.graph[state].mount else { return w.method(&code!(), code!()) };
+        let support = &w.names.support;
+        let span = mount_span(w, state);
+        let queries = user_code::queries(w, &Vec::from_iter(&mount.arguments));
+        let arguments = mount.arguments.iter().map(|argument| user_code::value(w, argument, None, None));
+        let ty = tokens::stream(&mount.ty);
+        let holes = mount.arguments.iter().map(|_| code!(_));
+        let signature =
+            quote_spanned!(span=> #support::Signature::<#ty, (#(#holes,)*), _>::UNKNOWN.inferred());
+        let [mounted, call] = [MOUNTED.at(span), CALL.at(span)];
+        let start = quote_spanned!(span=> carry(arguments).start(#mounted, &signature, #call.head_start, relay));
+        let start = call_mounted(w, state, &start);
+        let watch = after_touching_mounted(w, state);
+        let note = call::note(w);
+        w.method(
+            &code!(),
+            code! {
+                #queries
+                let signature = { use #support::NoSignature as _; #signature };
+                let arguments = signature.arguments((#(#arguments,)*));
+                let outcome = #start;
+                #CALL.trouble.watch(outcome);
+                #watch
+                #note
+            },
+        )
+    })
 }
 
 pub fn tick_mounted(w: &Writer, state: StateId) -> Option<TokenStream> {
