@@ -369,3 +369,17 @@ fn a_fragment_keeps_its_precedence_and_cfg_removes_a_rule() {
         ]
     );
 }
+
+#[test]
+fn every_rule_branch_and_initial_has_an_id_that_leads_back_to_it() {
+    let description = Everything::DESCRIPTION;
+    let mut ids = std::collections::HashSet::new();
+    for node in description.nodes() {
+        for rule in node.initial().into_iter().chain(node.rules()) {
+            assert!(ids.insert(rule.id()), "{rule:?} has the id of another");
+            let (owner, found) = description.rule(rule.id()).unwrap();
+            assert_eq!((owner, words(found)), (node, words(rule)));
+        }
+    }
+    assert!(ids.len() > 10);
+}

@@ -3,7 +3,7 @@
 use core::fmt::{Debug, Display};
 use core::hash::Hash;
 
-use crate::__private::{Clock, Direction};
+use crate::__private::{Bits, Clock, Direction, Launch, Lifecycle};
 use crate::signals::Observer;
 use crate::{Outcome, Time};
 
@@ -20,25 +20,9 @@ pub trait State: Copy + Ord + Hash + Debug + Display + 'static {
 }
 
 /// What identifies a state: any [`State`], or the handle of one that was added at run time.
-pub trait StateKey: Copy + Eq + Hash + Debug + Display + 'static {
-    /// Lets a signal cross into a machine that does not know this type.
-    #[doc(hidden)]
-    fn __to_bits(self) -> u64;
+pub trait StateKey: Copy + Eq + Hash + Debug + Display + 'static + Bits {}
 
-    #[doc(hidden)]
-    fn __from_bits(bits: u64) -> Self;
-}
-
-#[allow(clippy::cast_possible_truncation)]
-impl<S: State> StateKey for S {
-    fn __to_bits(self) -> u64 {
-        crate::__private::index_of(self) as u64
-    }
-
-    fn __from_bits(bits: u64) -> Self {
-        S::ALL[bits as usize]
-    }
-}
+impl<S: State> StateKey for S {}
 
 /// What can be asked of a machine without its context.
 pub trait Inspect {
@@ -66,7 +50,7 @@ pub trait Inspect {
     label = "cannot run on `{Cx}`",
     note = "a mounted machine gets the context of the machine around it; `runs Machine with cx.part` lends it another"
 )]
-pub trait Machine<Cx: ?Sized = ()>: Inspect + Sized {
+pub trait Machine<Cx: ?Sized = ()>: Inspect + Sized + Lifecycle<Cx> {
     /// Advances time by `dt`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn tick(&mut self, dt: Self::Time, cx: &mut Cx) -> Outcome {
@@ -141,39 +125,6 @@ pub trait Machine<Cx: ?Sized = ()>: Inspect + Sized {
         next.__sync(Some(self), Direction::Enter, cx, observer);
         self.clone_from(authority);
     }
-
-    /// Runs every `exit` hook, in a tick of `dt`. Only dropping or `__start_anew` may follow.
-    #[doc(hidden)]
-    fn __exit_all(
-        &mut self,
-        dt: Self::Time,
-        cx: &mut Cx,
-        observer: &mut impl Observer<Self::State>,
-    );
-
-    /// The second half of a restart, which may get another context than the first.
-    #[doc(hidden)]
-    fn __start_anew(&mut self, cx: &mut Cx, observer: &mut impl Observer<Self::State>);
-
-    /// Runs the `suspend` hooks of a mounted machine.
-    #[doc(hidden)]
-    fn __suspend(&mut self, cx: &mut Cx, observer: &mut impl Observer<Self::State>);
-
-    /// Runs the `resume` hooks of a mounted machine.
-    #[doc(hidden)]
-    fn __resume(&mut self, cx: &mut Cx, observer: &mut impl Observer<Self::State>) -> Outcome;
-
-    /// Runs the hooks of the states that `other` is not in. Only a machine that is `Clone` has it.
-    #[doc(hidden)]
-    #[inline]
-    fn __sync(
-        &mut self,
-        _other: Option<&mut Self>,
-        _: Direction,
-        _: &mut Cx,
-        _: &mut impl Observer<Self::State>,
-    ) {
-    }
 }
 
 /// A machine that starts from `Args`: a tuple of its own `data` that have no default.
@@ -182,7 +133,7 @@ pub trait Machine<Cx: ?Sized = ()>: Inspect + Sized {
     label = "cannot start from `{Args}`",
     note = "a machine takes one argument for each of its own `data` that has no default, as in `runs Machine(a, b)`"
 )]
-pub trait Start<Args = (), Cx: ?Sized = ()>: Machine<Cx> {
+pub trait Start<Args = (), Cx: ?Sized = ()>: Machine<Cx> + Launch<Args, Cx> {
     /// Enters the initial states.
     #[inline]
     fn start(args: Args, cx: &mut Cx) -> Self {
@@ -194,15 +145,6 @@ pub trait Start<Args = (), Cx: ?Sized = ()>: Machine<Cx> {
     fn start_observed(args: Args, cx: &mut Cx, observer: &mut impl Observer<Self::State>) -> Self {
         Self::__start(args, Clock::ZERO, cx, observer).0
     }
-
-    /// Starts with the clocks at `head_start`, and tells whether that faulted.
-    #[doc(hidden)]
-    fn __start(
-        args: Args,
-        head_start: Clock<Self::Time>,
-        cx: &mut Cx,
-        observer: &mut impl Observer<Self::State>,
-    ) -> (Self, Outcome);
 }
 
 /// A machine that takes events of type `Event`.

@@ -62,7 +62,7 @@ impl Values {
                     fields.push((name.tree.to_string(), Self::of(value)));
                 }
                 _ if is_past_rest => {
-                    fields.push((format!("-{}", parts.len() - index), Self::of(part)))
+                    fields.push((format!("-{}", parts.len() - index), Self::of(part)));
                 }
                 _ => fields.push((index.to_string(), Self::of(part))),
             }
@@ -114,7 +114,7 @@ fn is_covered<'v>(wanted: &[&'v Values], mut pending: Vec<Vec<&'v Values>>) -> b
     while let Some(mut row) = pending.pop() {
         match row.pop() {
             Some(Values::Either(all)) => {
-                pending.extend(all.iter().map(|one| [&row[..], &[one]].concat()))
+                pending.extend(all.iter().map(|one| [&row[..], &[one]].concat()));
             }
             Some(head) => rows.push((head, row)),
             None => {}

@@ -42,7 +42,7 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream 
     let quiet = options.has_errors.then(|| code!(#[allow(unused, nonstandard_style)]));
 
     let mut items = surface::items(w);
-    items.extend(devices::device_impl(w));
+    items.extend(devices::items(w));
     items.extend(options.is_for_tests.then(|| testing::start_in_impl(w)));
     items.extend(typestates::items(w));
     // It has the routines that all the above have asked for.

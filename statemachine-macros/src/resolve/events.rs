@@ -119,7 +119,7 @@ impl EventType {
                         .is_some_and(|payload| payload.delimiter() == Delimiter::Parenthesis);
                 }
                 Shape::Variant { name, payload: None } if is_in_capitals(name) => {
-                    has_capitals = true
+                    has_capitals = true;
                 }
                 Shape::Variant { .. } => self.is_enum = true,
                 Shape::Value(pattern) if fits_no_enum(pattern) => self.path = None,

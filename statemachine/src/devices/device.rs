@@ -1,7 +1,7 @@
 use core::fmt::{self, Display, Write};
 
 use super::{Error, Input, MAX_LINE, Options, Refusal, spelling};
-use crate::__private::devices::{Halt, Request, Turn, place, watching_faults};
+use crate::__private::devices::{Converse, Halt, Request, Turn, place, watching_faults};
 use crate::signals::Observer;
 use crate::{Machine, Outcome};
 
@@ -14,7 +14,7 @@ use crate::{Machine, Outcome};
     label = "not such a device",
     note = "a machine becomes a device by the setting `device;`"
 )]
-pub trait Device<Cx: ?Sized = ()>: Machine<Cx> {
+pub trait Device<Cx: ?Sized = ()>: Machine<Cx> + Converse<Cx> {
     /// The type after `device ->`, or `()`.
     type Output;
 
@@ -106,17 +106,6 @@ pub trait Device<Cx: ?Sized = ()>: Machine<Cx> {
     {
         self.into()
     }
-
-    /// The name of the active leaf that has the word.
-    #[doc(hidden)]
-    fn __speaker(&self) -> &'static str;
-
-    /// Deals with one request, in the active states.
-    #[doc(hidden)]
-    fn __converse(
-        turn: Turn<'_, '_, Self, Cx, Self::Time>,
-        observer: &mut impl Observer<Self::State>,
-    ) -> Result<Outcome, Halt>;
 }
 
 /// What `show(out)` writes to, with `write!` and `writeln!`.

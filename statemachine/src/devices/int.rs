@@ -10,31 +10,30 @@ use super::{Ask, Input, Options, Refusal};
 pub struct Int<L>(pub L);
 
 /// The types that an [`Int`] can have: the integers of up to 64 bits.
-pub trait Integer: Copy + TryFrom<i128> + Sealed {
-    #[doc(hidden)]
+pub trait Integer: Copy + TryFrom<i128> + Widen {}
+
+pub trait Widen {
     const __RANGE: (i128, i128);
 
-    #[doc(hidden)]
     fn __widen(self) -> i128;
 }
 
 /// The ranges that an [`Int`] takes: all of Rust's, over an [`Integer`].
-pub trait Limits: Sealed {
+pub trait Limits: Ends {
     /// The type of the number.
     type Value: Integer;
+}
 
-    #[doc(hidden)]
+pub trait Ends {
     fn __inclusive(self) -> (Option<i128>, Option<i128>);
 }
 
-pub trait Sealed {}
-
 macro_rules! integers {
     ($($integer:ty),*) => {$(
-        impl Sealed for $integer {}
+        impl Integer for $integer {}
 
         #[allow(clippy::cast_lossless)]
-        impl Integer for $integer {
+        impl Widen for $integer {
             const __RANGE: (i128, i128) = (Self::MIN as i128, Self::MAX as i128);
 
             fn __widen(self) -> i128 {
@@ -48,11 +47,11 @@ integers!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize);
 
 macro_rules! limits {
     ($($range:ident: |$own:ident| $inclusive:expr;)*) => {$(
-        impl<T> Sealed for $range<T> {}
-
         impl<T: Integer> Limits for $range<T> {
             type Value = T;
+        }
 
+        impl<T: Integer> Ends for $range<T> {
             fn __inclusive(self) -> (Option<i128>, Option<i128>) {
                 let $own = self;
                 $inclusive
@@ -73,11 +72,11 @@ limits! {
     };
 }
 
-impl Sealed for RangeFull {}
-
 impl Limits for RangeFull {
     type Value = i64;
+}
 
+impl Ends for RangeFull {
     fn __inclusive(self) -> (Option<i128>, Option<i128>) {
         (None, None)
     }

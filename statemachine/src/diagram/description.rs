@@ -1,26 +1,11 @@
 //! The states and conduits of a machine, read from the strings that the macro writes.
-//!
-//! There is one string for each node: the machine, its states in written order, and its conduits.
-//! The first line has the columns of [`Column`], divided by tabs, and each further line is a
-//! [`Rule`]. Nodes refer to each other by position. Empty columns at the end are left out.
 
 use core::fmt::{self, Debug, Formatter};
 use core::marker::PhantomData;
 
-use super::{GoalKind, Rule};
+use super::format::{self, NodeColumn as Column};
+use super::{GoalKind, Rule, RuleId};
 use crate::State;
-
-#[derive(Clone, Copy)]
-enum Column {
-    Kind,
-    Name,
-    Parent,
-    Children,
-    /// `H` and `D`, if its shallow and its deep history are a goal somewhere.
-    Histories,
-    Mounted,
-    Condition,
-}
 
 /// The graph of a machine whose states are `S`. It comes from [`Describe`](super::Describe).
 #[derive(Clone, Copy, Debug)]
@@ -53,14 +38,19 @@ pub enum NodeKind {
 }
 
 /// What generated code makes its constant with.
+///
+/// # Panics
+/// At compile time, if the macro has written other `columns` than are read here.
 #[must_use]
-pub const fn description<S>(records: &'static [&'static str]) -> Description<S> {
+pub const fn description<S>(
+    columns: [&[&str]; 2],
+    records: &'static [&'static str],
+) -> Description<S> {
+    assert!(
+        format::is_spelt(columns),
+        "the macro and the runtime disagree on the columns of a description"
+    );
     Description { records, states: PhantomData }
-}
-
-/// The column at `index` of `line`, unless it is empty.
-pub(super) fn column(line: &'static str, index: usize) -> Option<&'static str> {
-    line.split('\t').nth(index).filter(|text| !text.is_empty())
 }
 
 impl<S: State> Description<S> {
@@ -81,6 +71,13 @@ impl<S: State> Description<S> {
         (0..self.records.len()).map(move |index| Node { description: self, index })
     }
 
+    /// The rule that has `id`, with the node that it is written in.
+    #[must_use]
+    pub fn rule(self, id: RuleId) -> Option<(Node<S>, Rule<S>)> {
+        self.nodes()
+            .find_map(|node| Some((node, node.initial_and_rules().find(|rule| rule.id() == id)?)))
+    }
+
     pub(super) fn numbered(self, number: &str) -> Option<Node<S>> {
         number.parse().ok().map(|index| Node { description: self, index })
     }
@@ -96,13 +93,7 @@ impl<S: State> Node<S> {
     /// What it is.
     #[must_use]
     pub fn kind(self) -> NodeKind {
-        match self.column(Column::Kind) {
-            Some("compound") => NodeKind::Compound,
-            Some("parallel") => NodeKind::Parallel,
-            Some("final") => NodeKind::Final,
-            Some("conduit") => NodeKind::Conduit,
-            _ => NodeKind::Leaf,
-        }
+        format::kind(self.lines().next().unwrap_or_default())
     }
 
     /// The state that it is; `None` for the machine and for a conduit.
@@ -159,7 +150,7 @@ impl<S: State> Node<S> {
     }
 
     fn column(self, which: Column) -> Option<&'static str> {
-        column(self.lines().next()?, which as usize)
+        which.of(self.lines().next()?)
     }
 
     fn initial_and_rules(self) -> impl Iterator<Item = Rule<S>> {

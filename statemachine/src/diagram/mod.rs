@@ -23,13 +23,14 @@ mod arrow;
 pub(crate) mod description;
 mod dot;
 mod drawing;
+mod format;
 mod mermaid;
 mod rule;
 
 use core::fmt::{self, Display, Formatter};
 
 pub use description::{Description, Node, NodeKind};
-pub use rule::{Effect, Goal, GoalKind, Rule};
+pub use rule::{Effect, Goal, GoalKind, Rule, RuleId};
 
 use crate::{Inspect, State};
 

@@ -2,19 +2,13 @@
 
 use core::fmt::{self, Debug, Formatter};
 
-use super::description::{Description, Node, column};
+use super::description::{Description, Node};
+use super::format::{self, RuleColumn as Column};
 use crate::State;
 
-#[derive(Clone, Copy)]
-enum Column {
-    Effect,
-    Trigger,
-    Guard,
-    Target,
-    /// For each goal: `?` if it follows an `else`, `H` or `D` for a history, and its node's position.
-    Goals,
-    WayBack,
-}
+/// Tells a [`Rule`] from the others of its machine. An edit of the definition may change it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RuleId(u32);
 
 /// A rule, a conduit's branch, or an `initial`.
 ///
@@ -68,6 +62,12 @@ pub enum GoalKind {
 }
 
 impl<S: State> Rule<S> {
+    /// Its id, by which [`Description::rule`] finds it again.
+    #[must_use]
+    pub fn id(self) -> RuleId {
+        RuleId(self.column(Column::Id).and_then(|id| id.parse().ok()).unwrap_or_default())
+    }
+
     /// What comes before the guard, such as `on Hit { damage }`, `after 5s` or `when cx.hp == 0`.
     ///
     /// For a conduit's branch it is `else`, or empty if the branch has a guard.
@@ -91,16 +91,7 @@ impl<S: State> Rule<S> {
     /// What it does.
     #[must_use]
     pub fn effect(self) -> Effect {
-        match self.column(Column::Effect) {
-            Some("go") => Effect::Go,
-            Some("reenter") => Effect::Reenter,
-            Some("push") => Effect::Push,
-            Some("pop") => Effect::Pop,
-            Some("revert") => Effect::Revert,
-            Some("defer") => Effect::Defer,
-            Some("forward") => Effect::Forward,
-            _ => Effect::Stay,
-        }
+        format::effect(self.line)
     }
 
     /// Each state or conduit that its target names, in written order.
@@ -121,7 +112,7 @@ impl<S: State> Rule<S> {
     }
 
     fn column(self, which: Column) -> Option<&'static str> {
-        column(self.line, which as usize)
+        which.of(self.line)
     }
 }
 

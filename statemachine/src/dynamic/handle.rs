@@ -1,5 +1,6 @@
 use core::fmt;
 
+use crate::__private::Bits;
 use crate::StateKey;
 
 /// Identifies a state of one [`StateSet`](super::StateSet), and of the machine that starts from it.
@@ -19,8 +20,10 @@ impl fmt::Display for Handle {
     }
 }
 
+impl StateKey for Handle {}
+
 #[allow(clippy::cast_possible_truncation)]
-impl StateKey for Handle {
+impl Bits for Handle {
     fn __to_bits(self) -> u64 {
         (u64::from(self.owner) << 48) | (u64::from(self.slot) << 32) | u64::from(self.generation)
     }

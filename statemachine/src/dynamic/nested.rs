@@ -54,8 +54,9 @@ impl<M: Start<Args, Cx>, Args: Clone, Cx: ?Sized> Behaviour<Cx, M::Time> for Nes
 }
 
 /// A [`Nested`] of any machine, as [`Behaviour::runs`] returns it. No other type can implement it.
-pub trait AnyNested<Cx: ?Sized = (), T: Time = f32>: Sealed {
-    #[doc(hidden)]
+pub trait AnyNested<Cx: ?Sized = (), T: Time = f32>: Sealed<Cx, T> {}
+
+pub trait Sealed<Cx: ?Sized, T: Time> {
     fn __start(
         &mut self,
         head_start: Clock<T>,
@@ -64,7 +65,6 @@ pub trait AnyNested<Cx: ?Sized = (), T: Time = f32>: Sealed {
         observer: &mut dyn Observer<Handle>,
     ) -> Outcome;
 
-    #[doc(hidden)]
     fn __tick(
         &mut self,
         dt: T,
@@ -73,13 +73,10 @@ pub trait AnyNested<Cx: ?Sized = (), T: Time = f32>: Sealed {
         observer: &mut dyn Observer<Handle>,
     ) -> Outcome;
 
-    #[doc(hidden)]
     fn __stop(&mut self, dt: T, cx: &mut Cx, state: Handle, observer: &mut dyn Observer<Handle>);
 
-    #[doc(hidden)]
     fn __suspend(&mut self, cx: &mut Cx, state: Handle, observer: &mut dyn Observer<Handle>);
 
-    #[doc(hidden)]
     fn __resume(
         &mut self,
         cx: &mut Cx,
@@ -88,11 +85,9 @@ pub trait AnyNested<Cx: ?Sized = (), T: Time = f32>: Sealed {
     ) -> Outcome;
 }
 
-pub trait Sealed {}
+impl<M: Start<Args, Cx>, Args: Clone, Cx: ?Sized> AnyNested<Cx, M::Time> for Nested<M, Args> {}
 
-impl<M, Args> Sealed for Nested<M, Args> {}
-
-impl<M: Start<Args, Cx>, Args: Clone, Cx: ?Sized> AnyNested<Cx, M::Time> for Nested<M, Args> {
+impl<M: Start<Args, Cx>, Args: Clone, Cx: ?Sized> Sealed<Cx, M::Time> for Nested<M, Args> {
     fn __start(
         &mut self,
         head_start: Clock<M::Time>,

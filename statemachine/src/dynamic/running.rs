@@ -1,8 +1,7 @@
 //! Ticks and transitions, in the order of hooks and signals that a `state_machine!` has.
 
 use super::{Behaviour, DynamicMachine, Handle, Next, StateSet, View};
-use crate::__private::merge;
-use crate::__private::{Clock, is_step};
+use crate::__private::{Clock, Launch, Lifecycle, is_step, merge};
 use crate::signals::{Cause, Observer, Signal};
 use crate::{FaultKind, Inspect, Machine, Outcome, Start, Time};
 
@@ -111,7 +110,9 @@ impl<B: Behaviour<Cx, T> + ?Sized, Cx: ?Sized, T: Time> Machine<Cx> for DynamicM
         let view = View { directory: &self.states.directory, clock: self.clock };
         self.states.object(self.active).next_timer(cx, view)
     }
+}
 
+impl<B: Behaviour<Cx, T> + ?Sized, Cx: ?Sized, T: Time> Lifecycle<Cx> for DynamicMachine<B, T> {
     fn __exit_all(&mut self, dt: T, cx: &mut Cx, observer: &mut impl Observer<Handle>) {
         let (active, object) = (self.active, self.states.object_mut(self.active));
         if let Some(nested) = object.runs() {
@@ -147,6 +148,11 @@ impl<B: Behaviour<Cx, T> + ?Sized, Cx: ?Sized, T: Time> Machine<Cx> for DynamicM
 
 /// The arguments are those of [`DynamicMachine::start`], as in `runs Mind(states, 8)`.
 impl<B: Behaviour<Cx, T> + ?Sized, Cx: ?Sized, T: Time> Start<(StateSet<B>, u16), Cx>
+    for DynamicMachine<B, T>
+{
+}
+
+impl<B: Behaviour<Cx, T> + ?Sized, Cx: ?Sized, T: Time> Launch<(StateSet<B>, u16), Cx>
     for DynamicMachine<B, T>
 {
     fn __start(

@@ -13,7 +13,19 @@ use crate::devices::BoxedDevice;
 use crate::devices::boxed::Stacked;
 use crate::devices::{Ask, Device, Error, Input, Options, Out, Place, Refusal};
 use crate::signals::{Observer, Signal};
-use crate::{Fault, FaultKind, Outcome, Time};
+use crate::{Fault, FaultKind, Inspect, Outcome, Time};
+
+/// What this crate alone calls on a [`Device`].
+pub trait Converse<Cx: ?Sized>: Inspect + Sized {
+    /// The name of the active leaf that has the word.
+    fn __speaker(&self) -> &'static str;
+
+    /// Deals with one request, in the active states.
+    fn __converse(
+        turn: Turn<'_, '_, Self, Cx, Self::Time>,
+        observer: &mut impl Observer<Self::State>,
+    ) -> Result<Outcome, Halt>;
+}
 
 pub enum Request<'a> {
     Show(Out<'a>),

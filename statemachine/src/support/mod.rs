@@ -10,6 +10,7 @@
 
 mod clock;
 pub mod devices;
+mod inner_traits;
 mod last_delay;
 mod lookup;
 mod misfit;
@@ -25,6 +26,7 @@ mod start_in;
 mod trouble;
 
 pub use clock::{Clock, Timer, is_step, sooner};
+pub use inner_traits::{Bits, Launch, Lifecycle};
 pub use last_delay::{LastDelay, check_delay};
 pub use lookup::{
     Choose, Kind, NoConstant, NoVariant, Variant, lookup, matched_by, size_of_result,

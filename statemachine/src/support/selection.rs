@@ -29,7 +29,10 @@ impl Claim {
     #[inline]
     #[must_use]
     pub fn or(self, other: Self) -> Self {
-        if self as u8 >= other as u8 { self } else { other }
+        match (self, other) {
+            (Self::Chosen, _) | (_, Self::None) => self,
+            _ => other,
+        }
     }
 }
 
@@ -68,7 +71,16 @@ impl<Event> Sharer<'_, Event> {
 /// The weightier outcome.
 #[inline]
 pub fn merge(first: Outcome, second: Outcome) -> Outcome {
-    if first as u8 >= second as u8 { first } else { second }
+    let weight = |outcome| -> u8 {
+        match outcome {
+            Outcome::Ignored => 0,
+            Outcome::Deferred => 1,
+            Outcome::Handled => 2,
+            Outcome::Transitioned => 3,
+            Outcome::Faulted => 4,
+        }
+    };
+    if weight(first) >= weight(second) { first } else { second }
 }
 
 /// The domains of the transitions that one step has kept so far.

@@ -1,19 +1,19 @@
 //! The graph as text: the constant behind `Describe`, and the table in the machine's docs.
 //!
 //! The constant has one string for each state and conduit, which costs rustc next to nothing. The
-//! runtime's `diagram/description.rs` gives their format.
+//! runtime's `diagram/format.rs` gives their format, and checks the columns when the constant is evaluated.
 
 mod rows;
 mod table;
-
-use std::collections::HashSet;
 
 use proc_macro2::TokenStream;
 
 use super::writing::Writer;
 use super::writing::generics::Declared;
 use super::writing::names::Names;
-use crate::resolve::graph::{ConduitId, GoalKind, Graph, StateId, StateKind, Target, all_goals};
+use crate::resolve::graph::{
+    ConduitId, Goal, GoalKind, Graph, StateId, StateKind, Target, all_goals,
+};
 use crate::resolve::key;
 use crate::text;
 use rows::Row;
@@ -24,35 +24,49 @@ pub struct Node {
     name: String,
     parent: Option<StateId>,
     children: Vec<usize>,
+    histories: String,
     mounted: Option<String>,
     condition: Option<String>,
     rows: Vec<Row>,
 }
 
-impl Node {
-    fn record(&self, id: usize, histories: &HashSet<(usize, bool)>) -> String {
-        let children: Vec<String> = self.children.iter().map(usize::to_string).collect();
-        let histories: String = [false, true]
-            .into_iter()
-            .filter(|&is_deep| histories.contains(&(id, is_deep)))
-            .map(rows::history_mark)
-            .collect();
-        let header: [&str; 7] = [
-            self.kind,
-            &self.name,
-            &self.parent.map(|parent| parent.0.to_string()).unwrap_or_default(),
-            &children.join(" "),
-            &histories,
-            self.mounted.as_deref().unwrap_or_default(),
-            self.condition.as_deref().unwrap_or_default(),
-        ];
-        let mut lines = vec![header.join("\t")];
-        lines.extend(self.rows.iter().map(|row| {
-            let goals = row.goals.join(" ");
-            [row.effect, &row.trigger, &row.guard, &row.target, &goals, &row.way_back].join("\t")
-        }));
-        lines.iter().map(|line| line.trim_end_matches('\t')).collect::<Vec<_>>().join("\n")
+/// The name that the runtime has for a column, and what goes into it.
+type Column<T> = (&'static str, fn(&T) -> String);
+const NODE_COLUMNS: [Column<Node>; 7] = [
+    ("Kind", |node| node.kind.to_owned()),
+    ("Name", |node| node.name.clone()),
+    ("Parent", |node| node.parent.map(|parent| parent.0.to_string()).unwrap_or_default()),
+    ("Children", |node| Vec::from_iter(node.children.iter().map(usize::to_string)).join(" ")),
+    ("Histories", |node| node.histories.clone()),
+    ("Mounted", |node| node.mounted.clone().unwrap_or_default()),
+    ("Condition", |node| node.condition.clone().unwrap_or_default()),
+];
+const RULE_COLUMNS: [Column<Row>; 7] = [
+    ("Id", |row| row.id.map(|id| id.to_string()).unwrap_or_default()),
+    ("Effect", |row| row.effect.to_owned()),
+    ("Trigger", |row| row.trigger.clone()),
+    ("Guard", |row| row.guard.clone()),
+    ("Target", |row| row.target.clone()),
+    ("Goals", |row| row.goals.join(" ")),
+    ("WayBack", |row| row.way_back.clone()),
+];
+
+fn write_line<T>(record: &mut String, columns: &[Column<T>], subject: &T) {
+    for (_, text) in columns {
+        record.push_str(&text(subject));
+        record.push('\t');
     }
+    record.truncate(record.trim_end_matches('\t').len());
+}
+
+fn record(node: &Node) -> String {
+    let mut record = String::new();
+    write_line(&mut record, &NODE_COLUMNS, node);
+    for row in &node.rows {
+        record.push('\n');
+        write_line(&mut record, &RULE_COLUMNS, row);
+    }
+    record
 }
 
 /// The table for the machine's docs, and its impl of `Describe`.
@@ -61,12 +75,14 @@ pub fn table_and_impl(w: &Writer) -> (String, TokenStream) {
     let Names { runtime, support, state, .. } = w.names;
     let machine = w.machine_type();
     let Declared { parameters, bounds } = w.declare(&w.plan.generics.machine);
-    let histories = histories(w.graph);
-    let records = nodes.iter().enumerate().map(|(id, node)| node.record(id, &histories));
+    let records = nodes.iter().map(record);
+    let node_columns = NODE_COLUMNS.map(|(name, _)| name);
+    let rule_columns = RULE_COLUMNS.map(|(name, _)| name);
+    let columns = code!([&[#(#node_columns),*], &[#(#rule_columns),*]]);
     (
         table::markdown(&nodes),
         code!(impl #parameters #runtime::Describe for #machine #bounds {
-            const DESCRIPTION: #runtime::diagram::Description<#state> = #support::description(&[#(#records),*]);
+            const DESCRIPTION: #runtime::diagram::Description<#state> = #support::description(#columns, &[#(#records),*]);
         }),
     )
 }
@@ -82,6 +98,7 @@ fn nodes(graph: &Graph) -> Vec<Node> {
         name: key(&state.name),
         parent: state.parent,
         children: state.children.iter().map(|child| child.0).collect(),
+        histories: String::new(),
         mounted: state.mount.as_ref().map(|mount| text::of_type(&mount.ty)),
         condition: None,
         rows: rows::of_state(graph, state),
@@ -94,24 +111,44 @@ fn nodes(graph: &Graph) -> Vec<Node> {
             name: key(&conduit.name),
             parent: Some(conduit.state),
             children: Vec::new(),
+            histories: String::new(),
             mounted: None,
             condition: conduit.condition.as_ref().map(|condition| condition.text.clone()),
             rows: rows::of_conduit(graph, conduit),
         });
     }
+    mark_histories(graph, &mut nodes);
+    // A rule has the number of its `RuleId`. Branches and `initial` come after the rules.
+    let mut next = graph.rules.len()..;
+    for node in &mut nodes {
+        for row in &mut node.rows {
+            row.id = row.id.or_else(|| next.next());
+        }
+    }
     nodes
 }
 
-/// The states whose history is a goal somewhere, and whether it is the deep one.
-fn histories(graph: &Graph) -> HashSet<(usize, bool)> {
-    let branches = graph.conduits.iter().flat_map(|conduit| &conduit.branches);
-    let targets = (graph.rules.iter().filter_map(|rule| rule.target()))
-        .chain(branches.filter_map(|branch| branch.target.as_ref()));
-    let initials = graph.states.iter().map(|state| state.initial.as_slice());
-    (targets.map(Target::goals).chain(initials).flat_map(all_goals))
-        .filter_map(|goal| match goal.kind {
-            GoalKind::History { is_deep, .. } => Some((goal.state.0, is_deep)),
-            GoalKind::Enter(_) => None,
-        })
-        .collect()
+/// Marks the states whose history is a goal somewhere.
+fn mark_histories(graph: &Graph, nodes: &mut [Node]) {
+    let mut mark = |goals: &[Goal]| {
+        for goal in all_goals(goals) {
+            let GoalKind::History { is_deep, .. } = goal.kind else { continue };
+            let marks = &mut nodes[goal.state.0].histories;
+            if !marks.contains(rows::history_mark(is_deep)) {
+                marks
+                    .insert_str(if is_deep { marks.len() } else { 0 }, rows::history_mark(is_deep));
+            }
+        }
+    };
+    for rule in &graph.rules {
+        mark(rule.target().map_or(&[], Target::goals));
+    }
+    for conduit in &graph.conduits {
+        for branch in &conduit.branches {
+            mark(branch.target.as_ref().map_or(&[], Target::goals));
+        }
+    }
+    for state in &graph.states {
+        mark(&state.initial);
+    }
 }

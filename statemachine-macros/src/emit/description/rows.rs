@@ -2,8 +2,8 @@
 
 use crate::resolve::code::Code;
 use crate::resolve::graph::{
-    Alternative, Conduit, ConduitId, Effect, Goal, GoalKind, Graph, Link, Rule, Shape, State,
-    Target, Trigger,
+    Alternative, Conduit, ConduitId, Effect, Goal, GoalKind, Graph, Link, Rule, RuleId, Shape,
+    State, Target, Trigger,
 };
 use crate::resolve::key;
 use crate::{text, tokens};
@@ -11,6 +11,7 @@ use crate::{text, tokens};
 /// What a rule does not have is empty.
 #[derive(Default)]
 pub struct Row {
+    pub id: Option<usize>,
     pub effect: &'static str,
     pub trigger: String,
     pub guard: String,
@@ -100,10 +101,7 @@ pub fn of_state(graph: &Graph, state: &State) -> Vec<Row> {
         row.add_goals(graph, &state.initial, false);
         row
     });
-    initial
-        .into_iter()
-        .chain(state.rules.iter().filter_map(|&id| of_rule(graph, &graph[id])))
-        .collect()
+    initial.into_iter().chain(state.rules.iter().filter_map(|&id| of_rule(graph, id))).collect()
 }
 
 pub fn of_conduit(graph: &Graph, conduit: &Conduit) -> Vec<Row> {
@@ -116,7 +114,8 @@ pub fn of_conduit(graph: &Graph, conduit: &Conduit) -> Vec<Row> {
     rows.collect()
 }
 
-fn of_rule(graph: &Graph, rule: &Rule) -> Option<Row> {
+fn of_rule(graph: &Graph, id: RuleId) -> Option<Row> {
+    let rule = &graph[id];
     let effect = match rule.effect {
         Effect::Stay => "stay",
         Effect::Go { .. } => "go",
@@ -125,6 +124,7 @@ fn of_rule(graph: &Graph, rule: &Rule) -> Option<Row> {
         Effect::Broken => return None,
     };
     let mut row = Row::new(effect, trigger(graph, rule)?, rule.guard.as_ref());
+    row.id = Some(id.0);
     if rule.reenter().is_some() {
         row.effect = "reenter";
         row.target.push_str("reenter ");

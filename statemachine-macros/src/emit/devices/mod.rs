@@ -19,8 +19,10 @@ use crate::resolve::graph::{ROOT, StateId};
 use crate::tokens;
 use turns::THIS;
 
-pub fn device_impl(w: &Writer) -> Option<TokenStream> {
-    w.graph.device.as_ref()?;
+pub fn items(w: &Writer) -> Vec<TokenStream> {
+    if w.graph.device.is_none() {
+        return Vec::new();
+    }
     let Names { runtime, support, option, outcome, time, .. } = w.names;
     let (Declared { parameters, bounds }, context) = w.declare_on_trait();
     let observer = w.observer_parameter();
@@ -32,17 +34,20 @@ pub fn device_impl(w: &Writer) -> Option<TokenStream> {
     let result = device_result(w);
     let output = output_type(w);
     let cx = w.context_argument();
-    Some(code!(impl #parameters #runtime::devices::Device<#context> for #machine #bounds {
-        type Output = #output;
-        const NAME: &'static str = #name;
-        fn result(&self, #CX: &#context) -> #option<#output> { self.core.#result(#cx) }
+    let device = code!(impl #parameters #runtime::devices::Device<#context> for #machine #bounds {
+    type Output = #output;
+    const NAME: &'static str = #name;
+    fn result(&self, #CX: &#context) -> #option<#output> { self.core.#result(#cx) }
+    });
+    let converse = code!(impl #parameters #support::devices::Converse<#context> for #machine #bounds {
         fn __speaker(&self) -> &'static str { #runtime::State::name(self.core.#speaker()) }
         fn __converse(turn: #support::devices::Turn<'_, '_, Self, #context, #time>, #observer)
             -> ::core::result::Result<#outcome, #support::devices::Halt>
         {
             <#core>::#converse(turn.map(|machine| &machine.core, |machine| &mut machine.core), #OBSERVER)
         }
-    }))
+    });
+    vec![device, converse]
 }
 
 fn output_type(w: &Writer) -> TokenStream {

@@ -19,7 +19,8 @@ use crate::resolve::key;
 use crate::tokens;
 
 pub fn trait_impls(w: &Writer) -> Vec<TokenStream> {
-    let mut items = vec![inspect_impl(w), machine_impl(w), start_impl(w)];
+    let mut items = vec![inspect_impl(w), machine_impl(w), lifecycle_impl(w)];
+    items.extend(start_impls(w));
     items.extend(receive_impl(w));
 
     items.extend(delegates_trait(w));
@@ -90,28 +91,11 @@ fn new_call_in_tick(w: &Writer) -> TokenStream {
 }
 
 fn machine_impl(w: &Writer) -> TokenStream {
-    let Names { runtime, support, option, outcome, time, .. } = w.names;
+    let Names { runtime, option, outcome, time, .. } = w.names;
     let (Declared { parameters, bounds }, context) = w.declare_on_trait();
     let machine = w.machine_type();
     let observer = w.observer_parameter();
-    let shared = code!(#CX: &mut #context, #observer);
-    let call = call::new_call(w);
-    let call_in_tick = new_call_in_tick(w);
     let tick = tick_body(w);
-    let [end, start_anew] =
-        [lifecycle::end(w), lifecycle::start_anew(w)].map(|routine| on_core(w, &routine, &code!()));
-    let interrupt = |kind, only_signals: TokenStream| {
-        // A resumed machine settles, which can move it even if it has no hook to run.
-        let can_move = kind == HookKind::Resume && (w.needs.has_always || w.needs.defers);
-        let routine = (can_move || w.plan.duties.has_work(kind))
-            .then(|| on_core(w, &lifecycle::interrupt(w, kind), &code!()));
-        routine.map_or_else(
-            || code!(#support::#only_signals(self, #OBSERVER)),
-            |routine| code!(#call #routine),
-        )
-    };
-    let suspend = interrupt(HookKind::Suspend, code!(suspends));
-    let resume = interrupt(HookKind::Resume, code!(resumes));
     let always = Inlining::Always;
     let next_timer = timers::has_timers(w).then(|| {
         let name = timers::next_timer(w);
@@ -119,15 +103,43 @@ fn machine_impl(w: &Writer) -> TokenStream {
         let vacancy = inspect::refuse_if_vacant(w);
         code!(fn next_timer(&self, #CX: &mut #context) -> #option<#time> { #vacancy self.core.#name(#cx) })
     });
-    let sync = w.graph[ROOT].attributes.derives("Clone").then(|| {
-        let note = (!w.needs.noted.is_empty()).then(|| on_core(w, &call::note_states(w), &code!())).into_iter();
-        let sync = on_core(w, &sync::sync(w, ROOT), &code!(other.map(|other| &mut other.core), direction,));
-        code!(fn __sync(&mut self, other: #option<&mut Self>, direction: #support::Direction, #shared) { #call #(#note;)* #sync; })
-    });
     code!(impl #parameters #runtime::Machine<#context> for #machine #bounds {
         #always
-        fn tick_observed(&mut self, #DT: #time, #shared) -> #outcome { #tick }
+        fn tick_observed(&mut self, #DT: #time, #CX: &mut #context, #observer) -> #outcome { #tick }
         #next_timer
+    })
+}
+
+fn lifecycle_impl(w: &Writer) -> TokenStream {
+    let Names { support, option, outcome, time, .. } = w.names;
+    let (Declared { parameters, bounds }, context) = w.declare_on_trait();
+    let machine = w.machine_type();
+    let observer = w.observer_parameter();
+    let shared = code!(#CX: &mut #context, #observer);
+    let call = call::new_call(w);
+    let call_in_tick = new_call_in_tick(w);
+    let end = on_core(w, &lifecycle::end(w), &code!());
+    let start_anew = on_core(w, &lifecycle::start_anew(w), &code!());
+    let interrupt = |kind, only_signals: TokenStream| {
+        // A resumed machine settles, which can move it even if it has no hook to run.
+        let can_move = kind == HookKind::Resume && (w.needs.has_always || w.needs.defers);
+        if can_move || w.plan.duties.has_work(kind) {
+            let routine = on_core(w, &lifecycle::interrupt(w, kind), &code!());
+            code!(#call #routine)
+        } else {
+            code!(#support::#only_signals(self, #OBSERVER))
+        }
+    };
+    let suspend = interrupt(HookKind::Suspend, code!(suspends));
+    let resume = interrupt(HookKind::Resume, code!(resumes));
+    let sync = w.graph[ROOT].attributes.derives("Clone").then(|| {
+        let note = call::note(&core(w));
+        let arguments = code!(other.map(|other| &mut other.core), direction,);
+        let sync = on_core(w, &sync::sync(w, ROOT), &arguments);
+        let parameters = code!(other: #option<&mut Self>, direction: #support::Direction);
+        code!(fn __sync(&mut self, #parameters, #shared) { #call #note #sync; })
+    });
+    code!(impl #parameters #support::Lifecycle<#context> for #machine #bounds {
         #[inline]
         fn __exit_all(&mut self, #DT: #time, #shared) { #call_in_tick #end; }
         #[inline]
@@ -140,7 +152,7 @@ fn machine_impl(w: &Writer) -> TokenStream {
     })
 }
 
-fn start_impl(w: &Writer) -> TokenStream {
+fn start_impls(w: &Writer) -> [TokenStream; 2] {
     let Names { runtime, support, outcome, time, .. } = w.names;
     let (Declared { parameters, bounds }, context) = w.declare_on_trait();
     let observer = w.observer_parameter();
@@ -149,10 +161,11 @@ fn start_impl(w: &Writer) -> TokenStream {
     let start = lifecycle::start(w);
     let pattern = code!((#(#names,)*));
     let tuple = code!((#(#types,)*));
-    code!(impl #parameters #runtime::Start<#tuple, #context> for #machine #bounds {
+    let launch = code!(impl #parameters #support::Launch<#tuple, #context> for #machine #bounds {
         #[inline]
         fn __start(#pattern: #tuple, #HEAD_START: #support::Clock<#time>, #CX: &mut #context, #observer) -> (Self, #outcome) { #start }
-    })
+    });
+    [code!(impl #parameters #runtime::Start<#tuple, #context> for #machine #bounds {}), launch]
 }
 
 fn receive_impl(w: &Writer) -> Option<TokenStream> {

@@ -1,0 +1,68 @@
+//! The supertraits that have what this crate alone calls on a machine. Their methods begin with `__`,
+//! since a bound on the public trait brings them into scope beside the user's own.
+
+use super::{Clock, Direction};
+use crate::signals::Observer;
+use crate::{Inspect, Outcome, State};
+
+/// Of [`StateKey`](crate::StateKey).
+pub trait Bits {
+    /// Lets a signal cross into a machine that does not know this type.
+    fn __to_bits(self) -> u64;
+
+    fn __from_bits(bits: u64) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+#[allow(clippy::cast_possible_truncation)]
+impl<S: State> Bits for S {
+    fn __to_bits(self) -> u64 {
+        super::index_of(self) as u64
+    }
+
+    fn __from_bits(bits: u64) -> Self {
+        S::ALL[bits as usize]
+    }
+}
+
+/// Of [`Machine`](crate::Machine).
+pub trait Lifecycle<Cx: ?Sized>: Inspect + Sized {
+    /// Runs every `exit` hook, in a tick of `dt`. Only dropping or `__start_anew` may follow.
+    fn __exit_all(
+        &mut self,
+        dt: Self::Time,
+        cx: &mut Cx,
+        observer: &mut impl Observer<Self::State>,
+    );
+
+    /// The second half of a restart, which may get another context than the first.
+    fn __start_anew(&mut self, cx: &mut Cx, observer: &mut impl Observer<Self::State>);
+
+    /// Runs the `suspend` hooks of a mounted machine.
+    fn __suspend(&mut self, cx: &mut Cx, observer: &mut impl Observer<Self::State>);
+
+    /// Runs the `resume` hooks of a mounted machine.
+    fn __resume(&mut self, cx: &mut Cx, observer: &mut impl Observer<Self::State>) -> Outcome;
+
+    /// Runs the hooks of the states that `other` is not in. Only a machine that is `Clone` has it.
+    #[inline]
+    fn __sync(
+        &mut self,
+        _other: Option<&mut Self>,
+        _: Direction,
+        _: &mut Cx,
+        _: &mut impl Observer<Self::State>,
+    ) {
+    }
+}
+
+/// Of [`Start`](crate::Start).
+pub trait Launch<Args, Cx: ?Sized>: Inspect + Sized {
+    /// Starts with the clocks at `head_start`, and tells whether that faulted.
+    fn __start(
+        args: Args,
+        head_start: Clock<Self::Time>,
+        cx: &mut Cx,
+        observer: &mut impl Observer<Self::State>,
+    ) -> (Self, Outcome);
+}
