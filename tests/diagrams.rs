@@ -132,10 +132,8 @@ fn no_arrow_joins_a_frame_to_its_contents_or_a_state_to_itself() {
             "[*] --> s3",
             "s4 --> [*]",
             "[*] --> s6",
-            "s1_tag --> s1_label0",
-            "s1_label0 --> s3",
-            "s1_tag --> s1_label1",
-            "s1_label1 --> s6",
+            "s1_tag --> s3 : on done(Legs)<br>(reenter)",
+            "s1_tag --> s6 : on done(Legs)<br>(reenter)",
             "s3 --> s7 : on Rest",
             "s6 --> s5_tag : on Reset<br>(reenter)",
             "s7 --> s4 : else",
@@ -143,11 +141,7 @@ fn no_arrow_joins_a_frame_to_its_contents_or_a_state_to_itself() {
     );
     assert_has_lines(
         &mermaid,
-        &[
-            "s2_tag : on Reset =#62; reenter Legs",
-            "state \"in Arms\" as s5_tag",
-            "state \"<p>on done(Legs)<br>(reenter)</p>\" as s1_label1",
-        ],
+        &["s2_tag : on Reset =#62; reenter Legs", "state \"in Arms\" as s5_tag"],
     );
 }
 
@@ -159,10 +153,9 @@ fn the_ways_back_have_vertices_of_their_own() {
             r#"s0_back1 [label="pop", shape=ellipse, style=dashed, height=0.3];"#,
             r#"s0_tag -> s0_back1 [label="  on Wake\l"];"#,
             r#"s0_back1 -> s9 [label="  else\l", style=dashed];"#,
-            r#"s10_back0 -> s10_label1 [label="", arrowhead=none, style=dashed];"#,
-            r#"s10_label1 -> s1_tag [label="", lhead=cluster_s1, style=dashed];"#,
+            r#"s10_back0 -> s1_tag [label="  else\l", lhead=cluster_s1, style=dashed];"#,
             r#"s3_deep [label="H*", shape=circle, margin=0, width=0.35];"#,
-            r#"s6_label2 -> s1_history [label=""];"#,
+            r#"s6 -> s1_history [label="  after 10\l  if *step > 0\l"];"#,
         ],
     );
 }
@@ -242,7 +235,7 @@ fn the_words_on_an_arrow_through_a_border_are_plain_text() {
         machine Odd(text: String) {
             initial Outer;
             state Outer { initial Inner; state Inner { when text == "*a* $$b$$ fa:fa-c \\<" => Over; } }
-            final Over;
+            state Over { initial End; when true => Outer; state End; }
         }
     }
     assert_eq!(

@@ -2,8 +2,10 @@
 
 mod corpus;
 mod expansion;
+mod layers;
 mod limits;
 mod mutations;
+mod plans;
 mod table;
 mod text;
 

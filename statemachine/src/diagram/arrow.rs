@@ -3,11 +3,11 @@
 use core::fmt;
 use core::iter::successors;
 
-use super::Node;
 use super::drawing::{Phrase, Route, Vertex};
+use super::{Description, Node};
 use crate::State;
 
-/// All routes from one vertex to another. As arrows of their own they would lie on each other.
+/// A route or, in a crowded diagram, all routes from one vertex to another.
 #[derive(Clone, Copy)]
 pub struct Arrow<S> {
     pub from: Vertex<S>,
@@ -22,20 +22,27 @@ impl<S: State> Arrow<S> {
         route.from == self.from && route.to == self.to
     }
 
-    /// In a machine without frames, both languages place a pair of arrows side by side.
-    fn stands_alone(self) -> bool {
-        self.owner.routes().filter(|route| self.has(route)).count() == 2
-            && self.owner.is_in_flat_machine()
+    fn all_routes(self) -> impl Iterator<Item = Route<S>> {
+        self.owner.routes().skip(self.first).filter(move |route| self.has(route))
     }
 
     fn routes(self) -> impl Iterator<Item = Route<S>> {
-        let most = if self.stands_alone() { 1 } else { usize::MAX };
-        self.owner.routes().skip(self.first).filter(move |route| self.has(route)).take(most)
+        self.all_routes().take(if self.owner.description.is_crowded { usize::MAX } else { 1 })
+    }
+
+    fn meets_border(self) -> bool {
+        self.from.is_frame() || self.to.is_frame() || self.from.frame() != self.to.frame()
+    }
+
+    /// Both languages can place a pair of arrows side by side, but only between plain states.
+    fn crowds(self) -> bool {
+        let most = if self.meets_border() { 1 } else { 2 };
+        (self.from.is_frame() && self.to.is_frame()) || self.all_routes().nth(most).is_some()
     }
 
     fn is_first(self) -> bool {
-        self.owner.routes().position(|route| self.has(&route)) == Some(self.first)
-            || self.stands_alone()
+        !self.owner.description.is_crowded
+            || self.owner.routes().position(|route| self.has(&route)) == Some(self.first)
     }
 
     pub fn label(self) -> impl Iterator<Item = Phrase> {
@@ -60,18 +67,20 @@ impl<S: State> Arrow<S> {
     ///
     /// Both languages keep vertices apart, but not the labels of such arrows.
     pub fn caption(self) -> Option<Vertex<S>> {
-        let meets_border =
-            self.from.is_frame() || self.to.is_frame() || self.from.frame() != self.to.frame();
-        meets_border.then_some(Vertex::Caption(self.owner, self.first))
+        (self.owner.description.is_crowded && self.meets_border())
+            .then_some(Vertex::Caption(self.owner, self.first))
+    }
+}
+
+impl<S: State> Description<S> {
+    /// The same, knowing whether any arrows would lie on each other if each route had its own.
+    pub(super) fn arranged(mut self) -> Self {
+        self.is_crowded = self.nodes().flat_map(Node::arrow_of_each_route).any(Arrow::crowds);
+        self
     }
 }
 
 impl<S: State> Node<S> {
-    pub(super) fn is_in_flat_machine(self) -> bool {
-        let machine = successors(Some(self), |node| node.parent()).last().unwrap_or(self);
-        !machine.children().any(Node::is_frame)
-    }
-
     fn arrow_of_each_route(self) -> impl Iterator<Item = Arrow<S>> {
         let routes = self.routes().enumerate();
         routes.map(move |(first, Route { from, to, .. })| Arrow { from, to, owner: self, first })

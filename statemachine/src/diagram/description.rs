@@ -11,6 +11,8 @@ use crate::State;
 #[derive(Clone, Copy, Debug)]
 pub struct Description<S> {
     records: &'static [&'static str],
+    /// Set while it is drawn, if its arrows have to be joined and their labels boxed.
+    pub(super) is_crowded: bool,
     states: PhantomData<S>,
 }
 
@@ -50,7 +52,7 @@ pub const fn description<S>(
         format::is_spelt(columns),
         "the macro and the runtime disagree on the columns of a description"
     );
-    Description { records, states: PhantomData }
+    Description { records, is_crowded: false, states: PhantomData }
 }
 
 impl<S: State> Description<S> {

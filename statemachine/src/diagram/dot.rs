@@ -8,9 +8,9 @@ use super::drawing::{Phrase, Vertex, history_symbol, indent, write_phrases};
 use super::{Description, Node, NodeKind};
 use crate::State;
 
-const FLAT_LAYOUT: &str = "compound=true, newrank=true, nodesep=0.3, ranksep=0.35";
-// Among frames `newrank` prints labels on each other, and with captions they rank without it.
-const NESTED_LAYOUT: &str = "compound=true, nodesep=0.3, ranksep=0.35, outputorder=edgesfirst";
+const LAYOUT: &str = "compound=true, newrank=true, nodesep=0.3, ranksep=0.35";
+// There `newrank` prints labels on each other, and with captions the frames rank without it.
+const CROWDED_LAYOUT: &str = "compound=true, nodesep=0.3, ranksep=0.35, outputorder=edgesfirst";
 const DEFAULTS: &str = r##"  graph [fontname="Arial", fontsize=13, labeljust=l];
   node [shape=box, style="rounded,filled", fillcolor="#eef1fb", fontname="Arial", fontsize=12];
   edge [color="#555555", arrowsize=0.8, fontname="Arial", fontsize=10];
@@ -26,8 +26,9 @@ pub fn write<S: State>(
     description: Description<S>,
     is_active: &impl Fn(Node<S>) -> bool,
 ) -> fmt::Result {
+    let description = description.arranged();
     let machine = description.root();
-    let layout = if machine.is_in_flat_machine() { FLAT_LAYOUT } else { NESTED_LAYOUT };
+    let layout = if description.is_crowded { CROWDED_LAYOUT } else { LAYOUT };
     write!(out, "digraph \"{}\" {{\n  graph [{layout}];\n{DEFAULTS}", machine.name())?;
     contents(out, description.root(), 1, is_active)?;
     // An arrow that stood in a cluster would pull both of its ends in.

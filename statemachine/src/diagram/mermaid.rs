@@ -23,10 +23,12 @@ pub fn write<S: State>(
     description: Description<S>,
     is_active: &impl Fn(Node<S>) -> bool,
 ) -> fmt::Result {
+    let description = description.arranged();
     // Mermaid places labels well until an arrow passes through a border, and a caption costs an arrowhead.
     let mut routes =
         description.nodes().flat_map(|node| node.initial_routes().chain(node.routes()));
-    let has_captions = routes.any(|route| route.from.frame() != route.to.frame());
+    let has_captions =
+        description.is_crowded && routes.any(|route| route.from.frame() != route.to.frame());
     write!(out, "{HEADER}{}", if has_captions { CAPTION_CLASS } else { "" })?;
     contents(out, description.root(), 1, has_captions)?;
     // An arrow that stood in a frame would pull both of its ends in.

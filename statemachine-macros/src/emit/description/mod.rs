@@ -36,7 +36,7 @@ const NODE_COLUMNS: [Column<Node>; 7] = [
     ("Kind", |node| node.kind.to_owned()),
     ("Name", |node| node.name.clone()),
     ("Parent", |node| node.parent.map(|parent| parent.0.to_string()).unwrap_or_default()),
-    ("Children", |node| Vec::from_iter(node.children.iter().map(usize::to_string)).join(" ")),
+    ("Children", |node| node.children.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")),
     ("Histories", |node| node.histories.clone()),
     ("Mounted", |node| node.mounted.clone().unwrap_or_default()),
     ("Condition", |node| node.condition.clone().unwrap_or_default()),

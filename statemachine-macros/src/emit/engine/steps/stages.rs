@@ -108,7 +108,9 @@ pub fn of_noted(w: &Writer, family: Family, phases: &[Phase]) -> TokenStream {
             Stage::Once(ref ops) => operations::of_step(w, ops, around),
             Stage::Act { lane } => {
                 let chosen = chosen(lane);
-                let locals = rules[lane].iter().map(|&rule| actions::declare_fields(w, rule, site));
+                // Rules of two lanes may lead through one conduit, and so share the locals of its fields.
+                let declared = if lane == 0 { rules.concat() } else { Vec::new() };
+                let locals = declared.iter().map(|&rule| actions::declare_fields(w, rule, site));
                 let arms = rules[lane]
                     .iter()
                     .map(|&rule| actions::shared_action(w, rule, family, &chosen));
