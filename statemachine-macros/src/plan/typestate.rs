@@ -15,6 +15,8 @@ use crate::resolve::key;
 use crate::resolve::patterns::is_irrefutable;
 use crate::resolve::statechart::Inside;
 
+const MOST_VARIANTS_APART: usize = 2048;
+
 pub struct Typestates {
     /// The leaves that `start` can end in.
     pub start: Vec<StateId>,
@@ -29,6 +31,8 @@ pub struct Typestates {
 pub struct Method {
     pub call: Call,
     pub results: Vec<StateId>,
+    /// An earlier method, whose type of result this one shares.
+    pub same_as: Option<(StateId, Call)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,8 +82,9 @@ impl Typestates {
                 .collect();
             ((leaf, explorer.finished_by(leaf)), pending)
         });
-        let leaves =
+        let mut leaves: Vec<_> =
             graph.tips(ROOT).into_iter().map(|leaf| (leaf, explorer.methods(leaf))).collect();
+        share_results(&mut leaves);
         let kept = graph.tips(ROOT).into_iter().map(|leaf| {
             let events = explorer
                 .kept_in(leaf)
@@ -99,6 +104,28 @@ impl Typestates {
     }
 }
 
+/// Where each of many leaves can reach all the others, enums of their own would grow with the square.
+fn share_results(leaves: &mut [(StateId, Vec<Method>)]) {
+    let variants: usize = leaves
+        .iter()
+        .map(|(_, methods)| methods.iter().map(|method| method.results.len() - 1).sum::<usize>())
+        .sum();
+    if variants <= MOST_VARIANTS_APART {
+        return;
+    }
+    let mut originals: Vec<(&[StateId], StateId, Call)> = Vec::new();
+    for (leaf, methods) in leaves {
+        for Method { call, results, same_as } in methods {
+            let found = originals.iter().find(|(own, ..)| *own == results.as_slice());
+            *same_as = found.map(|&(_, leaf, call)| (leaf, call));
+            // Any other method gives way to an event of its name, and then has no type.
+            if found.is_none() && results.len() > 1 && matches!(call, Call::Event(_)) {
+                originals.push((results, *leaf, *call));
+            }
+        }
+    }
+}
+
 impl Explorer<'_> {
     fn methods(&self, leaf: StateId) -> Vec<Method> {
         let events = (0..self.events.len()).map(Call::Event);
@@ -113,7 +140,7 @@ impl Explorer<'_> {
             let mut results = self.settle(self.step((leaf, None), &self.kept_in(leaf), call));
             // A call that never comes to rest panics, but its method still needs a type.
             results.extend(results.is_empty().then_some(leaf));
-            Method { call, results }
+            Method { call, results, same_as: None }
         };
         calls.filter(has_method).map(method).collect()
     }
@@ -150,6 +177,13 @@ impl Explorer<'_> {
 
     /// The leaves in which the machine can come to rest, from the given moments on.
     fn settle(&self, mut waiting: Vec<(Moment, Pending)>) -> Vec<StateId> {
+        if !self.needs.settles() {
+            let mut is_result = vec![false; self.graph.states.len()];
+            for ((leaf, _), _) in &waiting {
+                is_result[leaf.0] = true;
+            }
+            return self.graph.state_ids().filter(|leaf| is_result[leaf.0]).collect();
+        }
         let (mut seen, mut results) = (BTreeMap::<Moment, Pending>::new(), BTreeSet::new());
         while let Some((moment @ (leaf, done), mut pending)) = waiting.pop() {
             pending.extend(self.graph[leaf].mount.as_ref().map(|_| Call::Done(leaf)));
@@ -223,7 +257,10 @@ impl Explorer<'_> {
             let moves = &self.moves[id.0];
             for option in moves.iter().filter(|option| !is_skipped(option)) {
                 for next in self.destinations(option) {
-                    let mut pending = &pending | &self.raised_on_the_way(leaf, next, option);
+                    let mut pending = pending.clone();
+                    if self.needs.raises {
+                        pending.extend(self.raised_on_the_way(leaf, next, option));
+                    }
                     let finished =
                         self.finished_by(next).filter(|_| !matches!(option.arrival, Arrival::Pop));
                     pending.extend(finished.filter(|_| done.is_some()).map(Call::Done));

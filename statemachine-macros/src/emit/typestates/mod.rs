@@ -133,6 +133,31 @@ fn leaf_enum(w: &Writer, name: &Ident, summary: &str, leaves: &[StateId]) -> [To
     ]
 }
 
+/// The enum for the `leaves` that a method can end in, or an alias of the `original` that has the same.
+fn result_type(
+    w: &Writer,
+    name: &Ident,
+    summary: &str,
+    leaves: &[StateId],
+    original: Option<&Ident>,
+) -> Vec<TokenStream> {
+    let Declared { parameters, bounds } = w.declare(&w.plan.generics.machine);
+    if let Some(original) = original {
+        let visibility = &w.graph.visibility;
+        let original = with_machine_arguments(w, original);
+        let lints = code!(#[allow(dead_code, type_alias_bounds)]);
+        return vec![
+            code!(#[doc = #summary] #lints #visibility type #name #parameters = #original;),
+        ];
+    }
+    let ty = with_machine_arguments(w, name);
+    let machine = w.machine_type();
+    let narrowed = narrow(w, name, leaves);
+    let mut items = Vec::from(leaf_enum(w, name, summary, leaves));
+    items.push(code!(impl #parameters #ty #bounds { #[inline] fn __narrow(machine: #machine) -> Self { #narrowed } }));
+    items
+}
+
 /// The local `machine`, which is in one of `leaves`, as the enum `name`.
 fn narrow(w: &Writer, name: &Ident, leaves: &[StateId]) -> TokenStream {
     let arms = leaves.iter().map(|&leaf| {
@@ -163,7 +188,7 @@ fn leaf_methods(w: &Writer, leaf: StateId, methods: &[Method], is_start: bool) -
     let mut items = Vec::new();
     let mut functions = TokenStream::new();
     let mut uses = HashMap::new();
-    for Method { call, results } in methods {
+    for Method { call, results, same_as } in methods {
         let Signature { name, span, title, parameters, method, arguments } =
             signatures::signature(w, *call);
         // An event keeps its name, so `tick` and a delegate give way.
@@ -175,13 +200,15 @@ fn leaf_methods(w: &Writer, leaf: StateId, methods: &[Method], is_start: bool) -
             (leaf_name(w, *only), narrow_to(w, *only))
         } else {
             let ty = Ident::new(&format!("{own}After{title}"), own.span());
-            items.extend(leaf_enum(
-                w,
-                &ty,
-                &format!("Where `{own}::{}` can lead.", key(&name)),
-                results,
-            ));
-            (ty.clone(), narrow(w, &ty, results))
+            let summary = format!("Where `{own}::{}` can lead.", key(&name));
+            let original = same_as.map(|(leaf, call)| {
+                Ident::new(
+                    &format!("{}After{}", leaf_name(w, leaf), signatures::signature(w, call).title),
+                    own.span(),
+                )
+            });
+            items.extend(result_type(w, &ty, &summary, results, original.as_ref()));
+            (ty.clone(), code!(#ty::__narrow(machine)))
         };
         let output = with_machine_arguments(w, &output);
         let body =
