@@ -1,6 +1,6 @@
 //! Which enemy auto-aim picks.
 
-use crate::geometry::Vec2;
+use super::geometry::Vec2;
 
 /// Angles that differ by no more than this are too close for the player to have meant one.
 const TIE_DEGREES: f32 = 5.0;

@@ -1,6 +1,6 @@
 //! Arrows, in the air and in the quiver.
 
-use crate::geometry::Vec2;
+use super::geometry::Vec2;
 
 pub struct Arrow {
     pub at: Vec2,

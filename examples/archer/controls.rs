@@ -4,9 +4,9 @@ use std::f32::consts::FRAC_PI_8;
 
 use ratatui::crossterm::event::{KeyCode, MouseButton, MouseEventKind};
 
-use crate::game::{Game, Input};
-use crate::geometry::Vec2;
-use crate::machine::ArcherState;
+use super::game::{Game, Input};
+use super::geometry::Vec2;
+use super::machine::ArcherState;
 
 /// The keys as the screen lists them, the most needed first.
 pub const HELP: &[(&str, &str)] = &[

@@ -7,9 +7,9 @@ use std::io::Write;
 use statemachine::ticking::TickError;
 
 use self::Cue::{Do, Wait};
-use crate::game::{Game, Input, STEP};
-use crate::geometry::Vec2;
-use crate::world::TARGET;
+use super::game::{Game, Input, STEP};
+use super::geometry::Vec2;
+use super::world::TARGET;
 
 #[derive(Clone, Copy)]
 enum Cue {

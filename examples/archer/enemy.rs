@@ -2,8 +2,8 @@
 
 use statemachine::state_machine;
 
-use crate::geometry::Vec2;
-use crate::world::Body;
+use super::geometry::Vec2;
+use super::world::Body;
 
 const REACH: f32 = 1.3;
 

@@ -3,9 +3,9 @@
 use statemachine::Outcome;
 use statemachine::ticking::{TickError, TickLoop};
 
-use crate::geometry::Vec2;
-use crate::machine::{Archer, ArcherAimingData};
-use crate::world::World;
+use super::geometry::Vec2;
+use super::machine::{Archer, ArcherAimingData};
+use super::world::World;
 
 pub const STEP: f32 = 0.01;
 const MAX_STEPS_PER_FRAME: u32 = 25;

@@ -2,8 +2,8 @@
 
 use statemachine::state_machine;
 
-use crate::geometry::Vec2;
-use crate::world::{JUMP_TIME, RUN_SPEED, WALK_SPEED, World};
+use super::geometry::Vec2;
+use super::world::{JUMP_TIME, RUN_SPEED, WALK_SPEED, World};
 
 state_machine! {
     pub machine Archer(world: World) {

@@ -11,8 +11,8 @@ use ratatui::crossterm::event::{
 use ratatui::crossterm::execute;
 use statemachine::ticking::RealTime;
 
-use crate::game::Game;
-use crate::{controls, view};
+use super::game::Game;
+use super::{controls, view};
 
 pub fn run() -> Result<(), Box<dyn Error>> {
     let mut screen = Screen::open()?;

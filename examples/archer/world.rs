@@ -2,10 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use crate::aiming;
-use crate::arrows::{Arrow, ArrowKind, Quiver};
-use crate::enemy::Enemy;
-use crate::geometry::{Vec2, vec2};
+use super::aiming;
+use super::arrows::{Arrow, ArrowKind, Quiver};
+use super::enemy::Enemy;
+use super::geometry::{Vec2, vec2};
 
 pub const ARENA_RADIUS: f32 = 10.0;
 pub const TARGET: Vec2 = vec2(4.0, 8.0);

@@ -3,7 +3,7 @@
 use statemachine::dynamic::Handle;
 use statemachine::signals::{Observer, Signal};
 
-use crate::ghost::RampageState;
+use super::ghost::RampageState;
 
 const REACTIONS: [&str; 4] = ["raises an eyebrow", "turns pale", "backs away", "gives notice"];
 

@@ -7,9 +7,9 @@ use statemachine::dynamic::{StateError, StateSet};
 use statemachine::runner::{Runner, Swap};
 use statemachine::ticking::TickLoop;
 
-use crate::bystander::Butler;
-use crate::ghost::{Ghost, Power};
-use crate::things::{SavedThing, Thing};
+use super::bystander::Butler;
+use super::ghost::{Ghost, Power};
+use super::things::{SavedThing, Thing};
 
 pub const STEP: f32 = 0.5;
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use statemachine::dynamic::{AnyNested, Behaviour, DynamicMachine, Nested, Next, View};
 use statemachine::state_machine;
 
-use crate::things::Thing;
+use super::things::Thing;
 
 pub type Ghost = DynamicMachine<Power>;
 

@@ -5,8 +5,8 @@ use std::io::Write;
 
 use statemachine::runner::Swap;
 
-use crate::game::{self, Game, STEP};
-use crate::things::{Armour, Teapot};
+use super::game::{self, Game, STEP};
+use super::things::{Armour, Teapot};
 
 pub const STEPS: u16 = 24;
 /// In the middle of the rampage, and halfway between two paces.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use statemachine::dynamic::Nested;
 
-use crate::ghost::Power;
+use super::ghost::Power;
 
 /// The ghost's context. Each type of thing answers the same urges in its own way.
 pub trait Thing {

@@ -2,8 +2,8 @@
 
 use statemachine::state_machine;
 
-use crate::combat::Combat;
-use crate::world::World;
+use super::combat::Combat;
+use super::world::World;
 
 state_machine! {
     pub machine Sentry(world: World) {

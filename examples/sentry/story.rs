@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use crate::combat::Combat;
-use crate::sentry::{Sentry, SentryEvent};
-use crate::world::World;
+use super::combat::Combat;
+use super::sentry::{Sentry, SentryEvent};
+use super::world::World;
 
 pub const STEP: Duration = Duration::from_millis(100);
 const STEPS: u32 = 160;

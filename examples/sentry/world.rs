@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::combat::{Attack, Fighter};
+use super::combat::{Attack, Fighter};
 
 /// How many paces away the sentry can notice the player.
 pub const NOTICE_RANGE: u32 = 6;

@@ -7,13 +7,13 @@ use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::symbols::braille;
 
+use super::super::arrows::ArrowKind;
+use super::super::enemy::GhoulState;
+use super::super::game::Game;
+use super::super::geometry::Vec2;
+use super::super::machine::ArcherState;
+use super::super::world::{ARENA_RADIUS, Body, TARGET, World};
 use super::projection::Projection;
-use crate::arrows::ArrowKind;
-use crate::enemy::GhoulState;
-use crate::game::Game;
-use crate::geometry::Vec2;
-use crate::machine::ArcherState;
-use crate::world::{ARENA_RADIUS, Body, TARGET, World};
 
 /// Half the gate's width, as an angle from due north.
 const GATE_ANGLE: f32 = 0.2;

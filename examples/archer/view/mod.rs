@@ -12,12 +12,12 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Clear, Paragraph, Wrap};
 
 use self::projection::Projection;
-use crate::arrows::Quiver;
-use crate::controls::HELP;
-use crate::game::Game;
-use crate::geometry::Vec2;
-use crate::machine::ArcherState;
-use crate::world::HEARTS;
+use super::arrows::Quiver;
+use super::controls::HELP;
+use super::game::Game;
+use super::geometry::Vec2;
+use super::machine::ArcherState;
+use super::world::HEARTS;
 
 const MIN_WIDTH: u16 = 36;
 const MIN_HEIGHT: u16 = 12;

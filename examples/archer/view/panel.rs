@@ -10,11 +10,11 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 use statemachine::{Outcome, State};
 
+use super::super::enemy::GhoulState;
+use super::super::game::Game;
+use super::super::machine::ArcherState;
 use super::arena::ghoul_look;
 use super::boxed;
-use crate::enemy::GhoulState;
-use crate::game::Game;
-use crate::machine::ArcherState;
 
 pub const WIDTH: u16 = 28;
 #[allow(clippy::cast_possible_truncation)]

@@ -2,8 +2,8 @@
 
 use ratatui::layout::{Position, Rect};
 
-use crate::geometry::{Vec2, vec2};
-use crate::world::{ARENA_RADIUS, Camera};
+use super::super::geometry::{Vec2, vec2};
+use super::super::world::{ARENA_RADIUS, Camera};
 
 const DOTS_ACROSS: u16 = 2;
 const DOTS_DOWN: u16 = 4;
