@@ -72,8 +72,8 @@ mod fixed_step {
         for rate in 1..=240_u8 {
             let mut single = TickLoop::fixed(1.0 / f32::from(rate), 240).unwrap();
             let mut double = TickLoop::fixed(1.0 / f64::from(rate), 240).unwrap();
-            assert_eq!(progress(&mut single, 1.0).0, rate.into());
-            assert_eq!(progress(&mut double, 1.0).0, rate.into());
+            assert_eq!(progress(&mut single, 1.0).0, u32::from(rate));
+            assert_eq!(progress(&mut double, 1.0).0, u32::from(rate));
         }
     }
 

@@ -3,7 +3,7 @@
 use statemachine::abilities::{Body, Cast, Definition, MachineBody, Registry, Status};
 use statemachine::state_machine;
 
-use crate::game::{Game, Log, Spell};
+use super::game::{Game, Log, Spell};
 
 state_machine! {
     machine Bolt(cx: Cast<'_, Log>) {

@@ -2,7 +2,7 @@
 
 use statemachine::abilities::{Definition, Refusal};
 
-use crate::game::Game;
+use super::game::Game;
 
 fn ritual() -> Game {
     let ritual = Definition::new("Ritual")

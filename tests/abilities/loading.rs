@@ -3,7 +3,7 @@
 use statemachine::abilities::{Definition, MachineBody, Refusal, Registry};
 use statemachine::state_machine;
 
-use crate::game::{Game, Spell};
+use super::game::{Game, Spell};
 use Format::{Json, Ron, Toml};
 
 state_machine! {

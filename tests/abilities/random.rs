@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use statemachine::abilities::{Definition, Refusal, Registry, Run};
 
-use crate::game::Game;
+use super::game::Game;
 
 const PATHS: [&str; 8] = ["A", "A.B", "A.B.C", "A.D", "E", "E.F", "G.H", "I"];
 const ABILITIES: usize = 6;

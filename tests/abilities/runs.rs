@@ -2,7 +2,7 @@
 
 use statemachine::abilities::{Definition, Ending, Refusal, UnknownName};
 
-use crate::game::Game;
+use super::game::Game;
 
 #[test]
 fn an_ability_must_be_granted_and_not_running() {

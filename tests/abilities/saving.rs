@@ -2,7 +2,7 @@
 
 use statemachine::abilities::{Definition, Refusal, Save, UnknownName};
 
-use crate::game::Game;
+use super::game::Game;
 
 const JSON: &str = include_str!("golden/mage.v1.json");
 const RON: &str = include_str!("golden/mage.v1.ron");

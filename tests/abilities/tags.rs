@@ -3,7 +3,7 @@
 use statemachine::abilities::{Names, PathError, Registry, Tag, Tags};
 use statemachine::state_machine;
 
-use crate::game::Game;
+use super::game::Game;
 
 #[test]
 fn case_and_spaces_do_not_matter_and_the_first_spelling_is_kept() {

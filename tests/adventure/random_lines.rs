@@ -3,12 +3,12 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use statemachine::devices::{Controller, Error, Frame, MAX_LINE};
 
-use crate::bag::Bag;
-use crate::fight::Fight;
-use crate::game::Game;
-use crate::journey::Journey;
-use crate::questions::{Confirm, HowMany};
-use crate::shop::Shop;
+use super::bag::Bag;
+use super::fight::Fight;
+use super::game::Game;
+use super::journey::Journey;
+use super::questions::{Confirm, HowMany};
+use super::shop::Shop;
 
 fn random_line(random: &mut Rng, frame: &Frame) -> String {
     const WORDS: [&str; 12] =

@@ -3,7 +3,7 @@
 use statemachine::devices::{Device, Error, Frame, Input, MAX_LINE, Refusal};
 use statemachine::{Outcome, state_machine};
 
-use crate::shop::{Game, Shop, ShopState};
+use super::shop::{Game, Shop, ShopState};
 
 #[test]
 fn a_frame_has_the_name_the_content_the_options_and_the_input() {

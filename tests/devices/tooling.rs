@@ -4,7 +4,7 @@ use statemachine::Describe;
 use statemachine::devices::Device;
 use statemachine::signals::Signal;
 
-use crate::shop::{Game, Shop, ShopState};
+use super::shop::{Game, Shop, ShopState};
 
 #[test]
 fn a_saved_device_goes_on_where_it_was() {

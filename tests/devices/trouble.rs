@@ -3,7 +3,7 @@
 use statemachine::devices::{Controller, Device, Error};
 use statemachine::{FaultKind, state_machine};
 
-use crate::shop::{Game, Shop};
+use super::shop::{Game, Shop};
 
 #[test]
 fn an_empty_menu_is_reported() {

@@ -1,7 +1,7 @@
 use statemachine::dynamic::{Next, StateError, StateSet};
 use statemachine::signals::{Cause, Recorder, Signal};
 
-use crate::probe::{Probe, answer, started};
+use super::probe::{Probe, answer, started};
 
 #[test]
 fn adding_and_removing_an_idle_state_runs_no_hook() {

@@ -2,7 +2,7 @@ use statemachine::dynamic::{AnyNested, Behaviour, Nested, Next, StateSet, View};
 use statemachine::signals::{Recorder, Signal};
 use statemachine::{Machine, Outcome, Receive, Start, state_machine};
 
-use crate::probe::{Mind, Probe, World, named, started, states};
+use super::probe::{Mind, Probe, World, named, started, states};
 
 state_machine! {
     machine Fuse(world: World) {

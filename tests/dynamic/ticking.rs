@@ -4,7 +4,7 @@ use statemachine::dynamic::{Behaviour, DynamicMachine, Next, StateSet, View};
 use statemachine::signals::{Recorder, Signal};
 use statemachine::{FaultKind, Inspect, Machine, Outcome};
 
-use crate::probe::{World, answer, named, started};
+use super::probe::{World, answer, named, started};
 
 #[test]
 fn a_tick_updates_and_then_takes_the_answer() {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use statemachine::state_machine;
 
-use crate::reloaded;
+use super::reloaded;
 
 state_machine! {
     #[derive(Serialize)]

@@ -1,6 +1,6 @@
 //! The golden files are saves from a release. Never rewrite one: a new version adds its own.
 
-use crate::knight::{Knight, in_the_thick_of_it};
+use super::knight::{Knight, in_the_thick_of_it};
 
 const JSON: &str = include_str!("golden/knight.v1.json");
 const RON: &str = include_str!("golden/knight.v1.ron");
@@ -30,7 +30,7 @@ fn a_save_that_was_edited_by_hand_loads_like_a_clean_one() {
     assert!(
         serde_json::from_str::<Knight>(shortest)
             .unwrap()
-            .is_in(crate::knight::KnightState::Resting)
+            .is_in(super::knight::KnightState::Resting)
     );
-    assert!(ron::from_str::<Knight>(shortest).unwrap().is_in(crate::knight::KnightState::Resting));
+    assert!(ron::from_str::<Knight>(shortest).unwrap().is_in(super::knight::KnightState::Resting));
 }

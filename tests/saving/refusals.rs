@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use statemachine::State;
 
-use crate::knight::{Knight, KnightEvent, KnightState, in_the_thick_of_it};
+use super::knight::{Knight, KnightEvent, KnightState, in_the_thick_of_it};
 
 /// The error after putting `value` at `path` in a good save. `null` removes what is there.
 fn error(path: &str, value: Value) -> String {

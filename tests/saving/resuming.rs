@@ -1,8 +1,8 @@
 use serde::{Deserialize, Serialize};
 use statemachine::{History, state_machine};
 
-use crate::knight::{Knight, KnightEvent, KnightState, in_the_thick_of_it};
-use crate::reloaded;
+use super::knight::{Knight, KnightEvent, KnightState, in_the_thick_of_it};
+use super::reloaded;
 
 #[test]
 fn a_loaded_machine_goes_on_as_the_original_would() {

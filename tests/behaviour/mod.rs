@@ -15,7 +15,7 @@ mod fragments;
 mod generics;
 mod history;
 mod lifecycle;
-mod log;
+pub mod log;
 mod mounted;
 mod nesting;
 mod pitfalls;
