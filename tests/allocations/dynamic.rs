@@ -1,6 +1,5 @@
 //! Neither a runner nor the transitions of a dynamic machine touch the heap.
 
-use std::alloc::System;
 use std::collections::HashSet;
 use std::hint::black_box;
 
@@ -9,10 +8,9 @@ use statemachine::runner::{Runner, Swap};
 use statemachine::signals::{Cause, Signal};
 use statemachine::ticking::TickLoop;
 use statemachine::{Machine, state_machine};
-use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+use stats_alloc::Region;
 
-#[global_allocator]
-static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+use crate::ALLOCATOR;
 
 state_machine! {
     machine Fuse {
@@ -31,8 +29,7 @@ impl Behaviour<Next> for Obey {
     }
 }
 
-/// The counter sees every thread, so this runs without the test harness and its threads.
-fn main() {
+pub fn check() {
     let mut random = fastrand::Rng::with_seed(7);
     let mut states = StateSet::<dyn Behaviour<Next>>::new("first", Box::new(Obey));
     let targets = [

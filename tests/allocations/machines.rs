@@ -1,18 +1,15 @@
 //! No call on a machine touches the heap.
 
-use std::alloc::System;
 use std::hint::black_box;
 use std::io::Write;
 
 use neighbour::{Everything, EverythingEvent, EverythingState, Score};
 use statemachine::{Describe, State};
-use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+use stats_alloc::Region;
 
-#[global_allocator]
-static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+use crate::ALLOCATOR;
 
-/// The counter sees every thread, so this runs without the test harness and its threads.
-fn main() {
+pub fn check() {
     let mut visited = vec![false; EverythingState::ALL.len()];
     let mut random = fastrand::Rng::with_seed(7);
     let score = &mut Score { points: 0 };

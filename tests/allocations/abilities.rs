@@ -1,16 +1,14 @@
 //! Once a character is set up, checking, starting, committing, updating and ending leave the heap alone.
 
-use std::alloc::System;
 use std::collections::HashSet;
 use std::hint::black_box;
 use std::mem::discriminant;
 
 use statemachine::abilities::{Cast, Character, Definition, MachineBody, Registry, Tag};
 use statemachine::state_machine;
-use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+use stats_alloc::Region;
 
-#[global_allocator]
-static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+use crate::ALLOCATOR;
 
 state_machine! {
     machine Spell(cx: Cast<'_>) {
@@ -39,8 +37,7 @@ fn allocations_in(work: impl FnOnce()) -> usize {
     region.change().allocations + region.change().reallocations
 }
 
-/// The counter sees every thread, so this runs without the test harness and its threads.
-fn main() {
+pub fn check() {
     let mut registry: Registry = Registry::new();
     registry.set_body("spell", || Box::new(MachineBody::<Spell>::new(())));
     registry.define_all((0..10).map(definition)).unwrap();
