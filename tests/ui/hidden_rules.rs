@@ -5,14 +5,14 @@ use statemachine::state_machine;
 state_machine! {
     machine EveryChild {
         events { Go, Stop }
-        initial Running;
         state Running {
+            on Stop => Halted; // Before line 10: Rust versions pad shorter line numbers differently.
             initial Up;
-            on Stop => Halted;
             state Up { on Go => Down; on _; }
             state Down { initial Low; state Low { defer Stop; } }
         }
         state Halted;
+        initial Running;
     }
 }
 
