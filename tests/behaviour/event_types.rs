@@ -210,7 +210,7 @@ fn a_name_that_the_code_uses_binds_the_whole_event() {
     );
 }
 
-#[allow(clippy::upper_case_acronyms, dead_code)]
+#[allow(clippy::upper_case_acronyms, clippy::enum_variant_names, dead_code)]
 mod variants_come_first {
     use super::{Log, state_machine};
 

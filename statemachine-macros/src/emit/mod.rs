@@ -13,6 +13,7 @@ mod devices;
 mod engine;
 mod saving;
 mod surface;
+#[cfg(feature = "testing")]
 mod testing;
 mod typestates;
 mod writing;
@@ -32,6 +33,7 @@ pub struct Options<'a> {
     pub has_errors: bool,
     pub warnings: &'a [Warning],
     /// The runtime's `testing` feature is on.
+    #[cfg_attr(not(feature = "testing"), expect(dead_code))]
     pub is_for_tests: bool,
 }
 
@@ -43,6 +45,7 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream 
 
     let mut items = surface::items(w);
     items.extend(devices::items(w));
+    #[cfg(feature = "testing")]
     items.extend(options.is_for_tests.then(|| testing::start_in_impl(w)));
     items.extend(typestates::items(w));
     // It has the routines that all the above have asked for.

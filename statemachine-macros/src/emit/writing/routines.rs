@@ -119,7 +119,7 @@ impl Writer<'_> {
         let Declared { parameters, bounds } = self.declare(&self.plan.generics.machine);
         let core = self.core_type();
         let lints = lint_attributes(&self.graph[ROOT].attributes);
-        code!(#lints impl #parameters #core #bounds { #(#by_subject)* })
+        code!(#[allow(clippy::too_many_arguments)] #lints impl #parameters #core #bounds { #(#by_subject)* })
     }
 
     /// A method that takes `parameters`, and then the context, the call and the observer.
