@@ -184,3 +184,24 @@ fn a_call_on_such_a_machine_panics_rather_than_name_the_wrong_leaf() {
         let _ = waiting.go();
     }
 }
+
+#[test]
+fn many_leaves_that_can_all_go_back_share_the_type_of_the_result() {
+    macro_rules! ring {
+        ($($leaf:ident $next:ident)*) => {
+            state_machine! {
+                machine Ring {
+                    typestate;
+                    events { Next, Back, Undo, Retreat, Return, Rewind, Recall, Revisit, Redo, Repeat }
+                    remember 2;
+                    initial A;
+                    on Back | Undo | Retreat | Return | Rewind | Recall | Revisit | Redo | Repeat => last;
+                    $(state $leaf { on Next => $next; })*
+                }
+            }
+        };
+    }
+    ring!(A B B C C D D E E F F G G H H I I J J K K L L M M N N O O P P Q Q A);
+    let result: RingAAfterBack = RingA::start().next().next().undo();
+    assert!(matches!(result, RingCAfterUndo::B(_)));
+}

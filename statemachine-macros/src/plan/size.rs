@@ -3,11 +3,11 @@
 use crate::resolve::graph::Graph;
 
 /// Counted as one for each leaf, and one more for each rule that it has or inherits.
-const LARGEST_FLATTENED: usize = 192;
+const LARGEST_FLATTENED: usize = 1024;
 const MOST_STATES_SPELT_OUT: usize = 100;
-/// How many states of a compact machine have their hooks in one function. The time to check a
+/// How many hooks or actions of a compact machine stand in one function. The time to check a
 /// function grows faster than its length.
-pub const STATES_IN_GROUP: usize = 64;
+pub const ARMS_IN_GROUP: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Size {

@@ -6,14 +6,17 @@
 use super::Plan;
 use super::layout::CellId;
 use super::moves::{Arrival, Move, is_decided_late};
+
 use super::step::Phase;
-use crate::resolve::graph::{HookKind, ROOT, StateId, StateKind};
+use crate::resolve::graph::{HookKind, ROOT, Rule, RuleId, StateId, StateKind, Trigger};
 use crate::resolve::statechart::Inside;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stride {
     /// Exits the leaf that is left and the states around it, this many in all.
     Up(usize),
+    /// Runs the action of the rule, which it is given by number.
+    Act,
     /// Puts the new states in this cell.
     Build(CellId),
     Signal,
@@ -41,6 +44,7 @@ pub fn of(plan: &Plan, way: &Move, phase: Phase) -> Option<Vec<Stride>> {
     }
     let target = plain_target(plan, way)?;
     Some(match phase {
+        Phase::Act if acts_apart(&graph[way.rule]) => vec![Stride::Act],
         Phase::Room | Phase::Commit | Phase::Exit | Phase::Act => return None,
         // No default runs, so the old data can go when the new states take its place.
         Phase::Drop => Vec::new(),
@@ -49,6 +53,27 @@ pub fn of(plan: &Plan, way: &Move, phase: Phase) -> Option<Vec<Stride>> {
         Phase::Ready => vec![Stride::Ready],
         Phase::Enter => vec![Stride::Down(graph.path_up(target, way.domain).count())],
     })
+}
+
+/// Whether a rule has an action that needs nothing of its trigger, and so can stand apart from its arm.
+fn acts_apart(rule: &Rule) -> bool {
+    let may_bind = match &rule.trigger {
+        Trigger::Event { alternatives, .. } => alternatives.iter().any(|alternative| {
+            !alternative.binding.is_empty()
+                || alternative.inner_pattern().iter().any(|token| {
+                    token.group().is_some() || token.word().is_some_and(|word| word != "_")
+                })
+        }),
+        Trigger::Bind { patterns, .. } => !patterns.is_empty(),
+        Trigger::WhenLet(_) | Trigger::Answer { .. } => true,
+        _ => false,
+    };
+    !may_bind && rule.action.as_ref().is_some_and(|action| action.uses.takes.is_empty())
+}
+
+/// Whether the action of `rule` is a [`Stride::Act`].
+pub fn acts_by_number(plan: &Plan, rule: RuleId) -> bool {
+    matches!(plan.moves_of(rule), [way] if of(plan, way, Phase::Act).is_some())
 }
 
 /// The leaf that a move ends in, if there is no region, history or field on the way.

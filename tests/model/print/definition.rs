@@ -16,7 +16,11 @@ pub fn machine(chart: &Chart, is_saved: bool, is_padded: bool) -> String {
     let padding = |numbers: Range<u32>| {
         is_padded.then(|| join(numbers.map(|it| format!("state Pad{it};")), " "))
     };
-    let states = padding(0..58).into_iter().chain(clauses(chart, ROOT)).chain(padding(58..100));
+    // So many inherited rules keep it from inlining a parent's rules into each leaf.
+    let rules = "when false => Pad0; ".repeat(if chart.states.len() % 2 == 0 { 25 } else { 0 });
+    let rest = padding(58..100)
+        .map(|leaves| format!("state Pad100 {{ initial Pad58; {rules} {leaves} }}"));
+    let states = padding(0..58).into_iter().chain(clauses(chart, ROOT)).chain(rest);
     let clauses = indent(settings(chart, is_saved).into_iter().chain(states));
     let derives = if is_saved { SAVING_DERIVES } else { "" };
     let machine = [

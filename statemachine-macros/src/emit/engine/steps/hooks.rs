@@ -11,7 +11,7 @@ use crate::emit::writing::names::number;
 use crate::emit::writing::routines::{Function, ordinal};
 use crate::plan::duties::{Duty, Visit};
 use crate::plan::layout::Slot;
-use crate::plan::size::STATES_IN_GROUP;
+use crate::plan::size::ARMS_IN_GROUP;
 use crate::resolve::graph::{HookKind, ROOT, StateId};
 
 pub fn visits(w: &Writer, visits: &[Visit]) -> TokenStream {
@@ -107,7 +107,7 @@ fn shared_hook(w: &Writer, state: StateId, index: usize) -> Ident {
 pub fn of_value(w: &Writer, kind: HookKind, state: &TokenStream) -> TokenStream {
     let routine = w.routine(ROOT, &[kind.name()], move |w| {
         let mut arms = TokenStream::new();
-        for (index, first) in w.graph.state_ids().skip(1).step_by(STATES_IN_GROUP).enumerate() {
+        for (index, first) in w.graph.state_ids().skip(1).step_by(ARMS_IN_GROUP).enumerate() {
             if !with_hooks(w, kind, first).is_empty() {
                 let index = number(index);
                 let run = w.invoke_callback(&group(w, kind, first), &code!(state,));
@@ -116,7 +116,7 @@ pub fn of_value(w: &Writer, kind: HookKind, state: &TokenStream) -> TokenStream 
         }
         let (before, after) = signals::signals_of(w, kind, &code!(state));
         let ty = &w.names.state;
-        let size = number(STATES_IN_GROUP);
+        let size = number(ARMS_IN_GROUP);
         w.method(
             &code!(state: #ty,),
             code!(#before match state as usize / #size { #arms _ => {} } #after),
@@ -128,7 +128,7 @@ pub fn of_value(w: &Writer, kind: HookKind, state: &TokenStream) -> TokenStream 
 
 /// The states that have hooks, in the group that begins with `first`.
 fn with_hooks(w: &Writer, kind: HookKind, first: StateId) -> Vec<StateId> {
-    let group = first.0..w.graph.states.len().min(first.0 + STATES_IN_GROUP);
+    let group = first.0..w.graph.states.len().min(first.0 + ARMS_IN_GROUP);
     group.map(StateId).filter(|&state| w.graph.has_hooks(kind, state)).collect()
 }
 
