@@ -6,6 +6,9 @@ use super::size::Size;
 use crate::resolve::graph::{Effect, Graph, RuleId, Shape, StateId, Trigger};
 use crate::resolve::key;
 
+/// Fewer events than this are as quickly compared one after another.
+const FEWEST_ROUTED: usize = 3;
+
 pub struct Selection<'g> {
     graph: &'g Graph,
     /// For each state, its rules by family.
@@ -148,7 +151,9 @@ impl<'g> Selection<'g> {
             !self.graph.is_parallel(first) && self.next(family, first).is_some()
         });
         if self.size.is_flattened && family == Family::Event && inherits {
-            self.by_event(lane, tip).unwrap_or(whole)
+            self.by_event(lane, tip)
+                .filter(|own| own.by_event.len() >= FEWEST_ROUTED)
+                .unwrap_or(whole)
         } else {
             whole
         }

@@ -6,7 +6,7 @@ use crate::plan::duties::Visit;
 use crate::plan::sharing::Family;
 use crate::plan::step::{ORDER, Op, Stage};
 use crate::plan::{self, Plan};
-use crate::resolve::graph::{RuleId, StateId};
+use crate::resolve::graph::{ROOT, RuleId, StateId};
 use crate::{check, resolve};
 
 fn with_plan(definition: &str, test: impl FnOnce(&Plan)) {
@@ -81,6 +81,17 @@ fn a_leaf_tries_its_own_rules_before_those_that_it_inherits_unless_they_have_pri
         assert_eq!(owners(Family::Event, "Ground"), ["Ground", "Ground", "Alive"]);
         assert_eq!(owners(Family::Event, "Dead"), [""; 0]);
         assert_eq!(owners(Family::Priority, "Air"), ["Hero", "Air"]);
+    });
+}
+
+#[test]
+fn a_leaf_sends_each_event_to_the_first_state_that_has_a_rule_for_it() {
+    let definition = NESTED.replace("priority on Quit", "on Quit");
+    with_plan(&definition, |plan| {
+        let branch = &plan.selection.branches(Family::Event, ROOT)[0];
+        let states: Vec<StateId> = branch.by_event.iter().map(|&(.., state)| state).collect();
+        assert_eq!(states, ["Ground", "Ground", "Hero"].map(|name| state(plan, name)));
+        assert_eq!(branch.otherwise, None);
     });
 }
 
