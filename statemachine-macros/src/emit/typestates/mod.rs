@@ -145,7 +145,8 @@ fn result_type(
     if let Some(original) = original {
         let visibility = &w.graph.visibility;
         let original = with_machine_arguments(w, original);
-        let lints = code!(#[allow(dead_code, type_alias_bounds)]);
+        let inherited = w.inherited_lints(ROOT, true);
+        let lints = code!(#inherited #[allow(dead_code, type_alias_bounds)]);
         return vec![
             code!(#[doc = #summary] #lints #visibility type #name #parameters = #original;),
         ];

@@ -8,7 +8,7 @@ use crate::emit::engine::states::build::Site;
 use crate::emit::engine::states::{build, inspect};
 use crate::emit::writing::Writer;
 use crate::emit::writing::lints::lint_attributes;
-use crate::emit::writing::locals::{CAUSE, OBSERVER};
+use crate::emit::writing::locals::{CAUSE, EVENT, Local, OBSERVER};
 use crate::emit::writing::names::{Names, number};
 use crate::emit::writing::routines::{Function, Inlining};
 use crate::plan::duties::Visit;
@@ -19,6 +19,9 @@ use crate::plan::strides;
 use crate::plan::strides::Stride;
 use crate::resolve::graph::{HookKind, ROOT, RuleId};
 use crate::resolve::key;
+
+/// The number of the rule that acts. A constant of the user's could be called `rule`.
+const RULE: Local = Local::new("__rule");
 
 /// Calls the routine for `strides`, which gives the outcome of the transition.
 pub fn stride(w: &Writer, way: &Move, strides: &[Stride], site: &Site) -> TokenStream {
@@ -63,8 +66,8 @@ fn go(w: &Writer, strides: Vec<Stride>, is_on_event: bool) -> Ident {
             match stride {
                 Stride::Up(count) => body.extend((0..count).map(|levels| hooks(HookKind::Exit, code!(from), levels))),
                 Stride::Act => {
-                    parameters.extend(code!(rule: usize,));
-                    body.extend(w.invoke_callback(&act(w), &code!(rule,)));
+                    parameters.extend(code!(#RULE: usize,));
+                    body.extend(w.invoke_callback(&act(w), &code!(#RULE,)));
                 }
                 Stride::Build(cell) => {
                     let ty = w.cell_type(cell);
@@ -73,8 +76,8 @@ fn go(w: &Writer, strides: Vec<Stride>, is_on_event: bool) -> Ident {
                     body.extend(code!(#place = next;));
                 }
                 Stride::Signal if is_on_event => {
-                    parameters.extend(code!(name: &'static str,));
-                    body.extend(code!(#support::transition(#OBSERVER, from, to, #runtime::signals::Cause::Event(name));));
+                    parameters.extend(code!(#EVENT: &'static str,));
+                    body.extend(code!(#support::transition(#OBSERVER, from, to, #runtime::signals::Cause::Event(#EVENT));));
                 }
                 Stride::Signal => {
                     parameters.extend(code!(#CAUSE: #runtime::signals::Cause,));
@@ -99,11 +102,11 @@ fn act(w: &Writer) -> Ident {
             rules.chunk_by(|first, second| first.0 / ARMS_IN_GROUP == second.0 / ARMS_IN_GROUP)
         {
             let index = number(group[0].0 / ARMS_IN_GROUP);
-            let run = w.invoke_callback(&act_in_group(w, group.to_vec()), &code!(rule,));
+            let run = w.invoke_callback(&act_in_group(w, group.to_vec()), &code!(#RULE,));
             arms.extend(code!(#index => { #run }));
         }
         let size = number(ARMS_IN_GROUP);
-        of_rule(w, &code!(rule / #size), &arms)
+        of_rule(w, &code!(#RULE / #size), &arms)
     })
 }
 
@@ -118,7 +121,7 @@ fn act_in_group(w: &Writer, rules: Vec<RuleId>) -> Ident {
             let action = actions::act(w, rule, None, site);
             arms.extend(code!(#lints #own_lints #index => { #action }));
         }
-        of_rule(w, &code!(rule), &arms)
+        of_rule(w, &code!(#RULE), &arms)
     })
 }
 
@@ -126,7 +129,7 @@ fn of_rule(w: &Writer, subject: &TokenStream, arms: &TokenStream) -> Function {
     let context = w.context_parameter();
     let call = w.call_parameter();
     Function::generic(
-        code!(&mut self, rule: usize, #context #call),
+        code!(&mut self, #RULE: usize, #context #call),
         code!(match #subject { #arms _ => {} }),
     )
 }
