@@ -103,7 +103,7 @@ impl Plan<'_> {
                 Phase::Ready if alone.is_none() => stages.push(Stage::Once(self.ready())),
                 Phase::Act if alone.is_some_and(|rule| !self.acts(rule)) => {}
                 Phase::Act if !alone.is_some_and(|rule| strides::acts_by_number(self, rule)) => {
-                    stages.extend((0..lanes.len()).map(|lane| Stage::Act { lane }))
+                    stages.extend((0..lanes.len()).map(|lane| Stage::Act { lane }));
                 }
                 _ => {
                     let is_reversed = matches!(phase, Phase::Exit | Phase::Drop);
