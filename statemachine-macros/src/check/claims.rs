@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::cases::{Case, cases, wider};
 use super::values::Values;
 use crate::parse::extent;
-use crate::resolve::graph::{Alternative, Effect, Events, Graph, Rule, Shape, Target, Trigger};
+use crate::resolve::graph::{Alternative, Effect, Graph, Rule, Shape, Target, Trigger};
 use crate::resolve::key;
 
 pub struct Claim {
@@ -41,8 +41,7 @@ pub fn claims(graph: &Graph, rule: &Rule) -> Vec<Claim> {
 }
 
 fn of_alternative(graph: &Graph, alternative: &Alternative, is_priority: bool) -> Claim {
-    let external =
-        if let Some(Events::External(events)) = &graph.events { Some(events) } else { None };
+    let external = graph.external_events();
     let pattern = alternative.inner_pattern();
     let (name, values) = match &alternative.shape {
         Shape::Any(_) => (None, Values::Any),

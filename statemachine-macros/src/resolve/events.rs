@@ -6,7 +6,7 @@
 use proc_macro2::{Delimiter, Ident};
 
 use super::declarations::Body;
-use super::graph::{Alternative, Events, Lint, Rust, Shape, StateId};
+use super::graph::{Alternative, Events, Graph, Lint, Rust, Shape, StateId};
 use super::patterns::{PRIMITIVES, check_payload};
 use super::{Resolver, key, locals};
 use crate::parse::extent;
@@ -280,6 +280,13 @@ impl Resolver<'_> {
             }
             _ => Some(()),
         }
+    }
+}
+
+impl Graph {
+    /// The type of `events = Type;`.
+    pub fn external_events(&self) -> Option<&EventType> {
+        if let Some(Events::External(events)) = &self.events { Some(events) } else { None }
     }
 }
 

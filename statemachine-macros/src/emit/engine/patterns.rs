@@ -6,7 +6,6 @@ use quote::quote_spanned;
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::EVENT;
 use crate::emit::writing::names::{at, respan};
-use crate::resolve::events::EventType;
 use crate::resolve::graph::{Alternative, Events, ROOT, RuleId, Shape, Trigger};
 use crate::resolve::patterns::pinned;
 use crate::tokens::{self, Token};
@@ -115,13 +114,9 @@ pub fn variant_path(w: &Writer, name: &Ident) -> TokenStream {
     quote_spanned!(span=> #(#path::)* #name)
 }
 
-fn external_events<'a>(w: &Writer<'a>) -> Option<&'a EventType> {
-    if let Some(Events::External(events)) = &w.graph.events { Some(events) } else { None }
-}
-
 /// Whether the place `event` holds the variant or the constant `name`.
 fn is_named(w: &Writer, name: &Ident, event: &TokenStream) -> TokenStream {
-    let references = external_events(w).map_or(0, |events| events.references);
+    let references = w.graph.external_events().map_or(0, |events| events.references);
     let stars = (0..references).map(|_| code!(*));
     let view = code!(view(&#(#stars)* #event, &__Constant::#name, &__Constant::__Other));
     let pattern = quote_spanned!(at(name.span())=> __Either::#name { .. });
@@ -141,8 +136,11 @@ fn with_lookup(
     finish: impl Fn(TokenStream) -> TokenStream,
 ) -> TokenStream {
     let support = &w.names.support;
-    let ty =
-        external_events(w).and_then(|events| events.path.as_ref()).map(|path| tokens::stream(path));
+    let ty = w
+        .graph
+        .external_events()
+        .and_then(|events| events.path.as_ref())
+        .map(|path| tokens::stream(path));
     let own = respan(name);
     let call = |method: &TokenStream| code!({ const #own: () = (); { use self::*; #support::lookup::<__Event, _, { <__Event as __Probe>::HAS_VARIANT }>(&#own).#method } });
     let kind = call(&code!(kind()));
