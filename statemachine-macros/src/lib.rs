@@ -5,6 +5,7 @@
 //! still expands to a machine that the code around it can use.
 
 mod check;
+mod collections;
 mod emit;
 mod errors;
 mod fragments;
@@ -12,6 +13,7 @@ mod parse;
 mod plan;
 mod resolve;
 #[cfg(test)]
+#[allow(clippy::disallowed_methods, clippy::disallowed_types)]
 mod tests;
 mod text;
 mod tokens;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::collections::Gather;
 use crate::resolve::graph::{Alternative, Rule, Rust, Shape, StateId, Trigger};
 use crate::resolve::key;
 use crate::resolve::patterns::is_irrefutable;
@@ -72,7 +73,7 @@ pub fn wider(case: &Case) -> Vec<Case> {
             let shapes = [(name.clone(), payload.clone()), (name.clone(), None), (None, None)];
             shapes
                 .into_iter()
-                .flat_map(|(name, payload)| {
+                .gather(|(name, payload)| {
                     [true, *is_priority].map(|is_priority| Case::Event {
                         is_priority,
                         name: name.clone(),

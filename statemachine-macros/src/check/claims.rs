@@ -66,17 +66,17 @@ fn of_alternative(graph: &Graph, alternative: &Alternative, is_priority: bool) -
 }
 
 #[derive(Default)]
-pub struct Won(HashMap<Case, Vec<Values>>);
+pub struct Won<'c>(HashMap<&'c Case, Vec<&'c Values>>);
 
-impl Won {
+impl<'c> Won<'c> {
     /// Adds what `rule` is sure to take once it is tried.
-    pub fn add(&mut self, graph: &Graph, rule: &Rule) {
+    pub fn add(&mut self, graph: &Graph, rule: &Rule, claims: &'c [Claim]) {
         let may_be_skipped = matches!(rule.trigger, Trigger::Always)
             && rule.target().is_some_and(|target| {
                 matches!(target, Target::Conduit(..)) || graph.skipped_while(rule, target).is_some()
             });
         if !may_be_skipped && !matches!(rule.effect, Effect::Broken) && graph.is_sure(rule) {
-            for Claim { case, values } in claims(graph, rule) {
+            for Claim { case, values } in claims {
                 self.0.entry(case).or_default().push(values);
             }
         }
@@ -88,7 +88,7 @@ impl Won {
         }
         let mut found = Vec::new();
         for case in &wider(&claim.case) {
-            found.extend(self.0.get(case).into_iter().flatten());
+            found.extend(self.0.get(case).map_or(&[][..], Vec::as_slice));
         }
         claim.values.is_covered_by(&found)
     }

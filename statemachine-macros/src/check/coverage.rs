@@ -4,6 +4,7 @@
 //! nothing. For any other type, the expansion has a `match` that lets rustc judge.
 
 use super::values::{Interval, interval, range};
+use crate::collections::{Gather, sort_by_key};
 use crate::errors::Errors;
 use crate::resolve::graph::{Graph, StateId, Trigger};
 use crate::tokens::Token;
@@ -11,14 +12,14 @@ use crate::tokens::Token;
 /// Whether it could tell.
 pub fn judge(graph: &Graph, leaf: StateId, errors: &mut Errors) -> bool {
     let (name, answering) = (&graph[leaf].name, graph.answering(leaf));
-    let rules = answering.iter().flat_map(|&state| graph.answers_of(state));
+    let rules = answering.iter().gather(|&state| graph.answers_of(state));
     let patterns =
         rules.filter(|rule| graph.is_sure(rule)).filter_map(|rule| match &rule.trigger {
             Trigger::Answer { pattern, .. } => Some(pattern),
             _ => None,
         });
     let alternatives: Vec<&[Token]> =
-        patterns.flat_map(|pattern| pattern.split(|token| token.is_punct('|'))).collect();
+        patterns.gather(|pattern| pattern.split(|token| token.is_punct('|'))).collect();
     if alternatives.is_empty() {
         errors.report(name.span(), format!("every answer of `{name}` can fail to match, by its guard or its target; end with one that cannot, such as `answer _;`"));
         return true;
@@ -44,7 +45,7 @@ pub fn judge(graph: &Graph, leaf: StateId, errors: &mut Errors) -> bool {
 }
 
 fn first_gap((min, max): Interval, mut intervals: Vec<Interval>) -> Option<i128> {
-    intervals.sort_unstable();
+    sort_by_key(&mut intervals, |&own| own);
     let mut next = min;
     for (start, end) in intervals {
         if start <= next && end >= next {

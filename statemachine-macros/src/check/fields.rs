@@ -2,15 +2,14 @@
 
 use proc_macro2::Span;
 
+use crate::collections::Gather;
 use crate::errors::{Errors, list};
 use crate::resolve::graph::{Effect, FieldValue, Graph, Rule, StateId, Target};
 use crate::resolve::statechart::Inside;
 
 pub fn check_values(graph: &Graph, errors: &mut Errors) {
-    let any_required = graph.states[1..]
-        .iter()
-        .flat_map(|state| &state.fields)
-        .any(|field| field.default.is_none());
+    let any_required =
+        graph.states[1..].iter().gather(|state| &state.fields).any(|field| field.default.is_none());
     if !any_required {
         return;
     }
@@ -123,7 +122,7 @@ fn lack_in_ring(graph: &Graph, owner: StateId, keyword: &'static str) -> Option<
 
 pub fn check_takes(graph: &Graph, errors: &mut Errors) {
     for rule in graph.rules.iter().filter(|rule| !matches!(rule.effect, Effect::Broken)) {
-        for &(field, span) in rule.acting_code().flat_map(|code| &code.uses.takes) {
+        for &(field, span) in rule.acting_code().gather(|code| &code.uses.takes) {
             let (name, owner) = (&graph[field].name, &graph[field.state].name);
             if !always_exits(graph, rule, field.state) {
                 errors.report(span, format!("`{owner}` may keep its data through this rule, so `{name}` cannot be moved out; take it in a rule that exits `{owner}`, or make it an `Option`"));

@@ -6,6 +6,7 @@ use super::cases::Case;
 use super::claims::{Claim, Won, claims};
 use super::level;
 use super::values::Values;
+use crate::collections::Gather;
 use crate::errors::{Errors, Level};
 use crate::resolve::devices::Speech;
 use crate::resolve::graph::{Effect, Events, Graph, Lint, ROOT, Rule, RuleId, StateId, Trigger};
@@ -22,10 +23,11 @@ enum Winner {
 }
 
 pub fn check(graph: &Graph, shadowed: &HashSet<RuleId>, errors: &mut Errors) {
+    let claims: Vec<Vec<Claim>> = graph.rules.iter().map(|rule| claims(graph, rule)).collect();
     let won_by = |rules: &[RuleId]| {
         let mut won = Won::default();
         for &rule in rules {
-            won.add(graph, &graph[rule]);
+            won.add(graph, &graph[rule], &claims[rule.0]);
         }
         won
     };
@@ -41,14 +43,13 @@ pub fn check(graph: &Graph, shadowed: &HashSet<RuleId>, errors: &mut Errors) {
         let mut earlier = Won::default();
         for &id in &state.rules {
             let rule = &graph[id];
-            let winner = all(claims(graph, rule)
-                .iter()
-                .map(|claim| search.winner(rule.state, claim, &earlier)));
+            let winner =
+                all(claims[id.0].iter().map(|claim| search.winner(rule.state, claim, &earlier)));
             if let Some(winner) = winner.filter(|_| !shadowed.contains(&id)) {
                 let level = level(graph, LINT, &rule.attributes, rule.state).unwrap_or(Level::Warn);
                 errors.report_at(level, LINT, rule.span, &message(graph, rule, winner));
             }
-            earlier.add(graph, rule);
+            earlier.add(graph, rule, &claims[id.0]);
         }
     }
 }
@@ -86,7 +87,7 @@ fn all(winners: impl Iterator<Item = Option<Winner>>) -> Option<Winner> {
 struct Search<'g> {
     graph: &'g Graph,
     /// For each state, what its own rules win.
-    won: Vec<Won>,
+    won: Vec<Won<'g>>,
     has_priority: bool,
 }
 
@@ -129,7 +130,7 @@ impl Search<'_> {
         let mut around = graph.lineage(state).skip(usize::from(*is_priority));
         let in_other_region = || {
             let regions = graph.lineage(state).filter(|&outer| graph.is_region(outer));
-            let mut others = regions.flat_map(|own| {
+            let mut others = regions.gather(|own| {
                 let siblings = graph[graph[own].parent.unwrap_or(ROOT)].children.iter().copied();
                 siblings.filter(move |&other| other < own || (other > own && !is_priority))
             });

@@ -1,6 +1,7 @@
 //! States that nothing enters.
 
 use super::level;
+use crate::collections::Gather;
 use crate::errors::{Errors, Level};
 use crate::resolve::graph::{ConduitId, Graph, Lint, ROOT, StateId, Target, all_goals};
 use crate::resolve::key;
@@ -29,17 +30,15 @@ pub fn check(graph: &Graph, errors: &mut Errors) {
     }
     for conduit in (0..graph.conduits.len()).map(ConduitId) {
         if graph.doubts.names.contains(&key(&graph[conduit].name)) {
-            let goals = graph
-                .ways_out_of(conduit)
-                .into_iter()
-                .flat_map(|way| all_goals(way.target.goals()));
+            let goals =
+                graph.ways_out_of(conduit).into_iter().gather(|way| all_goals(way.target.goals()));
             goals.for_each(|goal| search.assume(goal.state));
         }
     }
     // One missing rule can cut off many states. Name where the gap starts, and assume it mended.
     let mut is_named = vec![false; graph.states.len()];
     for rule in &graph.rules {
-        for goal in graph.ways(rule).into_iter().flat_map(|way| all_goals(way.target.goals())) {
+        for goal in graph.ways(rule).into_iter().gather(|way| all_goals(way.target.goals())) {
             let entered =
                 graph.lineage(goal.state).take_while(|&state| !graph.covers(state, rule.state));
             entered.for_each(|state| is_named[state.0] = true);

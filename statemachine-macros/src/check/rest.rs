@@ -3,8 +3,7 @@
 //! Only a certain loop is refused: one in which no guard, no history and no other region has a say.
 //! The `settle` limit catches the others at run time.
 
-use std::collections::BTreeSet;
-
+use crate::collections::{Gather, Set};
 use crate::errors::{Errors, list};
 use crate::resolve::graph::{
     Effect, Graph, ROOT, Rule, RuleId, StateId, StateKind, Target, Trigger,
@@ -44,7 +43,7 @@ pub fn check(graph: &Graph, errors: &mut Errors) {
     }
 }
 
-fn report(graph: &Graph, cycle: &BTreeSet<RuleId>, errors: &mut Errors) {
+fn report(graph: &Graph, cycle: &Set<RuleId>, errors: &mut Errors) {
     let Some(&last) = cycle.last() else { return };
     let message = if cycle.len() == 1 {
         "this `always` rule applies again as soon as it is taken, so the machine never comes to rest; give it a guard or another target".to_owned()
@@ -81,7 +80,7 @@ impl Chase<'_> {
         }
         let in_lane =
             graph.lineage(place).take_while(|&state| state == place || !graph.is_parallel(state));
-        let mut rules = in_lane.flat_map(|state| &graph[state].rules).copied();
+        let mut rules = in_lane.gather(|state| &graph[state].rules).copied();
         let id = rules.find(|&id| {
             matches!(graph[id].trigger, Trigger::Always) && !self.is_skipped(&graph[id], place)
         })?;

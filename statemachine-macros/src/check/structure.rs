@@ -1,5 +1,6 @@
 //! Clauses that stand where they can have no meaning.
 
+use crate::collections::Gather;
 use crate::errors::Errors;
 use crate::resolve::code::Query;
 use crate::resolve::graph::{Effect, Graph, ROOT, StateId, StateKind, Trigger};
@@ -79,12 +80,13 @@ pub fn check_finishing(graph: &Graph, errors: &mut Errors) {
         Trigger::Done(state, span) => Some((state, span)),
         _ => None,
     });
-    let queries = graph.code().into_iter().flat_map(|code| &code.uses.queries).filter_map(
-        |query| match *query {
-            (Query::IsDone(state), span) => Some((state, span)),
-            _ => None,
-        },
-    );
+    let queries =
+        graph.code().into_iter().gather(|code| &code.uses.queries).filter_map(
+            |query| match *query {
+                (Query::IsDone(state), span) => Some((state, span)),
+                _ => None,
+            },
+        );
     for (state, span) in listeners.chain(queries) {
         if state == ROOT {
             errors.report(span, "a finished machine takes no more rules; use the `enter` hook of its `final`, or name a state with `on done(State)`");

@@ -1,5 +1,6 @@
 //! Targets that no legal configuration answers to.
 
+use crate::collections::sort_by_key;
 use crate::errors::{Errors, Reported};
 use crate::resolve::graph::{
     Effect, Goal, GoalKind, Graph, Lint, Rule, StateId, StateKind, Target,
@@ -79,7 +80,7 @@ fn check_goals(graph: &Graph, goals: &[Goal], errors: &mut Errors) -> Verdict {
     }
     // In written order of the states, any clash shows between neighbours.
     let mut order: Vec<usize> = (0..goals.len()).collect();
-    order.sort_by_key(|&index| (goals[index].state, goals[index].is_history()));
+    sort_by_key(&mut order, |&index| (goals[index].state, goals[index].is_history()));
     for pair in order.windows(2) {
         let (first, second) = (&goals[pair[0]], &goals[pair[1]]);
         let (outer, inner) = (&graph[first.state].name, &graph[second.state].name);

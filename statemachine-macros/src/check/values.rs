@@ -2,6 +2,7 @@
 
 use proc_macro2::Delimiter;
 
+use crate::collections::sort_by_key;
 use crate::parse::extent;
 use crate::resolve::patterns::is_irrefutable;
 use crate::tokens::{self, Kind, Token, starts_with};
@@ -133,7 +134,7 @@ fn is_covered<'v>(wanted: &[&'v Values], mut pending: Vec<Vec<&'v Values>>) -> b
                 names.extend(fields.iter().map(|(name, _)| name.as_str()));
             }
         }
-        names.sort_unstable();
+        sort_by_key(&mut names, |&own| own);
         names.dedup();
         let opened = |row: &[&'v Values], head: &'v Values| {
             Some([row, &head.fields(path, &names)?].concat())

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
 use super::mentions::Mention;
+use crate::collections::Gather;
 use crate::errors::Level;
 use crate::tokens::{self, Cursor, Token};
 
@@ -69,7 +70,7 @@ impl Attributes {
     /// Whether they turn a lint of rustc's on or off, if they name it.
     pub fn turns_on(&self, lint: &str) -> Option<bool> {
         let names_it = |attribute: &&Rust| {
-            attribute[1..].iter().flat_map(Token::inside).any(|name| name.is_word(lint))
+            attribute[1..].iter().gather(Token::inside).any(|name| name.is_word(lint))
         };
         self.lints.iter().rfind(names_it).map(|attribute| !attribute[0].is_word("allow"))
     }

@@ -3,17 +3,16 @@
 //! The type of an answer is inferred from its `ask`, and the user's code is written once. So leaves
 //! that share an `ask` or an `answer` have all of theirs in one function.
 
-use std::collections::BTreeMap;
-
+use crate::collections::{Gather, Groups};
 use crate::resolve::devices::Speech;
 use crate::resolve::graph::{Graph, ROOT, StateId};
 
 /// For the outermost state that has a part in a conversation, the leaves that hold it.
-pub type Conversations = BTreeMap<StateId, Vec<StateId>>;
+pub type Conversations = Groups<StateId, StateId>;
 
 pub fn conversations(graph: &Graph) -> Conversations {
     let mut conversations = Conversations::new();
-    for leaf in graph.device.iter().flat_map(|_| graph.speakers(ROOT)) {
+    for leaf in graph.device.iter().gather(|_| graph.speakers(ROOT)) {
         let outermost = match graph.speech(leaf) {
             Speech::Opens | Speech::Mounted => Some(leaf),
             Speech::Asks(_) => {
@@ -23,12 +22,12 @@ pub fn conversations(graph: &Graph) -> Conversations {
             Speech::Silent | Speech::Lacking => None,
         };
         if let Some(outermost) = outermost {
-            conversations.entry(outermost).or_default().push(leaf);
+            conversations.entry(outermost).push(leaf);
         }
     }
     // An answer has no type while its question is missing.
-    conversations.retain(|_, leaves| {
-        let states = leaves.iter().flat_map(|&leaf| graph.answering(leaf));
+    conversations.retain(|leaves| {
+        let states = leaves.iter().gather(|&leaf| graph.answering(leaf));
         !states
             .filter_map(|state| graph[state].page.question.as_ref())
             .any(|question| question.code.uses.is_broken)

@@ -1,8 +1,11 @@
 //! What runs when a state is entered, exited, suspended or resumed, and in which order.
 
+use std::convert::identity;
+
 use super::layout::Layout;
 use super::moves::{Exit, Move};
 use super::needs::Needs;
+use crate::collections::Gather;
 use crate::resolve::graph::{Graph, HookKind, ROOT, StateId, StateKind};
 use crate::resolve::statechart::{Entry, Inside};
 
@@ -225,5 +228,5 @@ fn duties(graph: &Graph, layout: &Layout, needs: &Needs, kind: HookKind, id: Sta
             vec![state.stack.map(|_| Duty::Unwind), record, last_work[0], last_work[1], hooks]
         }
     };
-    duties.into_iter().flatten().collect()
+    duties.into_iter().gather(identity).collect()
 }

@@ -1,14 +1,13 @@
 //! Which of the machine's generic parameters each generated type takes. Methods take the rest.
 
-use std::collections::BTreeSet;
-
 use super::layout::Layout;
 use super::needs::Needs;
+use crate::collections::{Gather, Set};
 use crate::resolve::graph::{Events, GenericKind, Graph, ROOT, Rust, StateId, Variant};
 use crate::tokens::{self, Token, starts_with};
 
 /// Indices into the machine's generic parameters.
-pub type Parameters = BTreeSet<usize>;
+pub type Parameters = Set<usize>;
 
 pub struct GenericsSplit {
     pub machine: Parameters,
@@ -35,7 +34,7 @@ impl GenericsSplit {
             Some(Events::Declared { variants, .. }) => {
                 let payloads = variants.iter().filter_map(|variant| variant.payload.as_ref());
                 payloads
-                    .flat_map(|payload| needed_by(graph, &tokens::read(payload.stream())))
+                    .gather(|payload| needed_by(graph, &tokens::read(payload.stream())))
                     .collect()
             }
             None => Parameters::new(),
@@ -44,13 +43,13 @@ impl GenericsSplit {
         let mut stored = if needs.defers { events.clone() } else { Parameters::new() };
         for id in graph.state_ids() {
             let mut own: Parameters =
-                graph[id].fields.iter().flat_map(|field| needed_by(graph, &field.ty)).collect();
+                graph[id].fields.iter().gather(|field| needed_by(graph, &field.ty)).collect();
             data.push(own.clone());
-            own.extend(graph[id].mount.iter().flat_map(|mount| needed_by(graph, &mount.ty)));
+            own.extend(graph[id].mount.iter().gather(|mount| needed_by(graph, &mount.ty)));
             if !own.is_empty() {
                 graph
                     .path_up(id, ROOT)
-                    .for_each(|state| cells[layout.cell_of(state).0].extend(&own));
+                    .for_each(|state| cells[layout.cell_of(state).0].extend(own.clone()));
                 stored.extend(own);
             }
         }
@@ -69,7 +68,7 @@ impl GenericsSplit {
             projected.extend(mentioned_where(graph, ty, is_projected));
         }
         Self {
-            machine: &stored | &phantom,
+            machine: stored.iter().chain(phantom.iter()).copied().collect(),
             phantom,
             events,
             data,
@@ -90,7 +89,7 @@ fn projections(graph: &Graph, needs: &Needs) -> Vec<(StateId, Rust)> {
     match graph.events.as_ref().filter(|_| needs.defers) {
         Some(Events::External(events)) => types.push((ROOT, events.ty.clone())),
         Some(Events::Declared { variants, .. }) => {
-            let fields = variants.iter().flat_map(Variant::fields);
+            let fields = variants.iter().gather(Variant::fields);
             types.extend(
                 fields.filter(|field| field.conditions.is_empty()).map(|field| (ROOT, field.ty)),
             );
@@ -110,7 +109,7 @@ fn needed_by(graph: &Graph, ty: &[Token]) -> Parameters {
         .predicates
         .iter()
         .filter(|predicate| !mentioned(graph, &predicate[..1]).is_disjoint(&projected));
-    bounds.flat_map(|predicate| mentioned(graph, predicate)).chain(mentioned(graph, ty)).collect()
+    bounds.gather(|predicate| mentioned(graph, predicate)).chain(mentioned(graph, ty)).collect()
 }
 
 fn is_projected(level: &[Token], index: usize) -> bool {

@@ -4,10 +4,9 @@
 //! variant: its descendants stand directly in the cell around it. So nesting alone costs no byte, and
 //! states that exclude each other share their space.
 
-use std::collections::BTreeSet;
-
 use super::moves::Move;
 use super::needs::Needs;
+use crate::collections::{Gather, Set};
 use crate::resolve::graph::{
     GoalKind, Graph, ROOT, RuleId, StateId, StateKind, Target, Trigger, all_goals,
 };
@@ -18,7 +17,7 @@ pub struct Layout {
     pub cells: Vec<Cell>,
     places: Vec<Place>,
     /// The states whose history is used, and whether it is the deep one.
-    pub histories: BTreeSet<(StateId, bool)>,
+    pub histories: Set<(StateId, bool)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -182,7 +181,7 @@ impl Layout {
     pub fn has_clocks(&self) -> bool {
         self.places
             .iter()
-            .flat_map(|place| &place.slots)
+            .gather(|place| &place.slots)
             .any(|slot| matches!(slot, Slot::Clock | Slot::Period(_)))
     }
 }
@@ -193,7 +192,7 @@ fn vacating_states(graph: &Graph) -> impl Iterator<Item = StateId> {
         .state_ids()
         .filter(|&state| !graph[state].fields.iter().all(|field| is_scalar(&field.ty)));
     let taken =
-        graph.code().into_iter().flat_map(|code| &code.uses.takes).map(|(field, _)| field.state);
+        graph.code().into_iter().gather(|code| &code.uses.takes).map(|(field, _)| field.state);
     dropped.chain(taken).filter(|&state| state != ROOT)
 }
 
@@ -240,9 +239,9 @@ fn exits_when_due(graph: &Graph, id: RuleId, moves: &[Move]) -> bool {
         && moves.iter().all(|option| option.domain != rule.state)
 }
 
-fn histories(graph: &Graph) -> BTreeSet<(StateId, bool)> {
+fn histories(graph: &Graph) -> Set<(StateId, bool)> {
     let initials = graph.states.iter().map(|state| state.initial.as_slice());
-    let goals = initials.chain(graph.targets().map(Target::goals)).flat_map(all_goals);
+    let goals = initials.chain(graph.targets().map(Target::goals)).gather(all_goals);
     let histories = goals.filter_map(|goal| match goal.kind {
         GoalKind::History { is_deep, .. } => Some((goal.state, is_deep)),
         GoalKind::Enter(_) => None,

@@ -1,5 +1,6 @@
 //! The domain, the exits and the entries of each transition.
 
+use crate::collections::Gather;
 use crate::resolve::graph::{Goal, Graph, Rule, RuleId, StateId, Target, Trigger};
 use crate::resolve::statechart::{Inside, Way};
 
@@ -93,7 +94,7 @@ fn exits(graph: &Graph, rule: &Rule, domain: StateId, inside: &Inside) -> Vec<Ex
         Inside::Children(regions) if graph.is_parallel(domain) => regions
             .iter()
             .rev()
-            .flat_map(|region| [Exit::Below(region.state), Exit::Upward(region.state)])
+            .gather(|region| [Exit::Below(region.state), Exit::Upward(region.state)])
             .collect(),
         _ => vec![Exit::Below(domain)],
     }

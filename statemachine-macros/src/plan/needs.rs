@@ -1,9 +1,10 @@
 //! Which machinery a machine uses. What is not listed here is not emitted.
 
-use std::collections::BTreeSet;
+use std::convert::identity;
 
 use super::moves::Move;
 use super::sharing::{Family, Sharing, family};
+use crate::collections::{Gather, Set};
 use crate::resolve::code::Query;
 use crate::resolve::graph::BindingMode;
 use crate::resolve::graph::{Effect, Graph, ROOT, RuleId, StateId, Target, Trigger};
@@ -16,12 +17,12 @@ pub struct Needs {
     pub has_mounts: bool,
     pub has_stacks: bool,
     /// The states whose `done` a rule listens to.
-    pub awaited: BTreeSet<StateId>,
+    pub awaited: Set<StateId>,
     /// The states whose clock `time_in!` reads.
-    pub timed: BTreeSet<StateId>,
+    pub timed: Set<StateId>,
     /// The queries that hooks and actions answer from a note taken before the step, because
     /// `take!` or the unwinding of a stack disturbs the states while they run.
-    pub noted: BTreeSet<Query>,
+    pub noted: Set<Query>,
     /// Something that runs on exit wants the `dt` of the current tick.
     pub keeps_dt: bool,
     /// A rule that a tick runs can exit a parallel whose other regions are still to be visited.
@@ -30,9 +31,9 @@ pub struct Needs {
     pub has_conflicts: bool,
     pub awaits_parallel: bool,
     /// The families that have a rule which may share its step.
-    pub shared: BTreeSet<Family>,
+    pub shared: Set<Family>,
     /// Those that have a rule which targets a conduit.
-    pub routed: BTreeSet<Family>,
+    pub routed: Set<Family>,
     pub conduits_act: bool,
     /// A branch of a conduit is a `pop` without `else`.
     pub conduits_pop: bool,
@@ -46,12 +47,12 @@ impl Needs {
         let has_stacks = graph.states.iter().any(|state| state.stack.is_some());
         let has_mounts = graph.states.iter().any(|state| state.mount.is_some());
         let is_disturbed = has_stacks || code.iter().any(|code| !code.uses.takes.is_empty());
-        let (mut timed, mut noted) = (BTreeSet::new(), BTreeSet::new());
+        let (mut timed, mut noted) = (Set::new(), Set::new());
         for code in &code {
             for &(query, _) in &code.uses.queries {
                 match query {
-                    Query::TimeIn(state) => drop(timed.insert(state)),
-                    _ if is_disturbed && !code.role.is_read_only() => drop(noted.insert(query)),
+                    Query::TimeIn(state) => timed.insert(state),
+                    _ if is_disturbed && !code.role.is_read_only() => noted.insert(query),
                     _ => {}
                 }
             }
@@ -60,13 +61,13 @@ impl Needs {
             Trigger::Done(state, _) if state != ROOT => Some(state),
             _ => None,
         });
-        let awaited: BTreeSet<StateId> = awaited.collect();
+        let awaited: Set<StateId> = awaited.collect();
         let families = |has: &dyn Fn(RuleId) -> bool| {
             graph.rule_ids().filter(|&id| has(id)).filter_map(|id| family(&graph[id])).collect()
         };
-        let branches = || graph.conduits.iter().flat_map(|conduit| &conduit.branches);
+        let branches = || graph.conduits.iter().gather(|conduit| &conduit.branches);
         let escapes = || {
-            moves.iter().flatten().filter(|option| {
+            moves.iter().gather(identity).filter(|option| {
                 graph.encloses(option.domain, graph.lane(graph[option.rule].state))
             })
         };
@@ -89,7 +90,7 @@ impl Needs {
             borrows_event_mutably: graph
                 .rules
                 .iter()
-                .flat_map(|rule| &rule.bindings)
+                .gather(|rule| &rule.bindings)
                 .any(|binding| binding.mode == BindingMode::RefMut),
             timed,
             noted,

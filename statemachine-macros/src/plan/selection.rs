@@ -3,6 +3,7 @@
 use super::needs::Needs;
 use super::sharing::{Family, Sharing, family};
 use super::size::Size;
+use crate::collections::Groups;
 use crate::resolve::graph::{Effect, Graph, RuleId, Shape, StateId, Trigger};
 use crate::resolve::key;
 
@@ -17,7 +18,7 @@ pub struct Selection<'g> {
     inside: Vec<Vec<Family>>,
     threaded: Vec<Family>,
     /// The rules that may share their step, by lane in written order.
-    noted: Vec<(StateId, Vec<RuleId>)>,
+    noted: Groups<StateId, RuleId>,
     size: Size,
 }
 
@@ -38,7 +39,7 @@ impl<'g> Selection<'g> {
             own: vec![Vec::new(); count],
             inside: vec![Vec::new(); count],
             threaded: vec![Family::Priority],
-            noted: Vec::new(),
+            noted: Groups::new(),
             size,
         };
         selection.threaded.extend(needs.defers.then_some(Family::Event));
@@ -70,11 +71,7 @@ impl<'g> Selection<'g> {
         let is_a_step =
             !matches!(family, Family::Multicast(_)) && !matches!(graph[id].effect, Effect::Defer);
         if is_shared && is_a_step {
-            let place = self.noted.partition_point(|(other, _)| *other < lane);
-            match self.noted.get_mut(place) {
-                Some((other, rules)) if *other == lane => rules.push(id),
-                _ => self.noted.insert(place, (lane, vec![id])),
-            }
+            self.noted.entry(lane).push(id);
         }
     }
 
@@ -98,7 +95,7 @@ impl<'g> Selection<'g> {
 
     /// The rules that are noted before they run, by lane: those of `family`, or all.
     pub fn lanes(&self, wanted: Option<Family>) -> Vec<(StateId, Vec<RuleId>)> {
-        let mut lanes = self.noted.clone();
+        let mut lanes = self.noted.to_vec();
         for (_, rules) in &mut lanes {
             rules.retain(|&rule| wanted.is_none() || family(&self.graph[rule]) == wanted);
         }

@@ -5,10 +5,12 @@
 //! any action.
 
 use std::collections::HashMap;
+use std::convert::identity;
 
 use proc_macro2::Ident;
 
 use super::moves::Move;
+use crate::collections::{Gather, sort_by_key};
 use crate::resolve::graph::{Alternative, Effect, Graph, Rule, RuleId, Shape, StateId, Trigger};
 use crate::resolve::key;
 
@@ -195,10 +197,10 @@ pub fn of_rules(graph: &Graph, moves: &[Vec<Move>]) -> Vec<Sharing> {
             && family(&graph[id]) == Some(Family::Event)
             && needs_event(&graph[id])
     });
-    later_first.sort_by_key(|&id| std::cmp::Reverse(graph[id].state));
+    sort_by_key(&mut later_first, |&id| std::cmp::Reverse(graph[id].state));
     for id in later_first {
         let rivals = rival_topics(&graph[id], likely_variant);
-        let mut later = rivals.iter().filter_map(|topic| users.get(topic)).flatten();
+        let mut later = rivals.iter().filter_map(|topic| users.get(topic)).gather(identity);
         sharing[id.0].clones_event = later.any(|&other| can_both_be_taken(graph, moves, id, other));
         for topic in topics(&graph[id], likely_variant) {
             users.entry(topic).or_default().push(id);

@@ -2,10 +2,12 @@
 //!
 //! It never reads the user's Rust: a guard may go either way, and a `raise!` may or may not run.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
+use std::convert::identity;
 
 use super::moves::{Arrival, Move};
 use super::needs::Needs;
+use crate::collections::{Gather, Groups, Set, sort_by_key};
 use crate::resolve::code::Code;
 use crate::resolve::graph::{
     Effect, Events, Graph, HookKind, ROOT, Rule, RuleId, StateId, StateKind, Target, Trigger,
@@ -23,9 +25,9 @@ pub struct Typestates {
     /// Each leaf with its methods.
     pub leaves: Vec<(StateId, Vec<Method>)>,
     /// The events that the results allow for being kept in each leaf, by the index of their variant.
-    pub kept: BTreeMap<StateId, Vec<usize>>,
+    pub kept: Groups<StateId, usize>,
     /// The leaves that they allow for being suspended on each stack, by its owner.
-    pub suspended: BTreeMap<StateId, BTreeSet<StateId>>,
+    pub suspended: Groups<StateId, StateId>,
 }
 
 pub struct Method {
@@ -46,7 +48,7 @@ pub enum Call {
 }
 
 /// The raised events, kept events and `done`s that may be waiting.
-type Pending = BTreeSet<Call>;
+type Pending = Set<Call>;
 
 /// A moment between two steps: the active leaf, and the state whose `done` is sure to come.
 type Moment = (StateId, Option<StateId>);
@@ -78,29 +80,26 @@ impl Typestates {
         let first = explorer.landings(ROOT, &Inside::Initial).into_iter().map(|leaf| {
             let pending = graph
                 .lineage(leaf)
-                .flat_map(|state| explorer.raised_by(state, HookKind::Enter))
+                .gather(|state| explorer.raised_by(state, HookKind::Enter))
                 .collect();
             ((leaf, explorer.finished_by(leaf)), pending)
         });
         let mut leaves: Vec<_> =
             graph.tips(ROOT).into_iter().map(|leaf| (leaf, explorer.methods(leaf))).collect();
         share_results(&mut leaves);
-        let kept = graph.tips(ROOT).into_iter().map(|leaf| {
-            let events = explorer
-                .kept_in(leaf)
-                .into_iter()
-                .filter_map(|call| if let Call::Event(index) = call { Some(index) } else { None });
-            (leaf, events.collect())
-        });
-        let owners = graph.state_ids().filter(|&owner| graph[owner].stack.is_some());
-        let suspended =
-            owners.map(|owner| (owner, explorer.suspended_by(owner).into_iter().collect()));
-        Self {
-            start: explorer.settle(first.collect()),
-            leaves,
-            kept: kept.collect(),
-            suspended: suspended.collect(),
+        let mut kept = Groups::new();
+        for leaf in graph.tips(ROOT) {
+            for call in explorer.kept_in(leaf) {
+                if let Call::Event(index) = call {
+                    kept.entry(leaf).push(index);
+                }
+            }
         }
+        let mut suspended = Groups::new();
+        for owner in graph.state_ids().filter(|&owner| graph[owner].stack.is_some()) {
+            suspended.entry(owner).extend(Set::from_iter(explorer.suspended_by(owner)));
+        }
+        Self { start: explorer.settle(first.collect()), leaves, kept, suspended }
     }
 }
 
@@ -167,7 +166,7 @@ impl Explorer<'_> {
                 && (self.can_stop_early || self.graph.covers(rule.state, leaf))
         });
         defers
-            .flat_map(|rule| {
+            .gather(|rule| {
                 (0..self.events.len())
                     .map(Call::Event)
                     .filter(move |&call| self.fit(rule, call).is_some())
@@ -184,10 +183,10 @@ impl Explorer<'_> {
             }
             return self.graph.state_ids().filter(|leaf| is_result[leaf.0]).collect();
         }
-        let (mut seen, mut results) = (BTreeMap::<Moment, Pending>::new(), BTreeSet::new());
+        let (mut seen, mut results) = (HashMap::<Moment, Pending>::new(), Set::new());
         while let Some((moment @ (leaf, done), mut pending)) = waiting.pop() {
             pending.extend(self.graph[leaf].mount.as_ref().map(|_| Call::Done(leaf)));
-            if seen.get(&moment).is_some_and(|known| known.is_superset(&pending)) {
+            if seen.get(&moment).is_some_and(|known| pending.is_subset(known)) {
                 continue;
             }
             pending.extend(seen.remove(&moment).unwrap_or_default());
@@ -199,12 +198,12 @@ impl Explorer<'_> {
                 waiting.extend(steps);
                 if !is_certain {
                     waiting
-                        .extend(pending.iter().flat_map(|&call| self.step(moment, &pending, call)));
+                        .extend(pending.iter().gather(|&call| self.step(moment, &pending, call)));
                     match done {
                         Some(state) => {
                             waiting.extend(self.step((leaf, None), &pending, Call::Done(state)));
                         }
-                        None => drop(results.insert(leaf)),
+                        None => results.insert(leaf),
                     }
                 }
             }
@@ -225,8 +224,8 @@ impl Explorer<'_> {
                 .filter(|rule| rule.target().is_none());
             let states = self.graph.lineage(moment.0).filter(|_| call == Call::Tick);
             let updates =
-                states.flat_map(|state| &self.graph[state].updates).map(|update| &update.body);
-            pending.extend(self.raised_in(plain.flat_map(Rule::acting_code).chain(updates)));
+                states.gather(|state| &self.graph[state].updates).map(|update| &update.body);
+            pending.extend(self.raised_in(plain.gather(Rule::acting_code).chain(updates)));
         }
         let (mut steps, is_certain) = self.rule_steps(moment, &pending, call);
         steps.extend((!is_certain).then_some((moment, pending)));
@@ -295,10 +294,10 @@ impl Explorer<'_> {
 
     /// The rules that may match, in the order in which they are tried.
     fn candidates(&self, leaf: StateId, call: Call) -> Vec<RuleId> {
-        let rules = self.graph.lineage(leaf).flat_map(|state| &self.graph[state].rules).copied();
+        let rules = self.graph.lineage(leaf).gather(|state| &self.graph[state].rules).copied();
         let mut rules: Vec<RuleId> =
             rules.filter(|&rule| self.fit(&self.graph[rule], call).is_some()).collect();
-        rules.sort_by_key(|&rule| match self.graph[rule].trigger {
+        sort_by_key(&mut rules, |&rule| match self.graph[rule].trigger {
             Trigger::Event { is_priority: true, .. } => self.graph[self.graph[rule].state].depth,
             _ => usize::MAX,
         });
@@ -342,9 +341,12 @@ impl Explorer<'_> {
     }
 
     fn suspended_by(&self, owner: StateId) -> Vec<StateId> {
-        let pushes =
-            self.moves.iter().flatten().filter(|other| other.is_push() && other.domain == owner);
-        let leaves = pushes.flat_map(|push| self.graph.tips(self.graph[push.rule].state));
+        let pushes = self
+            .moves
+            .iter()
+            .gather(identity)
+            .filter(|other| other.is_push() && other.domain == owner);
+        let leaves = pushes.gather(|push| self.graph.tips(self.graph[push.rule].state));
         leaves.filter(|&leaf| !self.graph.ends_machine(leaf)).collect()
     }
 
@@ -360,9 +362,8 @@ impl Explorer<'_> {
                 let restored = self.graph[state]
                     .children
                     .iter()
-                    .flat_map(|&child| self.landings(child, &Inside::Initial));
-                let leaves: BTreeSet<StateId> =
-                    restored.chain(self.landings(state, fallback)).collect();
+                    .gather(|&child| self.landings(child, &Inside::Initial));
+                let leaves: Set<StateId> = restored.chain(self.landings(state, fallback)).collect();
                 leaves.into_iter().collect()
             }
         }
@@ -374,13 +375,13 @@ impl Explorer<'_> {
             .conduits
             .iter()
             .filter(|_| matches!(rule.target(), Some(Target::Conduit(..))));
-        let branches = conduits.flat_map(|conduit| &conduit.branches);
+        let branches = conduits.gather(|conduit| &conduit.branches);
         branches
-            .flat_map(|branch| {
+            .gather(|branch| {
                 branch
                     .action
                     .iter()
-                    .chain(branch.target.iter().flat_map(Target::values).map(|value| &value.value))
+                    .chain(branch.target.iter().gather(Target::values).map(|value| &value.value))
             })
             .collect()
     }
@@ -391,19 +392,16 @@ impl Explorer<'_> {
             Arrival::Pop => (HookKind::Exit, HookKind::Resume),
             Arrival::Enter(_) | Arrival::Revert => (HookKind::Exit, HookKind::Enter),
         };
-        let left = self.graph.path_up(from, option.domain).flat_map(|state| {
+        let left = self.graph.path_up(from, option.domain).gather(|state| {
             let unwinds = leaving == HookKind::Exit && self.graph[state].stack.is_some();
             self.graph.descendants(state).filter(move |_| unwinds).chain([state])
         });
         let entered =
-            self.graph.path_up(to, option.domain).flat_map(|state| self.raised_by(state, arriving));
+            self.graph.path_up(to, option.domain).gather(|state| self.raised_by(state, arriving));
         let initial = self.raised_in(
             values_in(&self.graph[option.domain].initial).into_iter().map(|value| &value.value),
         );
-        left.flat_map(|state| self.raised_by(state, leaving))
-            .chain(entered)
-            .chain(initial)
-            .collect()
+        left.gather(|state| self.raised_by(state, leaving)).chain(entered).chain(initial).collect()
     }
 
     fn raised_by(&self, id: StateId, kind: HookKind) -> Pending {
@@ -414,7 +412,7 @@ impl Explorer<'_> {
             .filter(|hook| hook.kinds.contains(&kind))
             .map(|hook| &hook.body)
             .collect();
-        code.extend(state.mount.iter().flat_map(|mount| mount.arguments.iter().chain(&mount.with)));
+        code.extend(state.mount.iter().gather(|mount| mount.arguments.iter().chain(&mount.with)));
         if kind == HookKind::Enter {
             code.extend(state.fields.iter().filter_map(|field| field.default.as_ref()));
             code.extend(values_in(&state.initial).into_iter().map(|value| &value.value));
@@ -425,9 +423,9 @@ impl Explorer<'_> {
     }
 
     fn raised_in<'c>(&self, code: impl Iterator<Item = &'c Code>) -> Pending {
-        let raised = code.flat_map(|code| &code.uses.raised);
+        let raised = code.gather(|code| &code.uses.raised);
         raised
-            .flat_map(|name| {
+            .gather(|name| {
                 (0..self.events.len()).filter(move |&index| {
                     name.as_ref().is_none_or(|name| *name == self.events[index])
                 })

@@ -7,6 +7,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 use super::Resolver;
 use super::graph::{Binding, FieldId, StateId};
 use super::locals::{Locals, is_variable};
+use crate::collections::{Gather, sort_by_key};
 use crate::parse::extent::is_member;
 use crate::text;
 use crate::tokens::{self, Kind, Token, starts_with};
@@ -195,7 +196,7 @@ impl Resolver<'_> {
         code.uses
             .fields
             .extend(meant.into_iter().filter(|&field| !is_shadowed(&self.graph[field].name)));
-        code.uses.fields.sort_unstable();
+        sort_by_key(&mut code.uses.fields, |&own| own);
         // A name from a clause that could not be read may be a field that is now missing.
         code.uses.is_broken |= code.uses.words.iter().any(|word| self.lost_fields.contains(word));
         code
@@ -299,7 +300,7 @@ fn loose_end(rust: &[Token]) -> Option<Span> {
 /// The names that a literal would capture as a format string: `{name}`, `{name:?}` and `{:width$}`.
 fn format_arguments(literal: &str) -> impl Iterator<Item = String> {
     let placeholders = literal.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
-    placeholders.flat_map(|(inside, _)| {
+    placeholders.gather(|(inside, _)| {
         inside
             .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
             .map(|word| word.trim_start_matches(|letter: char| letter.is_ascii_digit()).to_owned())

@@ -10,6 +10,7 @@ use super::graph::{
     Callback, Effect, Graph, ROOT, Rule, Rust, StateId, StateKind, Target, Trigger,
 };
 use super::locals::Locals;
+use crate::collections::Gather;
 use crate::parse::syntax::DeviceClause;
 use crate::tokens::{self, Token, starts_with};
 
@@ -229,7 +230,7 @@ impl Graph {
 
     /// The leaves in `state` that have the word while they are active: one of them always is.
     pub fn speakers(&self, state: StateId) -> Vec<StateId> {
-        let speakers = self.tips(state).into_iter().flat_map(|tip| {
+        let speakers = self.tips(state).into_iter().gather(|tip| {
             if self.is_parallel(tip) { self.speakers(self.asking_region(tip)) } else { vec![tip] }
         });
         speakers.collect()

@@ -8,6 +8,7 @@ use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use super::code::Code;
 use super::devices::{Device, Page};
 use super::events::EventType;
+use crate::collections::Gather;
 use crate::parse::mentions::Mention;
 pub use crate::parse::syntax::{
     Alternative, Attributes, Delegate, GenericKind, Generics, HookKind, Link, Lint, Parameter,
@@ -339,7 +340,7 @@ pub fn all_goals(goals: &[Goal]) -> Vec<&Goal> {
 }
 
 pub fn values_in(goals: &[Goal]) -> Vec<&FieldValue> {
-    all_goals(goals).into_iter().flat_map(Goal::values).collect()
+    all_goals(goals).into_iter().gather(Goal::values).collect()
 }
 
 impl Goal {

@@ -5,6 +5,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use super::code::{Piece, Query, Role, Scope, Uses};
 use super::graph::{Events, ROOT, TimeType};
 use super::{Resolver, key};
+use crate::collections::Gather;
 use crate::errors::closest;
 use crate::parse::mentions::{Mention, MentionKind};
 use crate::tokens::{self, Token, starts_with};
@@ -182,7 +183,7 @@ impl Resolver<'_> {
         };
         let Some(field) = self.visible_field(state, &key(&name)) else {
             if !self.lost_fields.contains(&key(&name)) {
-                let fields = self.graph.lineage(state).flat_map(|state| &self.graph[state].fields);
+                let fields = self.graph.lineage(state).gather(|state| &self.graph[state].fields);
                 let names: Vec<String> = fields.map(|field| key(&field.name)).collect();
                 let advice = closest(&key(&name), names.iter().map(String::as_str)).map_or_else(
                     || "`take!` moves `data` of the rule's state or of one around it".to_owned(),

@@ -7,6 +7,7 @@ use proc_macro2::{Ident, Span};
 use super::code::{Code, Scope};
 use super::graph::{FieldId, Lint, StateId};
 use super::{Resolver, key};
+use crate::collections::sort_by_key;
 use crate::errors::closest;
 
 /// How many comparisons of names one definition may spend on suggestions, so that thousands of
@@ -204,6 +205,6 @@ impl Resolver<'_> {
 fn suggest<T>(word: &str, known: &HashMap<String, T>, budget: &mut usize) -> Option<String> {
     *budget = budget.checked_sub(known.len())?;
     let mut names: Vec<&str> = known.keys().map(String::as_str).collect();
-    names.sort_unstable();
+    sort_by_key(&mut names, |&own| own);
     closest(word, names).map(str::to_owned)
 }

@@ -6,6 +6,7 @@ use proc_macro2::TokenTree;
 
 use super::graph::{Attributes, SavedNames};
 use super::{Resolver, key};
+use crate::collections::Gather;
 use crate::tokens::{self, Kind};
 
 impl Resolver<'_> {
@@ -41,7 +42,7 @@ impl Resolver<'_> {
         let plain = states.iter().filter(|state| state.saved.name.is_none());
         let mut taken: HashSet<String> = plain.map(|state| key(&state.name)).collect();
         for name in
-            states.iter().flat_map(|state| state.saved.name.iter().chain(&state.saved.aliases))
+            states.iter().gather(|state| state.saved.name.iter().chain(&state.saved.aliases))
         {
             let text =
                 syn::parse2::<syn::LitStr>(TokenTree::clone(name).into()).map(|text| text.value());

@@ -7,6 +7,7 @@ use super::graph::{
     ConduitId, FieldValue, Goal, GoalKind, Graph, HookKind, ROOT, Rule, RuleId, StateId, StateKind,
     Target, Trigger, values_in,
 };
+use crate::collections::{Gather, sort_by_key};
 
 /// One place where a rule can end up. A rule that targets a conduit has several.
 #[derive(Clone, Copy)]
@@ -141,7 +142,7 @@ impl Graph {
             .children
             .iter()
             .filter(|&&child| self[child].attributes.forget.is_none() && !self.ends_machine(child));
-        children.flat_map(|&child| self.tips(child)).collect()
+        children.gather(|&child| self.tips(child)).collect()
     }
 
     pub fn ways<'g>(&'g self, rule: &'g Rule) -> Vec<Way<'g>> {
@@ -165,7 +166,7 @@ impl Graph {
                 }
             }
         }
-        ways.sort_by_key(|way| way.branch);
+        sort_by_key(&mut ways, |way| way.branch);
         ways
     }
 
@@ -202,7 +203,7 @@ impl Graph {
     /// What gets entered below `state` on the way to `goals`.
     pub fn inside<'g>(&'g self, state: StateId, goals: &'g [Goal]) -> Inside<'g> {
         let mut goals: Vec<&Goal> = goals.iter().collect();
-        goals.sort_by_key(|goal| goal.state);
+        sort_by_key(&mut goals, |goal| goal.state);
         self.inside_sorted(state, &goals)
     }
 
@@ -255,7 +256,7 @@ impl Graph {
 
     /// Every target in a rule or a conduit.
     pub fn targets(&self) -> impl Iterator<Item = &Target> {
-        let branches = self.conduits.iter().flat_map(|conduit| &conduit.branches);
+        let branches = self.conduits.iter().gather(|conduit| &conduit.branches);
         self.rules
             .iter()
             .filter_map(Rule::target)
@@ -274,7 +275,7 @@ impl Graph {
             all.extend(state.page.ending.iter().filter_map(|(_, result)| result.as_ref()));
             all.extend(state.updates.iter().map(|update| &update.body));
             all.extend(
-                state.mount.iter().flat_map(|mount| mount.arguments.iter().chain(&mount.with)),
+                state.mount.iter().gather(|mount| mount.arguments.iter().chain(&mount.with)),
             );
         }
         for rule in &self.rules {
@@ -285,7 +286,7 @@ impl Graph {
             for branch in &conduit.branches {
                 all.extend(branch.guard.iter().chain(&branch.action));
                 all.extend(branch.target.iter().filter_map(Target::steps));
-                all.extend(branch.target.iter().flat_map(Target::values).map(|value| &value.value));
+                all.extend(branch.target.iter().gather(Target::values).map(|value| &value.value));
             }
         }
         all

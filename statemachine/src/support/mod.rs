@@ -120,12 +120,6 @@ pub fn given<T>(value: Option<T>) -> T {
     value.unwrap_or_else(|| broken())
 }
 
-/// The parent of a state that is known to have one.
-#[inline]
-pub fn parent<S: State>(state: S) -> S {
-    given(state.parent())
-}
-
 /// Stands for a value that a definition with a compile error lacks.
 pub fn missing<T>() -> T {
     broken()

@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote_spanned;
 
 use super::turns;
+use crate::collections::{Gather, sort_by_key};
 use crate::emit::engine::selection::{admission, arms};
 use crate::emit::engine::steps::stages;
 use crate::emit::engine::steps::stages::Surroundings;
@@ -25,7 +26,7 @@ pub fn take_answer(w: &Writer, outermost: StateId, leaves: &[StateId]) -> TokenS
     heard.retain(|&(state, _)| {
         state >= outermost && !w.selection.rules_of(Family::Answer, state).is_empty()
     });
-    heard.sort_unstable();
+    sort_by_key(&mut heard, |&own| own);
     let offers = heard.chunk_by(|first, second| first.0 == second.0).rev().map(|pairs| {
         let (state, leaves): (_, Vec<_>) = (pairs[0].0, pairs.iter().map(|pair| pair.1).collect());
         let rules = w.selection.rules_of(Family::Answer, state);
@@ -70,12 +71,11 @@ fn proof_of_coverage(w: &Writer, leaf: StateId) -> TokenStream {
     let support = &w.names.support;
     let span = w.graph[leaf].name.span();
     let answering = w.graph.answering(leaf).into_iter();
-    let arms =
-        answering.flat_map(|state| w.selection.rules_of(Family::Answer, state)).map(|&rule| {
-            let pattern = patterns::trigger_pattern(w, rule, false);
-            let guard = (!w.graph.is_sure(&w.graph[rule])).then(|| code!(if false));
-            code!(#pattern #guard => {})
-        });
+    let arms = answering.gather(|state| w.selection.rules_of(Family::Answer, state)).map(|&rule| {
+        let pattern = patterns::trigger_pattern(w, rule, false);
+        let guard = (!w.graph.is_sure(&w.graph[rule])).then(|| code!(if false));
+        code!(#pattern #guard => {})
+    });
     let rest = w.graph[leaf].page.is_coverage_judged.then(|| code!(_ => {}));
     // After two arms from different expansions, rustc suggests no edit to our own source.
     let foreign = quote_spanned!(span=> _ if false => {});

@@ -13,6 +13,7 @@ use super::writing::lints::allow_owned_pointee;
 use super::writing::locals::{CX, OBSERVER};
 use super::writing::names::Names;
 use super::writing::routines::{Function, ordinal};
+use crate::collections::Gather;
 use crate::resolve::code::Query;
 use crate::resolve::devices::Speech;
 use crate::resolve::graph::{ROOT, StateId};
@@ -87,9 +88,10 @@ fn converse(w: &Writer) -> Ident {
         let w = &w.on(code!(#THIS));
         let Names { support, outcome, option, .. } = w.names;
         let cx = w.context_argument();
-        let shows = w.graph.state_ids().flat_map(|state| {
-            (0..w.graph[state].page.shows.len()).map(move |index| (state, index))
-        });
+        let shows = w
+            .graph
+            .state_ids()
+            .gather(|state| (0..w.graph[state].page.shows.len()).map(move |index| (state, index)));
         let shows = shows.map(|(state, index)| {
             let show = show(w, state, index);
             let is_active =
@@ -98,7 +100,7 @@ fn converse(w: &Writer) -> Ident {
         });
         let mut mounted = TokenStream::new();
         let mut others = TokenStream::new();
-        for (&state, leaves) in &w.plan.conversations {
+        for &(state, ref leaves) in w.plan.conversations.iter() {
             let is_mounted = w.graph.speech(leaves[0]) == Speech::Mounted;
             let turn = turns::turn(w, state);
             let pattern = any_speaker(w, leaves);

@@ -1,11 +1,10 @@
 //! The functions that take a `Turn`, which holds the core by `&` for a frame and by `&mut` for a line.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote_spanned;
 
 use super::answers;
+use crate::collections::Groups;
 use crate::emit::engine::calls::settling;
 use crate::emit::engine::steps::mounts;
 use crate::emit::engine::{call, user_code};
@@ -47,16 +46,16 @@ pub fn changing(w: &Writer, statements: &TokenStream, outcome: &TokenStream) -> 
 
 fn turn_of_askers(w: &Writer, outermost: StateId, leaves: &[StateId]) -> Function {
     let support = &w.names.support;
-    let mut askers: BTreeMap<StateId, Vec<StateId>> = BTreeMap::new();
+    let mut askers: Groups<StateId, StateId> = Groups::new();
     for &leaf in leaves {
         if let Speech::Asks(owner) = w.graph.speech(leaf) {
-            askers.entry(owner).or_default().push(leaf);
+            askers.entry(owner).push(leaf);
         }
     }
-    let is_unfinished = askers.keys().any(|&owner| is_being_typed(w, owner));
-    let asks = askers.into_iter().filter_map(|(owner, askers)| {
+    let is_unfinished = askers.iter().any(|&(owner, _)| is_being_typed(w, owner));
+    let asks = askers.iter().filter_map(|&(owner, ref askers)| {
         let question = w.graph[owner].page.question.as_ref()?;
-        let pattern = super::any_speaker(w, &askers);
+        let pattern = super::any_speaker(w, askers);
         let code = &question.code;
         let queries = user_code::queries(w, &[code]);
         let bindings = user_code::bindings(w, code, None, true);
@@ -217,7 +216,7 @@ fn turn_of_mounted(w: &Writer, state: StateId) -> Function {
 pub fn turn(w: &Writer, state: StateId) -> Ident {
     w.routine(state, &["turn_of", w.names.snake(state)], move |w| {
         let w = &w.on(code!(#THIS));
-        let leaves = &w.plan.conversations[&state];
+        let leaves = w.plan.conversations.of(state);
         match w.graph.speech(leaves[0]) {
             Speech::Mounted => turn_of_mounted(w, state),
             Speech::Opens => turn_of_opener(w, state),

@@ -7,6 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::states::{build, inspect};
 use super::{call, user_code};
+use crate::collections::Gather;
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{END, ROUTES};
 use crate::emit::writing::names::{Names, ident, number};
@@ -221,7 +222,7 @@ pub fn route_actions(w: &Writer, id: ConduitId) -> Ident {
 
 pub fn branch_value(w: &Writer, conduit: ConduitId, branch: usize, number: usize) -> Ident {
     w.routine(ROOT, &[w.names.conduit(conduit), "value", &number.to_string()], move |w| {
-        let values = w.graph[conduit].branches[branch].target.iter().flat_map(Target::values);
+        let values = w.graph[conduit].branches[branch].target.iter().gather(Target::values);
         let mut function = w.method(&code!(), code!());
         for value in values.filter(|value| value.number == number) {
             let queries = user_code::queries(w, &[&value.value]);

@@ -6,6 +6,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::patterns;
 use super::states::inspect;
+use crate::collections::{Gather, sort_by_key};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{CAUSE, EVENT, OBSERVER};
 use crate::emit::writing::names::{Names, ident, number, respan};
@@ -168,14 +169,15 @@ fn event_cause(w: &Writer) -> Ident {
             }));
         } else {
             let mut seen = HashSet::new();
-            let alternatives = w.graph.rules.iter().flat_map(|rule| match &rule.trigger {
+            let alternatives = w.graph.rules.iter().gather(|rule| match &rule.trigger {
                 Trigger::Event { alternatives, .. } => alternatives.as_slice(),
                 _ => &[],
             });
             // A variant's pattern would take the constants of that variant too.
             let mut alternatives: Vec<&Alternative> = alternatives.collect();
-            alternatives
-                .sort_by_key(|alternative| (alternative.variant().is_some(), alternative.name()));
+            sort_by_key(&mut alternatives, |alternative| {
+                (alternative.variant().is_some(), alternative.name())
+            });
             for alternative in alternatives {
                 let Some(name) = alternative.name() else { continue };
                 let arm = patterns::arm_for_name(w, &alternative.shape);

@@ -17,7 +17,9 @@ pub fn fits(w: &Writer, leaf: StateId, typestates: &Typestates) -> Vec<TokenStre
     if let (true, Some(Events::Declared { variants, .. })) =
         (w.needs.defers && !w.graph.ends_machine(leaf), &w.graph.events)
     {
-        let kept = typestates.kept[&leaf]
+        let kept = typestates
+            .kept
+            .of(leaf)
             .iter()
             .map(|&index| patterns::any_payload(w, &respan(&variants[index].name)));
         conditions.push(code!(machine.core.kept.iter().all(|event| match event { #(#kept => true,)* _ => false })));
@@ -29,7 +31,7 @@ pub fn fits(w: &Writer, leaf: StateId, typestates: &Typestates) -> Vec<TokenStre
 /// `has_known_frames` for the core, and for each cell that has a stack in it.
 pub fn frame_checks(w: &Writer, typestates: &Typestates) -> Vec<TokenStream> {
     let has_stack_in = |state: StateId| {
-        typestates.suspended.range(state..StateId(w.graph[state].end)).next().is_some()
+        typestates.suspended.iter().any(|&(owner, _)| w.graph.covers(state, owner))
     };
     let check_of = |state: StateId| {
         let cell = w.layout.below(state);
@@ -38,9 +40,9 @@ pub fn frame_checks(w: &Writer, typestates: &Typestates) -> Vec<TokenStream> {
             .then(|| (code!(&&active.has_known_frames()), code!(&&frame.has_known_frames())))
             .unzip();
         let mut parts = vec![(state, code!(active))];
-        let frames = typestates.suspended.get(&state).map(|leaves| {
+        let frames = w.graph[state].stack.map(|_| {
             parts.push(w.slot_part(state, Slot::Stack));
-            let leaves = leaves.iter().map(|&leaf| w.pattern(cell, leaf, &[]));
+            let leaves = typestates.suspended.of(state).iter().map(|&leaf| w.pattern(cell, leaf, &[]));
             code!(&& stack.frames().all(|frame| (match frame { #(#leaves => true,)* _ => false }) #in_frame))
         });
         (parts, code!(true #frames #in_active))

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 
+use crate::collections::Gather;
 use crate::emit::engine::{patterns, triggers};
 use crate::emit::writing::Writer;
 use crate::emit::writing::names::{at, ident, snake_case};
@@ -32,8 +33,8 @@ pub fn signature(w: &Writer, call: Call) -> Signature {
             let delegate = &w.graph.delegates[index].name;
             let (parameters, arguments) = triggers::delegate_arguments(w, index);
             let name = key(delegate);
-            let words = name.split('_').flat_map(|word| {
-                word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1))
+            let words = name.split('_').gather(|word| {
+                word.chars().take(1).gather(char::to_uppercase).chain(word.chars().skip(1))
             });
             Signature {
                 title: words.collect(),

@@ -6,6 +6,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 
 use super::Writer;
 use super::locals::{ACTIVE, CLOCK, MOUNTED, RING, STACK};
+use crate::collections::Gather;
 use crate::plan::Plan;
 use crate::plan::layout::{CellId, Slot};
 use crate::plan::sharing::Family;
@@ -51,7 +52,7 @@ impl Names {
             None => ident(&format!("__{machine}Inside{}", key(&graph[cell.holder].name))),
         });
         let mut ordinals = vec![0; graph.rules.len()];
-        for (index, rule) in graph.states.iter().flat_map(|state| state.rules.iter().enumerate()) {
+        for (index, rule) in graph.states.iter().gather(|state| state.rules.iter().enumerate()) {
             ordinals[rule.0] = index + 1;
         }
         Self {

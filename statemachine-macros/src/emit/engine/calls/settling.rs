@@ -1,8 +1,11 @@
 //! The end of a call: `always` rules, raised and kept events, and any fault.
 
+use std::convert::identity;
+
 use proc_macro2::{Ident, TokenStream};
 
 use super::faults;
+use crate::collections::Gather;
 use crate::emit::engine::call;
 use crate::emit::engine::selection::offers;
 use crate::emit::engine::states::inspect;
@@ -57,7 +60,7 @@ fn check_settled(w: &Writer) -> Ident {
             (!needs.awaited.is_empty()).then(|| code!(!#CALL.done.is_empty())),
             needs.defers.then(|| code!(!self.kept.is_empty())),
         ];
-        let work = work.into_iter().flatten();
+        let work = work.into_iter().gather(identity);
         let argument = first_round_passed(w).1;
         let conclude = w.invoke(&conclude(w), &code!(outcome, is_tick, #argument));
         let body = code! {

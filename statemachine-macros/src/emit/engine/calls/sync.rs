@@ -45,12 +45,11 @@ fn sync_children(w: &Writer, state: StateId) -> TokenStream {
         code!(#call;)
     };
     if !w.graph.is_parallel(state) {
-        return w.match_below(
-            state,
-            &|_| true,
-            &|inner| Some(child(inner)).map(|call| code!({ #call })),
-            &code!({}),
-        );
+        let arm = |inner| {
+            let call = (!is_synced_by_value(w, inner)).then(|| child(inner))?;
+            Some(code!({ #call }))
+        };
+        return w.match_below(state, &|_| true, &arm, &sync_leaf_by_value(w, state));
     }
     let support = &w.names.support;
     let regions = &w.graph[state].children;
@@ -86,5 +85,38 @@ fn swap_level(w: &Writer, owner: StateId) -> Ident {
         let borrow = w.borrow_stack(owner);
         let body = code!(#borrow if level < #STACK.len() { #STACK.swap(level, #ACTIVE); } level <= #STACK.len());
         Function::plain(code!(&mut self, level: usize), body).returning(&code!(bool))
+    })
+}
+
+/// A routine for each leaf would cost a large machine more to check than all its derives do.
+fn is_synced_by_value(w: &Writer, state: StateId) -> bool {
+    w.plan.size.is_compact && w.graph[state].children.is_empty() && w.graph[state].mount.is_none()
+}
+
+fn sync_leaf_by_value(w: &Writer, parent: StateId) -> TokenStream {
+    if !w.graph[parent].children.iter().any(|&child| is_synced_by_value(w, child)) {
+        return code!({});
+    }
+    let Names { support, option, .. } = w.names;
+    let active = active_child(w, parent);
+    let enter = hooks::of_value(w, HookKind::Enter, &code!(leaf));
+    let exit = hooks::of_value(w, HookKind::Exit, &code!(leaf));
+    code!({
+        let theirs = other.as_deref().and_then(|other| other.#active());
+        if let #option::Some(leaf) = self.#active().filter(|&leaf| theirs != #option::Some(leaf)) {
+            if direction == #support::Direction::Enter { #enter } else { #exit }
+        }
+    })
+}
+
+fn active_child(w: &Writer, parent: StateId) -> Ident {
+    w.routine(parent, &["active_child_of", w.names.snake(parent)], move |w| {
+        let Names { option, state, .. } = w.names;
+        let arm = |child| {
+            let value = w.state_value(child);
+            Some(code!(#option::Some(#value)))
+        };
+        let body = w.match_below(parent, &|_| true, &arm, &code!(#option::None));
+        Function::plain(code!(&self), body).returning(&code!(#option<#state>))
     })
 }

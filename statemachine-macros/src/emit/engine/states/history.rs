@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::build::{Children, Site};
 use super::{build, inspect};
+use crate::collections::Gather;
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{ACTIVE, RECORDS, RING, STACK, TIP};
 use crate::emit::writing::names::{Names, ident};
@@ -45,7 +46,7 @@ pub fn record_fields_of(w: &Writer, state: StateId, is_deep: bool) -> Vec<(State
 
 pub fn record_fields(w: &Writer) -> Vec<Ident> {
     let records =
-        w.layout.histories.iter().flat_map(|&(state, is_deep)| record_fields_of(w, state, is_deep));
+        w.layout.histories.iter().gather(|&(state, is_deep)| record_fields_of(w, state, is_deep));
     records.map(|(_, field)| field).collect()
 }
 

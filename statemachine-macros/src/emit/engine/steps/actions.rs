@@ -4,6 +4,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 
 use super::{choices, mounts};
+use crate::collections::{Gather, sort_by_key};
 use crate::emit::engine::states::build;
 use crate::emit::engine::states::build::Site;
 use crate::emit::engine::user_code::Taken;
@@ -50,11 +51,7 @@ pub fn assign_fields(w: &Writer, way: &Move, site: &Site, taken: Taken) -> Token
 }
 
 fn taken(w: &Writer, rule: RuleId) -> Taken {
-    w.graph[rule]
-        .acting_code()
-        .flat_map(|code| &code.uses.takes)
-        .map(|(field, _)| field.state)
-        .min()
+    w.graph[rule].acting_code().gather(|code| &code.uses.takes).map(|(field, _)| field.state).min()
 }
 
 /// The action, those of the conduits, and the target's fields.
@@ -84,11 +81,11 @@ pub fn act(w: &Writer, id: RuleId, chosen: Option<&TokenStream>, site: &Site) ->
 fn move_data_out(w: &Writer, id: RuleId, cell: CellId) -> TokenStream {
     let uses = w.graph[id].acting_code().map(|code| &code.uses);
     let mut fields: Vec<FieldId> = uses
-        .flat_map(|uses| uses.takes.iter().map(|(field, _)| field).chain(&uses.fields))
+        .gather(|uses| uses.takes.iter().map(|(field, _)| field).chain(&uses.fields))
         .copied()
         .collect();
     fields.retain(|field| taken(w, id).is_some_and(|outermost| field.state >= outermost));
-    fields.sort_unstable();
+    sort_by_key(&mut fields, |&own| own);
     fields.dedup();
     let parts = user_code::data_parts(w, &fields, |field| {
         let name = w.field_name(field);

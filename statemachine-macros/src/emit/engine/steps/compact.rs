@@ -57,7 +57,7 @@ fn go(w: &Writer, strides: Vec<Stride>, is_on_event: bool) -> Ident {
     w.routine(ROOT, &[&words.join("_")], move |w| {
         let Names { runtime, support, state, outcome, .. } = w.names;
         let hooks = |kind, leaf: TokenStream, levels| {
-            let ancestor = (0..levels).fold(leaf, |inner, _| code!(#support::parent(#inner)));
+            let ancestor = (0..levels).fold(leaf, |inner, _| parent_of(w, &inner));
             hooks::of_value(w, kind, &ancestor)
         };
         let mut parameters = code!(from: #state,);
@@ -106,7 +106,7 @@ fn act(w: &Writer) -> Ident {
             arms.extend(code!(#index => { #run }));
         }
         let size = number(ARMS_IN_GROUP);
-        of_rule(w, &code!(#RULE / #size), &arms)
+        of_rule(w, &code!(#RULE / #size), &arms).inlining(Inlining::Always)
     })
 }
 
@@ -148,4 +148,17 @@ pub fn exit_by_loop(w: &Writer) -> TokenStream {
         }
         #own
     }
+}
+
+/// A bare lookup, which LLVM folds in the very act of inlining it. `State::parent` is folded too late.
+fn parent_of(w: &Writer, state: &TokenStream) -> TokenStream {
+    let routine = w.routine(ROOT, &["parent"], move |w| {
+        let ty = &w.names.state;
+        let parents = w.graph.state_ids().skip(1).map(|state| {
+            w.state_value(w.graph[state].parent.filter(|&parent| parent != ROOT).unwrap_or(state))
+        });
+        let body = code!(const PARENTS: &[#ty] = &[#(#parents),*]; PARENTS[state as usize]);
+        Function::plain(code!(state: #ty), body).returning(&code!(#ty)).inlining(Inlining::Always)
+    });
+    code!(Self::#routine(#state))
 }

@@ -8,7 +8,7 @@ use crate::emit::engine::{signals, user_code};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{ACTIVE, CALL, STACK};
 use crate::emit::writing::names::number;
-use crate::emit::writing::routines::{Function, ordinal};
+use crate::emit::writing::routines::{Function, Inlining, ordinal};
 use crate::plan::duties::{Duty, Visit};
 use crate::plan::layout::Slot;
 use crate::plan::size::ARMS_IN_GROUP;
@@ -117,10 +117,9 @@ pub fn of_value(w: &Writer, kind: HookKind, state: &TokenStream) -> TokenStream 
         let (before, after) = signals::signals_of(w, kind, &code!(state));
         let ty = &w.names.state;
         let size = number(ARMS_IN_GROUP);
-        w.method(
-            &code!(state: #ty,),
-            code!(#before match state as usize / #size { #arms _ => {} } #after),
-        )
+        let body = code!(#before match state as usize / #size { #arms _ => {} } #after);
+        // Left alone, LLVM would merge all the groups into it, and then weigh them all at each call.
+        w.method(&code!(state: #ty,), body).inlining(Inlining::Always)
     });
     let call = w.invoke(&routine, &code!(#state,));
     code!(#call;)

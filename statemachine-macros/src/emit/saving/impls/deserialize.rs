@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::parts;
+use crate::collections::Gather;
 use crate::emit::engine::states::{build, history, storage};
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
@@ -13,9 +14,7 @@ use crate::resolve::key;
 use crate::tokens;
 
 fn all_slots(w: &Writer) -> impl Iterator<Item = (StateId, Slot)> {
-    w.graph
-        .state_ids()
-        .flat_map(|state| w.layout.slots(state).iter().map(move |&slot| (state, slot)))
+    w.graph.state_ids().gather(|state| w.layout.slots(state).iter().map(move |&slot| (state, slot)))
 }
 
 fn shelf_field(w: &Writer, state: StateId, slot: Slot) -> Ident {

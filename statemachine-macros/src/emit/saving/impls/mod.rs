@@ -6,6 +6,7 @@ mod serialize;
 
 use proc_macro2::TokenStream;
 
+use crate::collections::Gather;
 use crate::emit::writing::Writer;
 use crate::resolve::graph::ROOT;
 use crate::resolve::key;
@@ -27,7 +28,7 @@ pub fn serde_bounds(w: &Writer) -> Option<(TokenStream, TokenStream)> {
     let settings =
         w.graph[ROOT].attributes.others.iter().filter(|attribute| attribute[0].is_word("serde"));
     let has_own = settings
-        .flat_map(|attribute| attribute.iter().flat_map(Token::inside))
+        .gather(|attribute| attribute.iter().gather(Token::inside))
         .any(|word| word.is_word("bound"));
     if has_own || w.plan.generics.machine.is_empty() {
         return None;
@@ -54,7 +55,7 @@ fn saved_state_impls(w: &Writer) -> Vec<TokenStream> {
         let written = key(&w.graph[id].name);
         w.graph[id].saved.name.as_ref().map_or_else(|| code!(#written), |name| code!(#name))
     });
-    let aliases = ids().flat_map(|id| {
+    let aliases = ids().gather(|id| {
         let value = w.state_value(id);
         w.graph[id].saved.aliases.iter().map(move |alias| code!((#alias, #value)))
     });

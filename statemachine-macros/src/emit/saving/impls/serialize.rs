@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::parts;
+use crate::collections::Gather;
 use crate::emit::engine::states::history;
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
@@ -71,7 +72,7 @@ fn save_cell(w: &Writer, cell: CellId) -> TokenStream {
         w.layout.cells[cell.0]
             .variants
             .iter()
-            .flat_map(|variant| (variant.0..w.graph[*variant].end).map(StateId)),
+            .gather(|variant| (variant.0..w.graph[*variant].end).map(StateId)),
         &code!(),
         &code!(#saving::Serialize),
     );
