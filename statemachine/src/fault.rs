@@ -46,6 +46,10 @@ pub enum FaultKind {
     InvalidDt,
     /// In a machine that is built at run time, a `transition` answered with a stale or foreign handle.
     UnknownTarget,
+    /// No rule took an error, and the call could not return it.
+    Error,
+    /// An earlier call on an `async machine` was dropped midway.
+    Interrupted,
 }
 
 impl<Event> Fault<Event> {
@@ -121,6 +125,12 @@ impl fmt::Display for FaultKind {
             ),
             Self::UnknownTarget => f.write_str(
                 "`transition` chose a state that was removed or belongs to another machine",
+            ),
+            Self::Error => f.write_str(
+                "no `on error` rule took an error that this call cannot return; add a rule, or use a `try_` call",
+            ),
+            Self::Interrupted => f.write_str(
+                "a call was dropped midway, so no state is active; let each call finish, or `restart` the machine",
             ),
             Self::InvalidDt => f.write_str("`tick` needs a `dt` that is finite and not negative"),
         }

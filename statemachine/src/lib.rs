@@ -7,7 +7,7 @@
 //! The crate is `no_std`. Its features are `std` (default: the real-time loop), `abilities`
 //! (default: rules of tags for a character's abilities), `alloc` (what is added at run time), `serde`
 //! (saving), `tracing` and `defmt` (observers that log), `unicode` (equal spellings of a text
-//! device's labels), and `testing` ([`StartIn`]).
+//! device's labels), `driving` (`run` and `awaits`) with `tokio`, `embassy` and `futures`, and `testing` ([`StartIn`]).
 //!
 //! The traits that the macro implements are there to be used, not implemented, and may gain items.
 //! Whatever begins with `__` is for generated code, and may change in any version.
@@ -23,10 +23,14 @@ extern crate std;
 
 #[cfg(feature = "abilities")]
 pub mod abilities;
+pub mod asynchronous;
 pub mod devices;
 pub mod diagram;
+#[cfg(feature = "driving")]
+pub mod driving;
 #[cfg(feature = "alloc")]
 pub mod dynamic;
+pub mod errors;
 mod fault;
 mod history;
 mod machine;
@@ -106,6 +110,8 @@ pub use time::Time;
 /// | `=> history P`, `=> last`, `=> push S`, `=> pop` | the ways back |
 /// | `conduit` | a named decision between targets |
 /// | `state S runs Machine`, `forward` | another machine inside a state |
+/// | `error Type;`, `try`, `on error` | `?` in hooks and actions, and rules for [errors] |
+/// | `async machine`, `awaits`, `answer` | `.await` in hooks and actions, and a future that belongs to a state |
 /// | `device`, `show`, `ask`, `answer`, `open` | a [text device](devices) |
 ///
 /// The repository's `docs/language.md` is the full reference.

@@ -15,6 +15,7 @@ pub enum Case {
     Done(StateId),
     Bind { delegate: usize, arguments: Option<String> },
     Answer(Option<String>),
+    Error(Option<String>),
     Always,
 }
 
@@ -47,6 +48,7 @@ pub fn cases(rule: &Rule) -> Vec<Case> {
         Trigger::Answer { pattern, .. } => {
             vec![Case::Answer(refutable_text(std::slice::from_ref(pattern)))]
         }
+        Trigger::Error(pattern) => vec![Case::Error(refutable_text(std::slice::from_ref(pattern)))],
         Trigger::Always => vec![Case::Always],
         _ => Vec::new(),
     }
@@ -86,6 +88,7 @@ pub fn wider(case: &Case) -> Vec<Case> {
             vec![case.clone(), Case::Bind { delegate: *delegate, arguments: None }]
         }
         Case::Answer(_) => vec![case.clone(), Case::Answer(None)],
+        Case::Error(_) => vec![case.clone(), Case::Error(None)],
         Case::Done(_) | Case::Always => vec![case.clone()],
     }
 }

@@ -36,6 +36,9 @@ pub fn claims(graph: &Graph, rule: &Rule) -> Vec<Claim> {
         Trigger::Answer { pattern, .. } => {
             vec![Claim { case: Case::Answer(None), values: Values::of(pattern) }]
         }
+        Trigger::Error(pattern) => {
+            vec![Claim { case: Case::Error(None), values: Values::of(pattern) }]
+        }
         _ => cases(rule).into_iter().map(|case| Claim { case, values: Values::Any }).collect(),
     }
 }

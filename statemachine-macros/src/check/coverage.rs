@@ -9,9 +9,9 @@ use crate::errors::Errors;
 use crate::resolve::graph::{Graph, StateId, Trigger};
 use crate::tokens::Token;
 
-/// Whether it could tell.
-pub fn judge(graph: &Graph, leaf: StateId, errors: &mut Errors) -> bool {
-    let (name, answering) = (&graph[leaf].name, graph.answering(leaf));
+/// Whether it could tell, for `state` and the rules of the states that are `answering` there.
+pub fn judge(graph: &Graph, state: StateId, answering: &[StateId], errors: &mut Errors) -> bool {
+    let name = &graph[state].name;
     let rules = answering.iter().gather(|&state| graph.answers_of(state));
     let patterns =
         rules.filter(|rule| graph.is_sure(rule)).filter_map(|rule| match &rule.trigger {

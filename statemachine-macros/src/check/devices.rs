@@ -37,7 +37,7 @@ pub fn check(graph: &mut Graph, errors: &mut Errors) {
             graph[leaf].page.is_coverage_judged =
                 answering.iter().any(|&state| graph[state].is_incomplete)
                     || !is_complete(graph, leaf, errors)
-                    || coverage::judge(graph, leaf, errors);
+                    || coverage::judge(graph, leaf, &answering, errors);
             heard.extend(answering);
         }
     }

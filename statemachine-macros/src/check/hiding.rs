@@ -95,7 +95,10 @@ impl Search<'_> {
     fn winner(&self, state: StateId, claim: &Claim, earlier: &Won) -> Option<Winner> {
         let is_priority = matches!(claim.case, Case::Event { is_priority: true, .. });
         let by_children = || {
+            // Each future has the answers of its own state.
+            let is_private = self.graph.is_async && matches!(claim.case, Case::Answer(_));
             !is_priority
+                && !is_private
                 && self.is_won_inside(state, claim, &|leaf| self.never_offers(leaf, state, claim))
         };
         (earlier.includes(claim).then_some(Winner::Earlier))

@@ -3,6 +3,7 @@
 //! The first checks also cut out what they refuse, so that the rest, and the plan, can rely on a
 //! well-formed statechart.
 
+mod awaits;
 mod cases;
 mod claims;
 mod conduits;
@@ -35,6 +36,7 @@ pub fn check(mut graph: Graph, errors: &mut Errors) -> Checked {
     targets::check_branches(&mut graph, errors);
     targets::check_transitions(&mut graph, errors);
     devices::check(&mut graph, errors);
+    awaits::check(&mut graph, errors);
 
     structure::check_finishing(&graph, errors);
     fields::check_values(&graph, errors);

@@ -17,7 +17,14 @@ pub fn check(graph: &mut Graph, errors: &mut Errors) {
     taken.extend(graph.delegates.first().map(|_| "Delegates".to_owned()));
     let mut leaves = graph.tips(ROOT).into_iter().map(|leaf| &graph[leaf].name);
 
-    if let Some(parallel) = graph.state_ids().find(|&state| graph.is_parallel(state)) {
+    if graph.is_async {
+        errors.report(span, "a typed view has no type for a call that is dropped midway; remove `typestate`, or `async`");
+    } else if graph.error.is_some() {
+        errors.report(
+            span,
+            "a typed view has no type for a call that fails; remove `typestate`, or `error`",
+        );
+    } else if let Some(parallel) = graph.state_ids().find(|&state| graph.is_parallel(state)) {
         let name = &graph[parallel].name;
         errors.report(span, format!("a typed view needs one active leaf, and parallel `{name}` has several; remove `typestate`, or make the regions machines of their own"));
     } else if matches!(graph.events, Some(Events::External(_))) {

@@ -1,7 +1,7 @@
 //! Stage 5: a [`Plan`] to tokens. It cannot fail, and it decides nothing about what the machine does.
 //!
 //! Each folder uses only those before it: `writing`, `engine`, `surface`, and then the extras, which
-//! do not know of each other. An extra is a folder and a line in [`emit`].
+//! do not know of each other. An extra is a folder and a line in [`write`].
 
 /// Like `quote!`, but the locals that it writes can neither see nor shadow the user's.
 macro_rules! code {
@@ -10,6 +10,7 @@ macro_rules! code {
 
 mod description;
 mod devices;
+mod driving;
 mod engine;
 mod saving;
 mod surface;
@@ -27,6 +28,7 @@ use crate::plan::Plan;
 use surface::{editor, public_types, warnings};
 use writing::Writer;
 use writing::names::Names;
+use writing::waiting::Waiting;
 
 pub struct Options<'a> {
     /// Parts of the user's code are missing, so what is left may look unused.
@@ -39,8 +41,15 @@ pub struct Options<'a> {
 
 pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream {
     let names = Names::new(plan, runtime);
-    let routines = RefCell::default();
-    let w = &Writer::new(plan, &names, &routines);
+    let mut waiting = RefCell::<Waiting>::default();
+    if plan.graph.is_async {
+        write(&Writer::new(plan, &names, &RefCell::default(), &waiting), options);
+        waiting = RefCell::new(waiting.into_inner().learned());
+    }
+    write(&Writer::new(plan, &names, &RefCell::default(), &waiting), options)
+}
+
+fn write(w: &Writer, options: &Options) -> TokenStream {
     let quiet = options.has_errors.then(|| code!(#[allow(unused, nonstandard_style)]));
 
     let mut items = surface::items(w);
@@ -48,6 +57,7 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream 
     #[cfg(feature = "testing")]
     items.extend(options.is_for_tests.then(|| testing::start_in_impl(w)));
     items.extend(typestates::items(w));
+    let driving_items = driving::items(w, quiet.as_ref());
     // It has the routines that all the above have asked for.
     items.extend(engine::items(w));
     // These two quote guards, which change with each keystroke, so they follow the user's code: see `editor`.
@@ -59,6 +69,6 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream 
 
     let editor_paths = editor::editor_paths(w);
     let serde_items = saving::serde_items(w, quiet.as_ref());
-    let warnings = warnings::warnings(plan.graph, options.warnings);
-    code!(#editor_paths #(#quiet #items)* #serde_items #warnings)
+    let warnings = warnings::warnings(w.graph, options.warnings);
+    code!(#editor_paths #(#quiet #items)* #driving_items #serde_items #warnings)
 }

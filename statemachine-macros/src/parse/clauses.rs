@@ -11,7 +11,7 @@ use crate::errors::{Reported, closest};
 use crate::tokens::{Cursor, Token};
 
 /// What other libraries call our keywords.
-const SYNONYMS: [(&str, &str); 10] = [
+const SYNONYMS: [(&str, &str); 11] = [
     ("entry", "enter"),
     ("on_enter", "enter"),
     ("on_entry", "enter"),
@@ -22,6 +22,7 @@ const SYNONYMS: [(&str, &str); 10] = [
     ("start", "initial"),
     ("init", "initial"),
     ("region", "state"),
+    ("invoke", "awaits"),
 ];
 
 impl Parser<'_> {
@@ -90,9 +91,10 @@ impl Parser<'_> {
             "always_update" => self.end_of_clause(input).map(|()| Clause::AlwaysUpdate(span))?,
             "remember" => Clause::Remember(self.number(input, keyword, u16::MAX.into())?),
             "stack" => Clause::Stack(self.number(input, keyword, u8::MAX.into())?),
+            "awaits" => self.awaits(input, span)?,
             "show" | "ask" | "open" | "result" | "cancel" => self.device_clause(input, keyword)?,
             "events" | "delegates" | "time" | "queue" | "settle" | "fault" | "typestate"
-            | "device" => {
+            | "device" | "error" => {
                 return self.setting(input, keyword, attributes).map(|()| None);
             }
             _ => Clause::Rule(Box::new(self.rule(input, keyword, attributes)?)),
@@ -346,6 +348,14 @@ impl Parser<'_> {
         let goals = self.goals(input)?;
         self.end_of_clause(input)?;
         Ok(Clause::Initial(span, goals))
+    }
+
+    fn awaits(&mut self, input: &mut Cursor, span: Span) -> Parsed<Clause> {
+        let future = self.expression(input, "a future")?;
+        if !future[future.len() - 1].is_group(Delimiter::Brace) || input.at(";") {
+            self.end_of_clause(input)?;
+        }
+        Ok(Clause::Awaits(span, future))
     }
 
     fn hook(&mut self, input: &mut Cursor, first: &str) -> Parsed<Clause> {

@@ -7,9 +7,10 @@ use crate::tokens::{self, Cursor, starts_with};
 impl Parser<'_> {
     /// `;` or `-> Type;`, after `device`.
     pub(super) fn device(&mut self, input: &mut Cursor) -> Parsed<DeviceSetting> {
+        let span = input.previous_span();
         let output = if input.eat("->") { Some(self.ty(input)?) } else { None };
         self.end_of_clause(input)?;
-        Ok(DeviceSetting { output })
+        Ok(DeviceSetting { span, output })
     }
 
     /// Reads the clause whose `keyword` has just been eaten.

@@ -231,7 +231,9 @@ impl Parser<'_> {
         let _ = input.eat(";") || input.eat(",");
         self.gaps.has_macro_call = true;
         self.gaps.unsure.extend(Lint::ALL);
-        self.gaps.skipped.extend(["events", "device", "remember", "stack"].map(str::to_owned));
+        self.gaps
+            .skipped
+            .extend(["events", "device", "error", "remember", "stack"].map(str::to_owned));
         true
     }
 

@@ -89,6 +89,7 @@ impl ExpressionScan<'_> {
         let is_next = |word| after.first().is_some_and(|next| next.is_word(word));
         Some(match word {
             "do" => return None,
+            "try" if !starts_with(after, "!") => return None,
             _ if starts_named_clause(&self.tokens[index..]) => return None,
             _ if is_member(self.tokens, index) => {
                 return (word != "if" && !self.starts_other_clause(index)).then_some((1, true));
@@ -217,7 +218,7 @@ pub fn starts_named_clause(tokens: &[Token]) -> bool {
     let [first, second, ..] = tokens else { return false };
     first.word().is_some_and(is_keyword)
         && second.word().is_some_and(|word| {
-            !matches!(word, "as" | "do" | "if" | "in" | "else" | "with")
+            !matches!(word, "as" | "do" | "if" | "in" | "else" | "with" | "try")
                 && !CLAUSE_KEYWORDS.contains(&word)
         })
 }
@@ -335,7 +336,7 @@ pub fn alternative(tokens: &[Token]) -> usize {
             _ if after_operand || starts_with(rest, "->") || starts_named_clause(rest) => break,
             Kind::Punct('<', _) => (angles(rest), true),
             Kind::Punct('&' | '-', _) => (1, false),
-            Kind::Word(word) if matches!(word.as_str(), "do" | "if" | "in") => break,
+            Kind::Word(word) if matches!(word.as_str(), "do" | "if" | "in" | "try") => break,
             Kind::Word(word) => (1, !matches!(word.as_str(), "ref" | "mut")),
             Kind::Punct(..) | Kind::Group(Delimiter::Brace) => break,
             Kind::Literal | Kind::Group(_) => (1, true),
@@ -383,6 +384,9 @@ mod tests {
             ("cx.", "on Jump"),
             ("cx.", "=> Next"),
             ("cx.", "if guard"),
+            ("cx.", "try port.open()?"),
+            ("cx.error", "try port.open()?"),
+            ("port.open().await?", "=> Next"),
             ("cx.", "when !ready"),
             ("cx.", "after 1.0"),
             ("cx.", "enter | exit {}"),

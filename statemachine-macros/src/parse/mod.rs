@@ -9,6 +9,7 @@ mod devices;
 mod events;
 mod expect;
 pub mod extent;
+mod failures;
 mod generics;
 pub mod mentions;
 mod rules;
@@ -67,10 +68,11 @@ const CLAUSE_KEYWORDS: [&str; 30] = [
 ];
 
 /// These are common names too, so one that follows another keyword starts no clause.
-const DEVICE_KEYWORDS: [&str; 7] = ["device", "show", "ask", "answer", "open", "result", "cancel"];
+const SOFT_KEYWORDS: [&str; 9] =
+    ["device", "show", "ask", "answer", "open", "result", "cancel", "error", "awaits"];
 
 fn keywords() -> impl Iterator<Item = &'static str> {
-    CLAUSE_KEYWORDS.into_iter().chain(DEVICE_KEYWORDS)
+    CLAUSE_KEYWORDS.into_iter().chain(SOFT_KEYWORDS)
 }
 
 pub fn is_keyword(word: &str) -> bool {
@@ -90,6 +92,8 @@ struct Parser<'a> {
     states: usize,
     /// A limit is passed, so no further state is read.
     is_refused: bool,
+    /// The machine has `error Type;`, perhaps further down, so `on error` names no event.
+    has_error_setting: bool,
 }
 
 /// Fails only if there is no machine to generate at all.
@@ -108,6 +112,7 @@ pub fn parse(
         depth: 0,
         states: 0,
         is_refused: false,
+        has_error_setting: false,
     };
     parser.definition(&mut Cursor::new(tokens::read(input), Span::call_site()))
 }
@@ -137,6 +142,7 @@ impl Parser<'_> {
     fn definition(mut self, input: &mut Cursor) -> Parsed<Definition> {
         let attributes = self.attributes(input);
         let visibility = Self::visibility(input);
+        let asyncness = input.eat_word("async");
         self.machine_keyword(input)?;
         let name = self.name(input, "the machine's name")?;
         let mut generics = self.generics(input)?;
@@ -146,7 +152,9 @@ impl Parser<'_> {
         };
         self.where_clause(input, &mut generics)?;
         let body = self.group(input, Delimiter::Brace, "the machine's body in `{ … }`")?;
-        let mut clauses = self.clauses(&mut Cursor::inside(&body));
+        let body = &mut Cursor::inside(&body);
+        self.has_error_setting = failures::has_error_setting(body.rest());
+        let mut clauses = self.clauses(body);
         input.eat(";");
         if !input.is_done() {
             self.errors.report(
@@ -165,6 +173,7 @@ impl Parser<'_> {
         Ok(Definition {
             attributes,
             visibility,
+            asyncness,
             name,
             generics,
             context,

@@ -2,6 +2,7 @@
 
 use proc_macro2::Delimiter;
 
+use super::expect::is_between_clauses;
 use super::extent::{self, Braces};
 use super::mentions::MentionKind;
 use super::syntax::{Attributes, Effect, Link, Lint, Rule, Rust, Trigger};
@@ -26,6 +27,14 @@ impl Parser<'_> {
             ));
         }
         let mut guard = self.guard(input)?;
+        let attempt = self.attempt(input, keyword)?;
+        let ends_in_block = attempt.is_some()
+            && input.since(0).last().is_some_and(|last| last.is_group(Delimiter::Brace));
+        if attempt.is_some() && input.word() == Some("if") {
+            return Err(self
+                .errors
+                .report(input.span(), "the guard comes before `try`; write `if … try …`"));
+        }
         let effect = match keyword {
             "defer" => Effect::Defer,
             "forward" if self.arrow(input) => {
@@ -40,11 +49,16 @@ impl Parser<'_> {
                 .report(input.span(), "the guard comes before the target; write `if … => Target`");
             guard = self.guard(input)?;
         }
+        if input.word() == Some("try") {
+            let message = "a rule has one `try`, before its target; write `try … => Target`, with a block for several steps";
+            return Err(self.errors.report(input.span(), message));
+        }
         let action = match effect {
+            Effect::Stay if ends_in_block && is_between_clauses(input) => None,
             Effect::Defer | Effect::Forward(_) => self.end_of_clause(input).map(|()| None)?,
             Effect::Stay | Effect::Go { .. } => self.action_and_end(input)?,
         };
-        Ok(Rule { attributes, span, trigger, guard, effect, action })
+        Ok(Rule { attributes, span, trigger, guard, attempt, effect, action })
     }
 
     fn transition(&mut self, input: &mut Cursor) -> Parsed<Effect> {
@@ -65,6 +79,11 @@ impl Parser<'_> {
         }
         Ok(match keyword {
             "on" if input.word() == Some("done") => self.done(input)?,
+            "on" | "priority" | "defer" | "forward"
+                if self.has_error_setting && input.word() == Some("error") =>
+            {
+                self.on_error(input, keyword)?
+            }
             "bind" => self.bind(input)?,
             "answer" => Trigger::Answer(self.answer_pattern(input)?),
             "always" => Trigger::Always,

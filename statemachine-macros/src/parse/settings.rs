@@ -34,6 +34,17 @@ impl Parser<'_> {
             "events" => set!(events, self.events(input, attributes)?),
             "typestate" => set!(typestate, self.end_of_clause(input).map(|()| span)?),
             "device" => set!(device, self.device(input)?),
+            "error" => {
+                if let Some(slip) =
+                    ["=", ":"].into_iter().find(|slip| input.at(slip) && !input.at("::"))
+                {
+                    let message = format!("the type follows `error` directly; remove `{slip}`");
+                    self.errors.report(input.span(), message);
+                    input.eat(slip);
+                }
+                set!(error, self.ty(input)?);
+                self.end_of_clause(input)?;
+            }
             "time" => {
                 set!(time, self.time(input)?);
                 self.end_of_clause(input)?;

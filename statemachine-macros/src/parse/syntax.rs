@@ -15,6 +15,8 @@ pub type Rust = Vec<Token>;
 pub struct Definition {
     pub attributes: Attributes,
     pub visibility: TokenStream,
+    /// The `async` before `machine`.
+    pub asyncness: Option<Span>,
     pub name: Ident,
     pub generics: Generics,
     pub context: Option<Parameter>,
@@ -138,9 +140,11 @@ pub struct Settings {
     pub fault: Option<Callback>,
     pub typestate: Option<Span>,
     pub device: Option<DeviceSetting>,
+    pub error: Option<Rust>,
 }
 
 pub struct DeviceSetting {
+    pub span: Span,
     pub output: Option<Rust>,
 }
 
@@ -236,6 +240,7 @@ pub enum Clause {
     Remember(Number),
     Stack(Number),
     Rule(Box<Rule>),
+    Awaits(Span, Rust),
     Device(Span, DeviceClause),
     /// Stands for a clause that could not be read.
     Skipped,
@@ -312,8 +317,17 @@ pub struct Rule {
     pub span: Span,
     pub trigger: Trigger,
     pub guard: Option<Rust>,
+    pub attempt: Option<Attempt<Rust>>,
     pub effect: Effect,
     pub action: Option<Rust>,
+}
+
+/// `try value`, or `try let pattern: Type = value`.
+pub struct Attempt<Value> {
+    pub span: Span,
+    pub pattern: Option<Rust>,
+    pub ty: Option<Rust>,
+    pub value: Value,
 }
 
 pub enum Trigger {
@@ -321,6 +335,7 @@ pub enum Trigger {
     Done { span: Span, state: Option<Ident> },
     Bind { delegate: Ident, patterns: Vec<Rust> },
     Answer(Rust),
+    Error(Rust),
     Always,
     When(Rust),
     WhenLet(Vec<Link<Rust>>),

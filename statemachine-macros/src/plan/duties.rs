@@ -15,6 +15,8 @@ const LONGEST_INLINE_RUN: usize = 2;
 /// One thing that a state does on being entered, exited, suspended or resumed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Duty {
+    /// Has its future dropped.
+    Cancel,
     /// Exits the frames on its stack.
     Unwind,
     /// Notes its history.
@@ -93,7 +95,9 @@ impl<'g> Duties<'g> {
 
     /// Whether the machine has more to do than send signals.
     pub fn has_work(&self, kind: HookKind) -> bool {
-        self.graph.has_hooks(kind, ROOT) || self.has_work_below(kind, ROOT)
+        self.graph.has_hooks(kind, ROOT)
+            || self.of(kind, ROOT).contains(&Duty::Cancel)
+            || self.has_work_below(kind, ROOT)
     }
 
     pub fn below(&self, kind: HookKind, state: StateId) -> Option<Visit> {
@@ -204,6 +208,7 @@ fn duties(graph: &Graph, layout: &Layout, needs: &Needs, kind: HookKind, id: Sta
     let state = &graph[id];
     let hooks = (id != ROOT || graph.has_hooks(kind, id)).then_some(Duty::Hooks);
     let mounted = state.mount.as_ref().map(|_| Duty::Mounted);
+    let cancel = state.awaits.as_ref().map(|_| Duty::Cancel);
     let duties = match kind {
         HookKind::Enter => {
             let finished = state.parent.filter(|&parent| {
@@ -217,7 +222,7 @@ fn duties(graph: &Graph, layout: &Layout, needs: &Needs, kind: HookKind, id: Sta
             ]
         }
         HookKind::Resume => vec![hooks, mounted],
-        HookKind::Suspend => vec![mounted, hooks],
+        HookKind::Suspend => vec![cancel, mounted, hooks],
         HookKind::Exit => {
             let mut last_work = [mounted, state.always_update.map(|_| Duty::FinalUpdate)];
             // A mounted machine stops first, as a child would, unless `update` needs it.
@@ -225,7 +230,14 @@ fn duties(graph: &Graph, layout: &Layout, needs: &Needs, kind: HookKind, id: Sta
                 last_work.reverse();
             }
             let record = layout.is_recorded(id).then_some(Duty::Record);
-            vec![state.stack.map(|_| Duty::Unwind), record, last_work[0], last_work[1], hooks]
+            vec![
+                cancel,
+                state.stack.map(|_| Duty::Unwind),
+                record,
+                last_work[0],
+                last_work[1],
+                hooks,
+            ]
         }
     };
     duties.into_iter().gather(identity).collect()

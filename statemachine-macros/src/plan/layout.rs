@@ -62,6 +62,8 @@ pub enum Slot {
     Mounted,
     /// Whether the mounted machine's finishing has raised `done`.
     Reported,
+    /// Whether `run` has a future for this entry. It is not saved.
+    Started,
 }
 
 impl Layout {
@@ -94,6 +96,8 @@ impl Layout {
                 layout.places[outer.0].has_values_within = true;
             }
         }
+        // That is how it stays when a call is dropped midway.
+        layout.cells[ROOT_CELL.0].can_be_vacant = graph.is_async;
         for state in vacating_states(graph) {
             for outer in graph.lineage(state) {
                 layout.cells[layout.places[outer.0].cell.0].can_be_vacant = true;
@@ -214,6 +218,7 @@ fn slots(graph: &Graph, id: StateId, moves: &[Vec<Move>], needs: &Needs) -> Vec<
         (Slot::Stack, state.stack.is_some()),
         (Slot::Mounted, state.mount.is_some()),
         (Slot::Reported, state.mount.is_some() && needs.is_watched(graph, id)),
+        (Slot::Started, state.awaits.is_some()),
     ];
     let timers = state.rules.iter().filter_map(|&rule| match graph[rule].trigger {
         Trigger::Every(_) => Some(Slot::Period(rule)),
@@ -235,6 +240,7 @@ fn slots(graph: &Graph, id: StateId, moves: &[Vec<Move>], needs: &Needs) -> Vec<
 fn exits_when_due(graph: &Graph, id: RuleId, moves: &[Move]) -> bool {
     let rule = &graph[id];
     rule.guard.is_none()
+        && rule.attempt.is_none()
         && matches!(rule.target(), Some(Target::Goals(_) | Target::Revert { .. }))
         && moves.iter().all(|option| option.domain != rule.state)
 }

@@ -16,6 +16,14 @@ pub struct Needs {
     pub has_always: bool,
     pub has_mounts: bool,
     pub has_stacks: bool,
+    /// The machine has `error`.
+    pub fails: bool,
+    /// It has `on error` rules.
+    pub catches: bool,
+    /// One of those can make a transition in the middle of a tick.
+    pub disturbs_tick: bool,
+    /// What may have futures in `run`, in written order.
+    pub waiters: Vec<Waiter>,
     /// The states whose `done` a rule listens to.
     pub awaited: Set<StateId>,
     /// The states whose clock `time_in!` reads.
@@ -41,6 +49,13 @@ pub struct Needs {
     pub borrows_event_mutably: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Waiter {
+    Own(StateId),
+    /// The machine that this state runs.
+    Mounted(StateId),
+}
+
 impl Needs {
     pub fn new(graph: &Graph, moves: &[Vec<Move>], sharing: &[Sharing]) -> Self {
         let code = graph.code();
@@ -52,7 +67,7 @@ impl Needs {
             for &(query, _) in &code.uses.queries {
                 match query {
                     Query::TimeIn(state) => timed.insert(state),
-                    _ if is_disturbed && !code.role.is_read_only() => noted.insert(query),
+                    _ if is_disturbed && code.role.is_in_step() => noted.insert(query),
                     _ => {}
                 }
             }
@@ -71,7 +86,14 @@ impl Needs {
                 graph.encloses(option.domain, graph.lane(graph[option.rule].state))
             })
         };
+        let catchers =
+            || graph.rules.iter().filter(|rule| matches!(rule.trigger, Trigger::Error(_)));
+        let ticks = has_mounts || graph.states.iter().any(|state| !state.tick.is_empty());
         Self {
+            fails: graph.error.is_some(),
+            catches: catchers().next().is_some(),
+            disturbs_tick: ticks && catchers().any(|rule| rule.target().is_some()),
+            waiters: waiters(graph),
             raises: code.iter().any(|code| code.uses.raises()),
             defers: graph
                 .rules
@@ -106,7 +128,7 @@ impl Needs {
     }
 
     pub fn settles(&self) -> bool {
-        self.has_steps() || self.defers
+        self.has_steps() || self.defers || self.catches
     }
 
     /// Whether a fault can come up in the middle of a call.
@@ -114,9 +136,19 @@ impl Needs {
         self.settles() || self.has_stacks || self.has_mounts
     }
 
+    /// Whether a call may have to have a future dropped.
+    pub fn cancels(&self) -> bool {
+        !self.waiters.is_empty()
+    }
+
     /// Whether there is anything to keep for the length of a call.
     pub fn has_call(&self) -> bool {
-        self.can_fault() || self.keeps_dt || self.tick_escapes || !self.noted.is_empty()
+        self.can_fault()
+            || self.fails
+            || self.cancels()
+            || self.keeps_dt
+            || self.tick_escapes
+            || !self.noted.is_empty()
     }
 
     /// Whether a rule can learn that `state` has finished, if only through a parallel around it.
@@ -126,4 +158,13 @@ impl Needs {
                 .parent
                 .is_some_and(|parent| graph.is_parallel(parent) && self.is_watched(graph, parent))
     }
+}
+
+fn waiters(graph: &Graph) -> Vec<Waiter> {
+    let mut waiters = Vec::new();
+    for state in graph.state_ids().filter(|_| graph.is_async) {
+        waiters.extend(graph[state].awaits.as_ref().map(|_| Waiter::Own(state)));
+        waiters.extend(graph[state].mount.as_ref().map(|_| Waiter::Mounted(state)));
+    }
+    waiters
 }

@@ -38,7 +38,7 @@ impl<'g> Selection<'g> {
             graph,
             own: vec![Vec::new(); count],
             inside: vec![Vec::new(); count],
-            threaded: vec![Family::Priority],
+            threaded: vec![Family::Priority, Family::Error],
             noted: Groups::new(),
             size,
         };

@@ -29,6 +29,7 @@ pub enum Family {
     Done,
     Always,
     Answer,
+    Error,
     /// The bindings of a delegate that have a target.
     Delegate(usize),
     /// Those that have none, and all run.
@@ -36,8 +37,9 @@ pub enum Family {
 }
 
 impl Family {
+    /// An error takes the place of the event.
     pub fn carries_event(self) -> bool {
-        matches!(self, Self::Priority | Self::Event)
+        matches!(self, Self::Priority | Self::Event | Self::Error)
     }
 }
 
@@ -47,6 +49,7 @@ pub fn family(rule: &Rule) -> Option<Family> {
         Trigger::Event { .. } => Family::Event,
         Trigger::Done(..) => Family::Done,
         Trigger::Answer { .. } => Family::Answer,
+        Trigger::Error(_) => Family::Error,
         Trigger::Always => Family::Always,
         Trigger::Bind { delegate, .. } if rule.target().is_some() => Family::Delegate(delegate),
         Trigger::Bind { delegate, .. } => Family::Multicast(delegate),
@@ -83,7 +86,7 @@ fn topics(rule: &Rule, variant: Naming) -> Vec<Topic> {
     match (family(rule), &rule.trigger) {
         // A `defer` runs nothing, so it gives no other rule a reason to wait.
         _ if matches!(rule.effect, Effect::Defer) => Vec::new(),
-        (None | Some(Family::Priority), _) => Vec::new(),
+        (None | Some(Family::Priority | Family::Answer | Family::Error), _) => Vec::new(),
         (Some(family), Trigger::Event { alternatives, .. }) => {
             let variants = alternatives
                 .iter()
@@ -197,7 +200,10 @@ pub fn of_rules(graph: &Graph, moves: &[Vec<Move>]) -> Vec<Sharing> {
             && family(&graph[id]) == Some(Family::Event)
             && needs_event(&graph[id])
     });
-    sort_by_key(&mut later_first, |&id| std::cmp::Reverse(graph[id].state));
+    // A rule with a `try` takes the event before any action does.
+    sort_by_key(&mut later_first, |&id| {
+        std::cmp::Reverse((graph[id].attempt.is_none(), graph[id].state))
+    });
     for id in later_first {
         let rivals = rival_topics(&graph[id], likely_variant);
         let mut later = rivals.iter().filter_map(|topic| users.get(topic)).gather(identity);

@@ -14,6 +14,8 @@ pub enum Phase {
     /// The last that can stop the step.
     Room,
     Commit,
+    /// It can still drop a rule, whose trigger is spent.
+    Try,
     Exit,
     /// Actions, and the fields of targets.
     Act,
@@ -24,9 +26,10 @@ pub enum Phase {
     Enter,
 }
 
-pub const ORDER: [Phase; 9] = [
+pub const ORDER: [Phase; 10] = [
     Phase::Room,
     Phase::Commit,
+    Phase::Try,
     Phase::Exit,
     Phase::Act,
     Phase::Drop,
@@ -46,6 +49,10 @@ pub enum Op {
     NoteStates,
     /// Looks up the active leaf in this state, for the signal of the transition.
     NoteSource(StateId),
+    /// Tells the rest of the tick that the states in this range are not those that it began with.
+    Disturb(usize, usize),
+    /// Tells it that this state has taken a transition and is still active.
+    MoveInside(StateId),
     /// Adds the active child of this state to its ring.
     Remember(StateId),
     Visit(Visit),
@@ -67,6 +74,10 @@ pub enum Op {
 #[derive(Debug, PartialEq)]
 pub enum Stage {
     Once(Vec<Op>),
+    /// The `try` of the rule that was chosen in a lane.
+    Try {
+        lane: usize,
+    },
     /// The action and the fields of the rule that was chosen in a lane.
     Act {
         lane: usize,
@@ -100,6 +111,12 @@ impl Plan<'_> {
                 Phase::Commit => {
                     stages.push(Stage::Once([vec![Op::Commit], self.notes()].concat()));
                 }
+                Phase::Try => {
+                    let tries = |lane: &usize| {
+                        lanes[*lane].iter().any(|&rule| self.graph[rule].attempt.is_some())
+                    };
+                    stages.extend((0..lanes.len()).filter(tries).map(|lane| Stage::Try { lane }));
+                }
                 Phase::Ready if alone.is_none() => stages.push(Stage::Once(self.ready())),
                 Phase::Act if alone.is_some_and(|rule| !self.acts(rule)) => {}
                 Phase::Act if !alone.is_some_and(|rule| strides::acts_by_number(self, rule)) => {
@@ -130,7 +147,7 @@ impl Plan<'_> {
 
     fn acts(&self, id: RuleId) -> bool {
         let rule = &self.graph[id];
-        rule.acting_code().next().is_some()
+        rule.effect_code().next().is_some()
             || rule.target().is_none()
             || self.moves_of(id).iter().any(|way| way.way.branch.is_some())
     }
@@ -151,6 +168,7 @@ impl Plan<'_> {
                     ),
                 };
                 match phase {
+                    Phase::Exit => drop(ops.splice(..0, self.disturbances(way))),
                     Phase::Drop if lends => ops.insert(0, Op::LendHeadStart(true)),
                     Phase::Enter if lends => ops.push(Op::LendHeadStart(false)),
                     _ => {}
@@ -159,6 +177,25 @@ impl Plan<'_> {
             }
         }
         parts
+    }
+
+    /// A tick knows what its own rules replace, but not which `on error` rule will be taken.
+    fn disturbances(&self, way: &Move) -> Vec<Op> {
+        let rule = &self.graph[way.rule];
+        if !(self.needs.disturbs_tick && matches!(rule.trigger, Trigger::Error(_))) {
+            return Vec::new();
+        }
+        let mut ops = match &way.arrival {
+            Arrival::Enter(Inside::Children(regions)) if self.graph.is_parallel(way.domain) => {
+                regions
+                    .iter()
+                    .map(|region| Op::Disturb(region.state.0, self.graph[region.state].end))
+                    .collect()
+            }
+            _ => vec![Op::Disturb(way.domain.0 + 1, self.graph[way.domain].end)],
+        };
+        ops.extend((way.domain == rule.state).then_some(Op::MoveInside(rule.state)));
+        ops
     }
 
     /// What one move does in `phase`.
@@ -177,7 +214,7 @@ impl Plan<'_> {
                 cells.retain(|cell| self.layout.cells[cell.0].can_be_vacant);
                 ops.extend(cells.into_iter().map(Op::Vacate));
             }
-            Phase::Commit | Phase::Act | Phase::Drop => {}
+            Phase::Commit | Phase::Try | Phase::Act | Phase::Drop => {}
             Phase::Build => ops.push(Op::Build),
             Phase::Signal => ops.push(Op::Signal),
             Phase::Ready => ops = self.ready(),

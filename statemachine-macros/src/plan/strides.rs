@@ -45,7 +45,7 @@ pub fn of(plan: &Plan, way: &Move, phase: Phase) -> Option<Vec<Stride>> {
     let target = plain_target(plan, way)?;
     Some(match phase {
         Phase::Act if acts_apart(&graph[way.rule]) => vec![Stride::Act],
-        Phase::Room | Phase::Commit | Phase::Exit | Phase::Act => return None,
+        Phase::Room | Phase::Commit | Phase::Try | Phase::Exit | Phase::Act => return None,
         // No default runs, so the old data can go when the new states take its place.
         Phase::Drop => Vec::new(),
         Phase::Build => vec![Stride::Build(plan.layout.below(way.domain))],
@@ -65,10 +65,12 @@ fn acts_apart(rule: &Rule) -> bool {
                 })
         }),
         Trigger::Bind { patterns, .. } => !patterns.is_empty(),
-        Trigger::WhenLet(_) | Trigger::Answer { .. } => true,
+        Trigger::WhenLet(_) | Trigger::Answer { .. } | Trigger::Error(_) => true,
         _ => false,
     };
-    !may_bind && rule.action.as_ref().is_some_and(|action| action.uses.takes.is_empty())
+    !may_bind
+        && rule.attempt.is_none()
+        && rule.action.as_ref().is_some_and(|action| action.uses.takes.is_empty())
 }
 
 /// Whether the action of `rule` is a [`Stride::Act`].

@@ -7,7 +7,7 @@ use super::code::{Role, Scope};
 use super::declarations::Body;
 use super::graph::{
     Binding, BindingMode, Callback, Goal, GoalKind, Hook, Lint, ROOT, StateId, StateKind,
-    TickClause,
+    TickClause, Trigger,
 };
 use crate::parse::syntax::{self, Clause, Number};
 
@@ -22,7 +22,7 @@ impl Resolver<'_> {
             let arguments = written
                 .arguments
                 .iter()
-                .map(|argument| self.code(argument, Scope::detached(Role::Hook)));
+                .map(|argument| self.code(argument, Scope::detached(Role::Argument)));
             let arguments = arguments.collect();
             let with = written.with.map(|with| self.code(&with, Scope::detached(Role::Lending)));
             if let Some(mount) = &mut self.graph[state].mount {
@@ -36,6 +36,12 @@ impl Resolver<'_> {
                 branches.into_iter().map(|branch| self.branch(branch)).collect();
         }
         let mut has_initial = false;
+        // Before the answers, which depend on it.
+        for clause in &body.clauses {
+            if let Clause::Awaits(span, future) = clause {
+                self.awaits(state, *span, future);
+            }
+        }
         for clause in body.clauses {
             match clause {
                 Clause::Initial(span, goals) => {
@@ -66,10 +72,15 @@ impl Resolver<'_> {
                 Clause::Rule(rule) => self.rule(state, *rule),
                 Clause::Device(span, clause) => self.device_clause(state, span, clause),
                 Clause::Skipped => self.graph[state].is_incomplete = true,
-                Clause::State(_) | Clause::Conduit(_) | Clause::Data(_) => {}
+                Clause::State(_) | Clause::Conduit(_) | Clause::Data(_) | Clause::Awaits(..) => {}
             }
         }
         self.require_initial(state, has_initial);
+        if let Some(&(span, _)) = self.graph[state].awaits.as_ref().filter(|_| !self.graph.is_async)
+        {
+            self.report_not_async(span, "awaits");
+            self.graph.cut_awaits(state);
+        }
     }
 
     pub(super) fn fault(&mut self, fault: Option<syntax::Callback>) {
@@ -155,6 +166,16 @@ impl Resolver<'_> {
 }
 
 impl super::Graph {
+    /// Leaves out an `awaits` that has an error, and the answers that have no type without it.
+    pub fn cut_awaits(&mut self, state: StateId) {
+        self[state].awaits = None;
+        for rule in self[state].rules.clone() {
+            if matches!(self[rule].trigger, Trigger::Answer { .. }) {
+                self[rule].trigger = Trigger::Broken;
+            }
+        }
+    }
+
     /// Stands in for an `initial` that has an error.
     pub fn replace_initial(&mut self, state: StateId) {
         let goal = Goal {

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 
 use super::Resolver;
+use super::escapes::{is_bare_return, without_last_ok};
 use super::graph::{Binding, FieldId, StateId};
-use super::locals::{Locals, is_variable};
+use super::locals::{Locals, is_plain_macro, is_variable};
 use crate::collections::{Gather, sort_by_key};
 use crate::parse::extent::is_member;
 use crate::text;
@@ -39,6 +40,8 @@ pub enum Piece {
     RaiseNamed(Ident, Span),
     Query(Query, Span),
     Take(FieldId, Span),
+    /// A `return` without a value, in code that can fail.
+    Return(Span),
     /// `800ms` or `0.8s`.
     Nanoseconds(u128, Span),
 }
@@ -74,6 +77,10 @@ pub struct Uses {
     pub has_return: bool,
     /// It has one of those, or a macro that could hide one.
     pub may_return: bool,
+    /// It has a `?` that is surely its own.
+    pub has_question_mark: bool,
+    /// It has `.await`, or a macro that could hide one.
+    pub may_await: bool,
     /// It has a call, which might never come back.
     pub may_diverge: bool,
     /// A word that looks like a use of a variable may be something else.
@@ -91,8 +98,15 @@ pub enum Role {
     Delay,
     Hook,
     Fault,
-    /// An action or a target's field.
     Action,
+    /// The code after `try`.
+    Attempt,
+    /// A field of a rule's target.
+    Field,
+    /// An argument of `runs`, or the event of a `forward`.
+    Argument,
+    /// The future after `awaits`.
+    Awaiting,
     /// A default or a field of `initial`: it runs while the states are being replaced.
     Setup,
     /// The expression after `with`.
@@ -107,6 +121,21 @@ impl Role {
     pub fn is_read_only(self) -> bool {
         matches!(self, Self::Guard | Self::Delay | Self::Showing)
     }
+
+    /// Whether it runs inside a call, where the states may be in the middle of a step.
+    pub fn is_in_step(self) -> bool {
+        !self.is_read_only() && self != Self::Awaiting
+    }
+
+    /// In a machine with `error`.
+    pub fn can_fail(self) -> bool {
+        matches!(self, Self::Hook | Self::Action | Self::Attempt)
+    }
+
+    /// In an async machine.
+    pub fn can_wait(self) -> bool {
+        self.can_fail() || self == Self::Fault
+    }
 }
 
 /// What a piece of code can see.
@@ -116,12 +145,14 @@ pub struct Scope<'a> {
     /// The state whose data and clocks it sees, along with those of its ancestors.
     pub state: Option<StateId>,
     pub sees_mount: bool,
+    /// It is the value of a `when let`, in which `?` may give `None`.
+    pub is_matched: bool,
     pub bindings: &'a [Binding],
 }
 
 impl Scope<'_> {
     pub fn detached(role: Role) -> Self {
-        Self { role, state: None, sees_mount: false, bindings: &[] }
+        Self { role, state: None, sees_mount: false, is_matched: false, bindings: &[] }
     }
 
     pub fn within(state: StateId, role: Role) -> Self {
@@ -152,12 +183,15 @@ impl Code {
 
 impl Resolver<'_> {
     pub(super) fn code(&mut self, rust: &[Token], scope: Scope) -> Code {
+        let shortened = self.can_fail(scope).then(|| without_last_ok(rust)).flatten();
+        let rust = shortened.as_deref().unwrap_or(rust);
         let mut uses = Uses {
             is_variable: scope.role == Role::Delay && !is_constant(rust),
             ..Uses::default()
         };
         let pieces = self.pieces(rust, scope, &mut uses);
         uses.may_return |= uses.has_return;
+        self.check_escapes(rust, scope, &mut uses);
         let span = rust.first().map_or_else(Span::call_site, Token::span);
         let text = if scope.role.is_read_only() { text::of_code(rust) } else { String::new() };
         let mut code = Code {
@@ -229,13 +263,18 @@ impl Resolver<'_> {
                 }
                 TokenTree::Ident(_) | TokenTree::Punct(_) => {
                     self.note_word(level, index, uses);
-                    None
+                    (self.can_fail(scope) && is_bare_return(&level[index..]))
+                        .then(|| Piece::Return(token.span()))
                 }
             };
             pieces.push(rewritten.unwrap_or_else(|| Piece::Token(token.tree.clone())));
             index += 1;
         }
         pieces
+    }
+
+    fn can_fail(&self, scope: Scope) -> bool {
+        self.graph.error.is_some() && scope.role.can_fail()
     }
 
     fn note_word(&mut self, level: &[Token], index: usize, uses: &mut Uses) {
@@ -248,6 +287,7 @@ impl Resolver<'_> {
         let is_macro = matches!(after, [bang, arguments, ..] if bang.is_punct('!') && arguments.group().is_some());
         uses.may_return |= is_macro;
         uses.has_return |= word == "return";
+        uses.may_await |= word == "await" || (is_macro && !is_plain_macro(word));
         uses.may_diverge |= word == "loop";
         let is_label = starts_with(after, ":") && !starts_with(after, "::");
         uses.may_mislead |=

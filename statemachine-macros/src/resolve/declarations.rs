@@ -1,6 +1,6 @@
 //! The first pass: every event, delegate, state, conduit and field gets its index.
 
-use proc_macro2::{Delimiter, Ident, Span};
+use proc_macro2::{Ident, Span};
 use quote::{format_ident, quote};
 
 use super::events::EventType;
@@ -8,11 +8,11 @@ use super::graph::{
     Attributes, Conduit, ConduitId, Delegate, Events, Field, FieldId, GenericKind, Lint, Mount,
     ROOT, Rust, SavedNames, State, StateId, StateKind,
 };
+use super::lifetimes::with_lifetimes;
 use super::{Resolver, key};
 use crate::errors::Level;
-use crate::parse::extent;
 use crate::parse::syntax::{self, Clause, GenericParameter, StateKeyword};
-use crate::tokens::{self, Token, starts_with};
+use crate::tokens::Token;
 
 const BUILT_IN_METHODS: [&str; 14] = [
     "start",
@@ -70,7 +70,10 @@ impl Resolver<'_> {
     fn name_elided_lifetimes(&mut self, ty: &[Token]) -> Rust {
         let lifetime = quote!('__event);
         let mut is_needed = false;
-        let named = with_lifetime(ty, &tokens::read(lifetime.clone()), &mut is_needed);
+        let named = with_lifetimes(ty, &mut || {
+            is_needed = true;
+            lifetime.clone()
+        });
         if is_needed {
             let (name, declaration) = (lifetime.to_string(), lifetime.clone());
             let parameter = GenericParameter {
@@ -326,40 +329,6 @@ impl Resolver<'_> {
     }
 }
 
-/// `ty` with `lifetime` wherever one is left out, except in the signature of a function.
-fn with_lifetime(ty: &[Token], lifetime: &[Token], is_used: &mut bool) -> Rust {
-    let (mut named, mut rest) = (Rust::new(), ty);
-    while let [first, after @ ..] = rest {
-        let is_signature = first.is_group(Delimiter::Parenthesis)
-            && named
-                .last()
-                .and_then(Token::word)
-                .is_some_and(|word| word == "fn" || word.starts_with("Fn"));
-        if is_signature {
-            let output = if starts_with(after, "->") { 2 + extent::ty(&after[2..]) } else { 0 };
-            named.extend_from_slice(&rest[..=output]);
-            rest = &after[output..];
-            continue;
-        }
-        let is_placeholder =
-            first.is_punct('\'') && after.first().is_some_and(|next| next.is_word("_"));
-        match first.group() {
-            Some(group) => {
-                let inside = with_lifetime(&first.inside(), lifetime, is_used);
-                named.push(Token::new(tokens::regroup(group, tokens::stream(&inside))));
-            }
-            None if is_placeholder => {}
-            None => named.push(first.clone()),
-        }
-        if is_placeholder || (first.is_punct('&') && !starts_with(after, "'")) {
-            named.extend_from_slice(lifetime);
-            *is_used = true;
-        }
-        rest = &after[usize::from(is_placeholder)..];
-    }
-    named
-}
-
 impl State {
     fn new(
         name: Ident,
@@ -386,6 +355,7 @@ impl State {
             remember: None,
             stack: None,
             mount: None,
+            awaits: None,
             page: super::devices::Page::default(),
             is_incomplete: false,
         }

@@ -79,6 +79,14 @@ impl Resolver<'_> {
             DeviceClause::Result(_) => "result",
             DeviceClause::Cancel => "cancel",
         };
+        if self.graph.is_async {
+            let message = format!(
+                "`{keyword}` belongs in a device, which cannot be async; remove it, or use `awaits`"
+            );
+            self.errors.report_once("async device".to_owned(), span, message);
+            self.graph[state].is_incomplete = true;
+            return;
+        }
         self.require_device(span, keyword);
         let scope = Scope { sees_mount: true, ..Scope::within(state, Role::Showing) };
         let (page, name) = (&self.graph[state].page, &self.graph[state].name);

@@ -153,6 +153,7 @@ fn collect_raised(rust: &[Token], names: &mut Vec<Ident>) {
 /// Whether the code of `rule` has `name` where a variable can stand.
 fn uses_as_variable(rule: &Rule, name: &Ident) -> bool {
     let mut code: Vec<&Rust> = rule.guard.iter().chain(&rule.action).collect();
+    code.extend(rule.attempt.iter().map(|attempt| &attempt.value));
     match &rule.effect {
         Effect::Forward(event) => code.extend(event),
         Effect::Go { target: Target::Goals(goals) | Target::Push(_, goals), .. } => {

@@ -11,12 +11,15 @@ use super::events::EventType;
 use crate::collections::Gather;
 use crate::parse::mentions::Mention;
 pub use crate::parse::syntax::{
-    Alternative, Attributes, Delegate, GenericKind, Generics, HookKind, Link, Lint, Parameter,
-    Rust, Shape, TimeType, Variant,
+    Alternative, Attempt, Attributes, Delegate, GenericKind, Generics, HookKind, Link, Lint,
+    Parameter, Rust, Shape, TimeType, Variant,
 };
 
 pub struct Graph {
     pub visibility: TokenStream,
+    pub is_async: bool,
+    /// The type in the `error` setting.
+    pub error: Option<Rust>,
     pub generics: Generics,
     pub context: Option<Parameter>,
     pub events: Option<Events>,
@@ -108,6 +111,8 @@ pub struct State {
     pub remember: Option<u32>,
     pub stack: Option<u32>,
     pub mount: Option<Mount>,
+    /// Its `awaits`, with the span of the keyword.
+    pub awaits: Option<(Span, Code)>,
     pub page: Page,
     /// One of its clauses could not be read, so it may have more than is known.
     pub is_incomplete: bool,
@@ -167,10 +172,12 @@ pub struct Rule {
     /// The names that the trigger's patterns bind.
     pub bindings: Vec<Binding>,
     pub guard: Option<Code>,
+    pub attempt: Option<Attempt<Code>>,
     pub effect: Effect,
     pub action: Option<Code>,
 }
 
+#[derive(Clone)]
 pub struct Binding {
     pub name: Ident,
     pub mode: BindingMode,
@@ -200,6 +207,7 @@ pub enum Trigger {
         pattern: Rust,
         written: Rust,
     },
+    Error(Rust),
     Always,
     When(Code),
     WhenLet(Vec<Link<Code>>),
@@ -274,8 +282,13 @@ impl Rule {
         if let Effect::Go { reenter, .. } = self.effect { reenter } else { None }
     }
 
-    /// The code that runs between the exits and the entries.
+    /// The code that runs once the rule is selected.
     pub fn acting_code(&self) -> impl Iterator<Item = &Code> {
+        self.attempt.iter().map(|attempt| &attempt.value).chain(self.effect_code())
+    }
+
+    /// The code that runs between the exits and the entries.
+    pub fn effect_code(&self) -> impl Iterator<Item = &Code> {
         let forwarded =
             if let Effect::Forward(event) = &self.effect { event.as_deref() } else { None };
         let values = self.target().map(Target::values).unwrap_or_default();

@@ -82,6 +82,9 @@ impl Resolver<'_> {
             Role::Showing | Role::Opening => Some(
                 "this code runs between the device's steps; move `raise!` to an `enter` hook or to an answer",
             ),
+            Role::Awaiting => Some(
+                "a future starts between the machine's calls; move `raise!` to an `enter` hook or to an answer",
+            ),
             _ if arguments.is_empty() => Some("`raise!` needs an event; write `raise!(Name)`"),
             _ => None,
         };
@@ -177,7 +180,8 @@ impl Resolver<'_> {
         uses: &mut Uses,
     ) -> Option<Piece> {
         let name = self.only_name(span, arguments, "take!(field)")?;
-        let Some(state) = scope.state.filter(|_| scope.role == Role::Action) else {
+        let Some(state) = scope.state.filter(|_| matches!(scope.role, Role::Action | Role::Field))
+        else {
             self.errors.report(span, "`take!` works only in the action or the target's fields of a rule; move it to a rule that leaves the state");
             return None;
         };

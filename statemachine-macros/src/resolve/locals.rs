@@ -36,6 +36,10 @@ const PLAIN_MACROS: [&str; 22] = [
     "matches",
 ];
 
+pub fn is_plain_macro(name: &str) -> bool {
+    PLAIN_MACROS.contains(&name)
+}
+
 #[derive(Default)]
 pub struct Locals {
     declared: HashSet<String>,
@@ -124,7 +128,7 @@ fn is_value(level: &[Token], index: usize) -> bool {
 
 /// The length of the function, import, visibility or foreign macro call that `tokens` begin with.
 /// Names in those mean something else than in the code around them.
-fn opaque_length(tokens: &[Token]) -> usize {
+pub fn opaque_length(tokens: &[Token]) -> usize {
     let through = |is_end: &dyn Fn(&Token) -> bool| {
         tokens.iter().position(is_end).map_or(tokens.len(), |end| end + 1)
     };
@@ -137,7 +141,7 @@ fn opaque_length(tokens: &[Token]) -> usize {
         Some("use") if !second.is_punct('<') => through(&|token| token.is_punct(';')),
         Some("pub") if second.is_group(Delimiter::Parenthesis) => 2,
         Some("macro_rules") if second.is_punct('!') => tokens.len().min(4),
-        Some(name) if is_call && !PLAIN_MACROS.contains(&name) && !precedes_operand(name) => 3,
+        Some(name) if is_call && !is_plain_macro(name) && !precedes_operand(name) => 3,
         _ => 0,
     }
 }
@@ -180,7 +184,7 @@ fn pattern_at(level: &[Token], index: usize) -> &[Token] {
     }
 }
 
-fn opens_closure(before: &[Token]) -> bool {
+pub fn opens_closure(before: &[Token]) -> bool {
     before.last().is_none_or(|previous| match &previous.kind {
         Kind::Word(word) => precedes_operand(word),
         Kind::Punct(punct, spacing) => {

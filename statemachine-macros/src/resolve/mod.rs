@@ -3,13 +3,16 @@
 //! A first pass declares every name, and a second looks them up in rules and code. What cannot be
 //! resolved is reported and marked as broken, so that later stages neither trip over it nor report it.
 
+mod awaits;
 mod clauses;
 pub mod code;
 mod declarations;
 pub mod devices;
+mod escapes;
 pub mod events;
 pub mod graph;
 mod intrinsics;
+pub mod lifetimes;
 mod locals;
 mod names;
 pub mod patterns;
@@ -53,6 +56,7 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
     let Definition {
         attributes,
         visibility,
+        asyncness,
         name,
         generics,
         context,
@@ -63,6 +67,8 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
     } = definition;
     let graph = Graph {
         visibility,
+        is_async: awaits::is_async(asyncness, settings.device.as_ref(), errors),
+        error: settings.error,
         generics,
         context,
         events: None,

@@ -60,6 +60,8 @@ impl Resolver<'_> {
         if self.delegate_ids.contains_key(&word) {
             self.errors.report(name.span(), format!("`{name}` is a delegate, not an event; it is called as a method, and `bind {name}(…)` answers it"));
             self.graph.doubts.names.insert(word);
+        } else if word == "error" {
+            self.report_no_error_type(name.span(), "on error");
         } else if self.graph.events.is_none() {
             self.report_no_events(name.span(), &word);
         } else {

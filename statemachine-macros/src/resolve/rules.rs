@@ -1,12 +1,12 @@
 //! Rules, conduit branches and their targets.
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, Span};
 
 use super::code::{Code, Role, Scope};
 use super::devices::answer_pattern;
 use super::graph::{
-    Alternative, Binding, Branch, Effect, FieldId, FieldValue, Goal, GoalKind, Link, Lint, Rule,
-    RuleId, Rust, StateId, Target, TickClause, Trigger,
+    Alternative, Attempt, Binding, Branch, Effect, FieldId, FieldValue, Goal, GoalKind, Link, Lint,
+    Rule, RuleId, Rust, StateId, Target, TickClause, Trigger,
 };
 use super::patterns::collect_bindings;
 use super::{Resolver, key};
@@ -17,29 +17,60 @@ use crate::tokens;
 impl Resolver<'_> {
     pub(super) fn rule(&mut self, state: StateId, mut rule: syntax::Rule) {
         self.sort_alternatives(state, &mut rule);
-        if matches!(rule.trigger, syntax::Trigger::Answer(_)) {
+        if matches!(rule.trigger, syntax::Trigger::Answer(_))
+            && !self.graph.is_async
+            && self.graph[state].awaits.is_none()
+        {
             self.require_device(rule.span, "answer");
         }
         let bindings = bindings(&rule.trigger);
         let guard_scope =
-            Scope { role: Role::Guard, state: Some(state), sees_mount: true, bindings: &bindings };
+            Scope { sees_mount: true, bindings: &bindings, ..Scope::within(state, Role::Guard) };
         let keeps_state = !matches!(rule.effect, syntax::Effect::Go { ref target, .. } if !matches!(target, syntax::Target::Push(..)));
-        let action_scope = Scope { role: Role::Action, sees_mount: keeps_state, ..guard_scope };
+        let mut seen_by_action = bindings.clone();
+        if let Some(pattern) = rule.attempt.as_ref().and_then(|attempt| attempt.pattern.as_ref()) {
+            collect_bindings(pattern, &mut seen_by_action);
+        }
+        let action_scope = Scope {
+            role: Role::Action,
+            sees_mount: keeps_state,
+            bindings: &seen_by_action,
+            ..guard_scope
+        };
 
-        let trigger = self
-            .trigger(state, rule.trigger, Scope { bindings: &[], ..guard_scope })
+        let mut trigger = self
+            .trigger(state, rule.span, rule.trigger, Scope { bindings: &[], ..guard_scope })
             .unwrap_or(Trigger::Broken);
         let guard = rule.guard.map(|guard| self.code(&guard, guard_scope));
-        let effect = match rule.effect {
-            syntax::Effect::Stay => Effect::Stay,
-            syntax::Effect::Defer => Effect::Defer,
-            syntax::Effect::Forward(event) => Effect::Forward(
-                event.map(|event| Box::new(self.code(&event, action_scope.with_role(Role::Hook)))),
-            ),
-            syntax::Effect::Go { reenter, target } => self
-                .target(target, action_scope)
-                .map_or(Effect::Broken, |target| Effect::Go { reenter, target }),
-        };
+        let attempt = rule.attempt.map(|Attempt { span, pattern, ty, value }| {
+            if self.graph.error.is_none() {
+                self.report_no_error_type(span, "try");
+            }
+            Attempt {
+                span,
+                pattern,
+                ty,
+                value: self.code(&value, guard_scope.with_role(Role::Attempt)),
+            }
+        });
+        // What a broken `try` binds has no type.
+        if attempt
+            .as_ref()
+            .is_some_and(|attempt| self.graph.error.is_none() || attempt.value.uses.is_broken)
+        {
+            self.break_trigger(&mut trigger);
+        }
+        let effect =
+            match rule.effect {
+                syntax::Effect::Stay => Effect::Stay,
+                syntax::Effect::Defer => Effect::Defer,
+                syntax::Effect::Forward(event) => Effect::Forward(event.map(|event| {
+                    Box::new(self.code(&event, action_scope.with_role(Role::Argument)))
+                })),
+                syntax::Effect::Go { reenter, target } => self
+                    .target(target, action_scope)
+                    .map_or(Effect::Broken, |target| Effect::Go { reenter, target }),
+            };
         let action = rule.action.map(|action| self.code(&action, action_scope));
 
         let id = RuleId(self.graph.rules.len());
@@ -58,9 +89,18 @@ impl Resolver<'_> {
             trigger,
             bindings,
             guard,
+            attempt,
             effect,
             action,
         });
+    }
+
+    fn break_trigger(&mut self, trigger: &mut Trigger) {
+        match std::mem::replace(trigger, Trigger::Broken) {
+            Trigger::Event { .. } => self.graph.doubts.unsure.push(Lint::UnhandledEvent),
+            Trigger::Bind { .. } => self.graph.doubts.unsure.push(Lint::UnboundDelegate),
+            _ => {}
+        }
     }
 
     pub(super) fn branch(&mut self, branch: syntax::Branch) -> Branch {
@@ -75,6 +115,7 @@ impl Resolver<'_> {
     fn trigger(
         &mut self,
         state: StateId,
+        span: Span,
         trigger: syntax::Trigger,
         scope: Scope,
     ) -> Option<Trigger> {
@@ -101,6 +142,13 @@ impl Resolver<'_> {
             syntax::Trigger::Answer(written) => {
                 Trigger::Answer { pattern: answer_pattern(&written), written }
             }
+            syntax::Trigger::Error(pattern) if self.graph.error.is_some() => {
+                Trigger::Error(pattern)
+            }
+            syntax::Trigger::Error(_) => {
+                self.report_no_error_type(span, "on error");
+                return None;
+            }
             syntax::Trigger::Always => Trigger::Always,
             syntax::Trigger::When(condition) => Trigger::When(self.code(&condition, scope)),
             syntax::Trigger::WhenLet(links) => Trigger::WhenLet(self.links(links, scope)?),
@@ -117,7 +165,10 @@ impl Resolver<'_> {
     fn links(&mut self, written: Vec<Link<Rust>>, scope: Scope) -> Option<Vec<Link<Code>>> {
         let (mut links, mut bindings) = (Vec::new(), Vec::new());
         for Link { pattern, value } in written {
-            let value = self.code(&value, Scope { bindings: &bindings, ..scope });
+            let value = self.code(
+                &value,
+                Scope { bindings: &bindings, is_matched: pattern.is_some(), ..scope },
+            );
             collect_bindings(pattern.as_deref().unwrap_or_default(), &mut bindings);
             links.push(Link { pattern, value });
         }
@@ -233,6 +284,7 @@ impl Resolver<'_> {
         scope: Scope,
     ) -> Option<Vec<FieldValue>> {
         let (mut values, mut is_sound): (Vec<FieldValue>, _) = (Vec::new(), true);
+        let role = if scope.role == Role::Action { Role::Field } else { scope.role };
         for (name, value) in written {
             match self.own_field(state, &name) {
                 None => is_sound = false,
@@ -244,7 +296,7 @@ impl Resolver<'_> {
                     self.value_count += 1;
                     values.push(FieldValue {
                         field,
-                        value: self.code(&value, scope),
+                        value: self.code(&value, scope.with_role(role)),
                         number: self.value_count,
                     });
                 }
@@ -296,6 +348,7 @@ fn bindings(trigger: &syntax::Trigger) -> Vec<Binding> {
                 collect_bindings(pattern, &mut bindings);
             }
         }
+        syntax::Trigger::Error(pattern) => collect_bindings(pattern, &mut bindings),
         syntax::Trigger::Answer(written) => {
             collect_bindings(&answer_pattern(written), &mut bindings);
         }

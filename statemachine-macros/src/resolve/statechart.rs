@@ -270,6 +270,7 @@ impl Graph {
             all.extend(state.fields.iter().filter_map(|field| field.default.as_ref()));
             all.extend(values_in(&state.initial).into_iter().map(|value| &value.value));
             all.extend(state.hooks.iter().map(|hook| &hook.body));
+            all.extend(state.awaits.iter().map(|(_, future)| future));
             all.extend(state.page.shows.iter().map(|(_, show)| &show.body));
             all.extend(state.page.question.iter().map(|question| &question.code));
             all.extend(state.page.ending.iter().filter_map(|(_, result)| result.as_ref()));

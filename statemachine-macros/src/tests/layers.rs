@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-const EXTRAS: [&str; 5] = ["description", "devices", "saving", "testing", "typestates"];
+const EXTRAS: [&str; 6] = ["description", "devices", "driving", "saving", "testing", "typestates"];
 
 fn sources(folder: &str) -> String {
     fn read(path: &Path) -> String {

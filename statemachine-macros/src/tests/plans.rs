@@ -42,6 +42,7 @@ fn step(plan: &Plan, lanes: &[&[RuleId]]) -> String {
     for stage in plan.step(lanes, &ORDER) {
         match stage {
             Stage::Once(ops) => words.extend(ops.iter().map(word)),
+            Stage::Try { lane } => words.push(format!("{}:Try", owner(lanes[lane][0]))),
             Stage::Act { lane } => words.push(format!("{}:Act", owner(lanes[lane][0]))),
             Stage::ByChoice { parts, .. } => {
                 for part in parts {

@@ -19,7 +19,7 @@ fn level<S>(signal: &Signal<S>) -> Level {
 
 fn level_of_own<S, Inner>(signal: &Signal<S, Inner>) -> Level {
     match signal {
-        Signal::Fault(_) => Level::Error,
+        Signal::Fault(_) | Signal::ErrorDropped => Level::Error,
         Signal::Entering(_) | Signal::Entered(_) | Signal::Exiting(_) | Signal::Exited(_) => {
             Level::Trace
         }
@@ -28,7 +28,7 @@ fn level_of_own<S, Inner>(signal: &Signal<S, Inner>) -> Level {
 }
 
 /// Writes signals as `tracing` events with the target `statemachine`, and this name in the field
-/// `machine`: a fault as an error, entries and exits as trace, and the rest as debug.
+/// `machine`: a fault or a dropped error as an error, entries and exits as trace, and the rest as debug.
 ///
 /// `tracing` needs a heap even without `std`, so firmware must have a `#[global_allocator]`.
 #[cfg(feature = "tracing")]
@@ -46,7 +46,7 @@ impl<S: Display> Observer<S> for Tracing<'_> {
     }
 }
 
-/// Writes signals to `defmt` after this name: a fault as an error, entries and exits as trace, and
+/// Writes signals to `defmt` after this name: a fault or a dropped error as an error, entries and exits as trace, and
 /// the rest as debug.
 ///
 /// It shows only faults unless `DEFMT_LOG` includes this crate when you build: set

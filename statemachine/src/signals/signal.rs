@@ -37,6 +37,8 @@ pub enum Signal<S, Inner = MountedSignal> {
     Finished,
     /// The machine's `fault` hook is about to run, or the machine is about to panic.
     Fault(FaultKind),
+    /// An error is lost, since the call has an earlier one to return.
+    ErrorDropped,
     /// A state was added to a machine that is built at run time.
     Added(S),
     /// A state was removed from a machine that is built at run time.
@@ -68,8 +70,10 @@ pub enum Cause {
     After,
     /// An `every` rule.
     Every,
-    /// An `answer` rule of a device.
+    /// An `answer` rule.
     Answer,
+    /// An `on error` rule.
+    Error,
     /// The answer of `transition`, in a machine that is built at run time.
     Transition,
     /// A call of `go_to` on such a machine.
@@ -105,6 +109,7 @@ impl<S, Inner> Signal<S, Inner> {
             Self::Ignored(cause) => Signal::Ignored(cause),
             Self::Finished => Signal::Finished,
             Self::Fault(kind) => Signal::Fault(kind),
+            Self::ErrorDropped => Signal::ErrorDropped,
             Self::Added(state) => Signal::Added(convert(state)),
             Self::Removed(state) => Signal::Removed(convert(state)),
             Self::HostChanged { restarts } => Signal::HostChanged { restarts },
@@ -126,6 +131,7 @@ impl<S: fmt::Display, Inner: fmt::Display> fmt::Display for Signal<S, Inner> {
             Self::Ignored(cause) => write!(f, "ignored ({cause})"),
             Self::Finished => f.write_str("finished"),
             Self::Fault(kind) => write!(f, "fault: {kind}"),
+            Self::ErrorDropped => f.write_str("a further error is dropped"),
             Self::Added(state) => write!(f, "added {state}"),
             Self::Removed(state) => write!(f, "removed {state}"),
             Self::HostChanged { restarts: false } => f.write_str("host changed"),
@@ -147,6 +153,7 @@ impl fmt::Display for Cause {
             Self::After => f.write_str("after"),
             Self::Every => f.write_str("every"),
             Self::Answer => f.write_str("answer"),
+            Self::Error => f.write_str("on error"),
             Self::Transition => f.write_str("transition"),
             Self::GoTo => f.write_str("go_to"),
             Self::Removal => f.write_str("removal"),

@@ -263,9 +263,12 @@ impl<'a, Cx: ?Sized> Viewer<'a, &mut Cx> {
 
 impl<Cx: ?Sized> super::Peel for Viewer<'_, Cx> {}
 
-/// What a device without a `fault` hook does. A player can run into these two, so they are errors.
+/// What a device without a `fault` hook does. A player can run into these, so they are errors.
 pub fn panic_unless_reported<Event>(fault: &Fault<Event>) {
-    if !matches!(fault.kind(), FaultKind::Unsettled { .. } | FaultKind::StackFull { .. }) {
+    if !matches!(
+        fault.kind(),
+        FaultKind::Unsettled { .. } | FaultKind::StackFull { .. } | FaultKind::Error
+    ) {
         super::panic_with(fault);
     }
 }

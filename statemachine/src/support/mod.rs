@@ -10,12 +10,16 @@
 
 mod clock;
 pub mod devices;
+#[cfg(feature = "driving")]
+pub mod driving;
+mod failing;
 mod inner_traits;
 mod last_delay;
+mod links;
 mod lookup;
-mod misfit;
 mod mount;
 mod pending;
+mod reporting_traits;
 mod ring;
 #[cfg(feature = "serde")]
 pub mod saving;
@@ -24,16 +28,24 @@ mod signalling;
 mod stack;
 mod start_in;
 mod trouble;
+mod waiting;
 
 pub use clock::{Clock, Timer, is_step, sooner};
+pub use failing::{
+    Convert, Disturbed, Errors, Inner, Report, Success, Unprintable, Unreturned, escapable,
+};
 pub use inner_traits::{Bits, Launch, Lifecycle};
 pub use last_delay::{LastDelay, check_delay};
+pub use links::{Misfit, OnError};
 pub use lookup::{
     Choose, Kind, NoConstant, NoVariant, Variant, lookup, matched_by, size_of_result,
 };
-pub use misfit::Misfit;
 pub use mount::{Lender, Mounted, NoSignature, Peel, Signature, relay};
 pub use pending::{Backlog, Finished, Raised, keep};
+pub use reporting_traits::{
+    AsyncDeliver, AsyncLaunch, AsyncLifecycle, Awaiting, AwaitsNothing, IsAsync, TryDeliver,
+    TryLaunch, TryLifecycle, or_fault, or_fault_async,
+};
 pub use ring::Ring;
 pub use selection::{Claim, Domains, Offer, Route, Sharer, merge};
 pub use signalling::{
@@ -41,9 +53,10 @@ pub use signalling::{
     suspends, transition,
 };
 pub use stack::Stack;
-pub use start_in::{check_chosen, first_within};
+pub use start_in::{check_chosen, first_within, nobody};
 pub use statemachine_macros::expand;
 pub use trouble::{Trouble, Value, ValueOfOtherType, fault, panic_with};
+pub use waiting::{Busy, Canceller, Interruptible, Place, Started};
 
 pub use crate::diagram::description::description;
 use crate::{History, State, Time};
@@ -61,6 +74,22 @@ macro_rules! __if_serde {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __if_serde {
+    ({ $($on:tt)* } else { $($off:tt)* }) => { $($off)* };
+}
+
+pub use crate::__if_driving as if_driving;
+
+#[cfg(feature = "driving")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_driving {
+    ({ $($on:tt)* } else { $($off:tt)* }) => { $($on)* };
+}
+
+#[cfg(not(feature = "driving"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_driving {
     ({ $($on:tt)* } else { $($off:tt)* }) => { $($off)* };
 }
 

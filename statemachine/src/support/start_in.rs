@@ -18,3 +18,6 @@ pub fn check_chosen<M: Inspect>(
         .find(|&&state| !machine.is_in(state))
         .map_or(Ok(()), |&state| Err(StartInError::Excluded(state)))
 }
+
+/// `()`, as an observer of these states alone.
+pub fn nobody<S>() -> impl crate::signals::Observer<S> {}

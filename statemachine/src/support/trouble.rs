@@ -74,6 +74,13 @@ impl Value<Outcome> {
     }
 }
 
+impl Value<&Outcome> {
+    #[inline]
+    pub fn outcome(self) -> Outcome {
+        *self.0
+    }
+}
+
 pub trait ValueOfOtherType: Sized {
     #[inline]
     fn outcome(self) -> Outcome {

@@ -166,6 +166,10 @@ fn trigger(graph: &Graph, rule: &Rule) -> Option<String> {
         Trigger::Answer { written, .. } => {
             format!("answer {}", text::of_code(written)).trim_end().to_owned()
         }
+        Trigger::Error(pattern) if matches!(&pattern[..], [only] if only.is_word("_")) => {
+            "on error".to_owned()
+        }
+        Trigger::Error(pattern) => format!("on error({})", text::of_code(pattern)),
         Trigger::Always => "always".to_owned(),
         Trigger::When(condition) => format!("when {}", condition.text),
         Trigger::WhenLet(links) => {

@@ -1,6 +1,6 @@
 //! The impl of `Device`: what the active states show, whose turn it is, and the result.
 
-mod answers;
+mod hearing;
 mod turns;
 
 use proc_macro2::{Ident, TokenStream};

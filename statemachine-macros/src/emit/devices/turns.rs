@@ -3,9 +3,9 @@
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote_spanned;
 
-use super::answers;
+use super::hearing;
 use crate::collections::Groups;
-use crate::emit::engine::calls::settling;
+use crate::emit::engine::calls::{faults, settling};
 use crate::emit::engine::steps::mounts;
 use crate::emit::engine::{call, user_code};
 use crate::emit::writing::Writer;
@@ -41,6 +41,7 @@ fn turn_of_speaker(w: &Writer, body: TokenStream) -> Function {
 pub fn changing(w: &Writer, statements: &TokenStream, outcome: &TokenStream) -> TokenStream {
     let call = call::new_call(w);
     let result = settling::concluded(w, outcome, false);
+    let result = faults::unless_failed(w, &result);
     code!(#call #statements ::core::result::Result::Ok(#result))
 }
 
@@ -68,7 +69,7 @@ fn turn_of_askers(w: &Writer, outermost: StateId, leaves: &[StateId]) -> Functio
     let answers = if is_unfinished {
         code!(#support::broken())
     } else {
-        answers::take_answer(w, outermost, leaves)
+        hearing::take_answer(w, outermost, leaves)
     };
     let read = quote_spanned!(question_span(w, leaves[0])=> turn.read()?);
     turn_of_speaker(
@@ -146,7 +147,7 @@ fn turn_of_opener(w: &Writer, state: StateId) -> Function {
     let answers = if is_being_typed(w, state) {
         code!(#support::broken())
     } else {
-        answers::take_answer(w, state, &[state])
+        hearing::take_answer(w, state, &[state])
     };
     turn_of_speaker(
         w,

@@ -1,4 +1,4 @@
-//! What lasts for one call from outside: raised events, notes and faults.
+//! What lasts for one call from outside: raised events, notes, errors and faults.
 
 use proc_macro2::{Ident, TokenStream};
 
@@ -7,6 +7,7 @@ use crate::emit::writing::Writer;
 use crate::emit::writing::locals::CALL;
 use crate::emit::writing::names::{ident, number};
 use crate::emit::writing::routines::Inlining;
+use crate::plan::needs::Waiter;
 use crate::resolve::graph::ROOT;
 
 /// A field's name, type and first value.
@@ -57,6 +58,8 @@ pub fn call_type(w: &Writer) -> Vec<TokenStream> {
     let queue = number(w.graph.queue);
     let settle = number(w.graph.settle);
     let awaited = number(needs.awaited.len());
+    let catches = needs.catches;
+    let words = number(w.graph.states.len().div_ceil(32));
     let fields = [
         (
             needs.raises,
@@ -85,6 +88,24 @@ pub fn call_type(w: &Writer) -> Vec<TokenStream> {
             code!(#support::Clock::ZERO),
         ),
         (needs.tick_escapes, "domain_depth", code!(u8), code!(u8::MAX)),
+        (
+            needs.fails,
+            "errors",
+            code!(#support::Errors<Error, #catches>),
+            code!(#support::Errors::NONE),
+        ),
+        (
+            needs.disturbs_tick,
+            "disturbed",
+            code!(#support::Disturbed<#words>),
+            code!(#support::Disturbed::NONE),
+        ),
+        (
+            needs.cancels(),
+            "canceller",
+            code!(#support::Canceller<'call>),
+            code!(#support::Canceller::NONE),
+        ),
     ];
     let fields = fields
         .into_iter()
@@ -108,13 +129,11 @@ pub fn call_type(w: &Writer) -> Vec<TokenStream> {
             self.steps == #settle
         }
     });
-    let (generics, parameters) = match (needs.raises, needs.can_fault()) {
-        (true, _) => {
-            (code!(<'call, Event>), code!(backlog: &'call mut #support::Backlog<Event, #queue>))
-        }
-        (false, true) => (code!(<Event>), code!()),
-        (false, false) => (code!(), code!()),
-    };
+    let generics = w.call_generics(code!('call), code!(Event), code!(Error));
+    let parameters = needs
+        .raises
+        .then(|| code!(backlog: &'call mut #support::Backlog<Event, #queue>))
+        .unwrap_or_default();
     let fields: Vec<ScratchField> = fields.chain(noted).collect();
     let moved = needs.settles().then(|| moved_call(w, &fields));
     scratch_struct(
@@ -138,8 +157,8 @@ fn moved_call(w: &Writer, fields: &[ScratchField]) -> TokenStream {
     });
     let name = w.names.hidden("Call");
     let always = Inlining::Always;
-    let lifetime = w.needs.raises.then(|| code!('_,));
-    code!(#always fn moved(&mut self) -> #name<#lifetime Event> { #name { #(#fields),* } })
+    let generics = w.call_generics(code!('_), code!(Event), code!(Error));
+    code!(#always fn moved(&mut self) -> #name #generics { #name { #(#fields),* } })
 }
 
 pub fn raised_count(w: &Writer) -> TokenStream {
@@ -160,4 +179,12 @@ pub fn note_states(w: &Writer) -> Ident {
         });
         w.method(&code!(), notes.collect())
     })
+}
+
+/// Where the futures of `waiter` are among those of the machine.
+pub fn place(w: &Writer, waiter: Waiter) -> TokenStream {
+    let support = &w.names.support;
+    let index = number(w.needs.waiters.iter().take_while(|&&other| other != waiter).count());
+    let count = number(w.needs.waiters.len());
+    code!(#support::Place { index: #index, count: #count })
 }

@@ -226,7 +226,7 @@ pub fn branch_value(w: &Writer, conduit: ConduitId, branch: usize, number: usize
         let mut function = w.method(&code!(), code!());
         for value in values.filter(|value| value.number == number) {
             let queries = user_code::queries(w, &[&value.value]);
-            let expression = user_code::expression(w, &value.value, None);
+            let expression = user_code::whole_body(w, &value.value, &build::field_type(w, value));
             function = w
                 .method(&code!(), code!(#queries #expression))
                 .returning(&build::field_type(w, value));

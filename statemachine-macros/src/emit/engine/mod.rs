@@ -18,7 +18,7 @@ use proc_macro2::TokenStream;
 
 use super::writing::Writer;
 use crate::resolve::graph::{ConduitId, FieldId, Target, values_in};
-use calls::faults;
+use calls::{faults, frame};
 use selection::noting;
 use states::{build, storage};
 
@@ -28,6 +28,7 @@ pub fn items(w: &Writer) -> Vec<TokenStream> {
     items.extend(call::call_type(w));
     items.extend(noting::selection_types(w));
     items.extend(conduits::conduit_types(w));
+    items.extend(frame::interruptible_impl(w));
     items.push(w.core_impl());
     items
 }

@@ -49,7 +49,7 @@ pub fn trigger_pattern(w: &Writer, id: RuleId, is_probe: bool) -> TokenStream {
             let patterns = patterns.iter().map(|pattern| written(pattern));
             quote_spanned!(at(*span)=> (#(#patterns,)*))
         }
-        Trigger::Answer { pattern, .. } => written(pattern),
+        Trigger::Answer { pattern, .. } | Trigger::Error(pattern) => written(pattern),
         _ => code!(_),
     }
 }

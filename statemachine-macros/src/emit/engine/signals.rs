@@ -128,6 +128,7 @@ pub fn cause_of(w: &Writer, rule: RuleId) -> TokenStream {
         Trigger::Always | Trigger::Broken => code!(Always),
         Trigger::When(_) | Trigger::WhenLet(_) => code!(When),
         Trigger::Answer { .. } => code!(Answer),
+        Trigger::Error(_) => code!(Error),
         Trigger::After(_) => code!(After),
         Trigger::Every(_) => code!(Every),
     };

@@ -14,8 +14,8 @@ use crate::tokens::{self, Token};
 /// The parameters that say what happened, and the arguments that pass them on.
 pub fn trigger(w: &Writer, family: Family) -> (TokenStream, TokenStream) {
     match family {
-        Family::Priority | Family::Event => {
-            let ty = w.event_type();
+        Family::Priority | Family::Event | Family::Error => {
+            let ty = carried_type(w, family);
             let mutable = w.needs.borrows_event_mutably.then(|| code!(mut));
             (code!(#mutable #EVENT: #ty,), code!(#EVENT,))
         }
@@ -25,6 +25,15 @@ pub fn trigger(w: &Writer, family: Family) -> (TokenStream, TokenStream) {
         }
         Family::Always | Family::Answer => (code!(), code!()),
         Family::Delegate(delegate) | Family::Multicast(delegate) => delegate_arguments(w, delegate),
+    }
+}
+
+/// The type of what passes from state to state until a rule takes it.
+pub fn carried_type(w: &Writer, family: Family) -> TokenStream {
+    match family {
+        Family::Priority | Family::Event => w.event_type(),
+        Family::Error => w.error_type(),
+        _ => code!(()),
     }
 }
 
@@ -64,7 +73,7 @@ pub fn select(w: &Writer, routine: &Ident, family: Family) -> TokenStream {
 
 pub fn subject_of(w: &Writer, family: Family) -> TokenStream {
     match family {
-        Family::Priority | Family::Event => code!(#EVENT),
+        Family::Priority | Family::Event | Family::Error => code!(#EVENT),
         Family::Done => code!(#DONE),
         Family::Always | Family::Answer => code!(()),
         Family::Delegate(delegate) | Family::Multicast(delegate) => delegate_subject(w, delegate),

@@ -29,7 +29,24 @@ pub fn guard(w: &Writer, code: &Code) -> TokenStream {
 
 /// An expression of type `ty`. Its queries are already answered.
 pub fn value(w: &Writer, code: &Code, ty: Option<&TokenStream>, taken: Taken) -> TokenStream {
-    confine(w, code.uses.may_return, ty, &expression(w, code, taken))
+    let support = &w.names.support;
+    let value = expression(w, code, taken);
+    match ty.filter(|_| code.uses.has_question_mark) {
+        Some(ty) => quote_spanned!(at(code.span)=> #support::escapable::<#ty>(|| {
+            let value: #ty = { #value };
+            ::core::convert::Into::into(value)
+        })),
+        None => confine(w, code.uses.may_return, ty, &value),
+    }
+}
+
+/// The same as the body of a function.
+pub fn whole_body(w: &Writer, code: &Code, ty: &TokenStream) -> TokenStream {
+    if code.uses.has_question_mark {
+        value(w, code, Some(ty), None)
+    } else {
+        expression(w, code, None)
+    }
 }
 
 /// A statement. Its queries are already answered.
@@ -38,11 +55,11 @@ pub fn action(w: &Writer, code: &Code, taken: Taken) -> TokenStream {
     let statement = statement(w, code);
     let body = code!(#bindings #statement);
     if code.uses.may_diverge && !code.uses.may_return {
+        wait_in(w, code);
         // A call that never returns then does not make our own code look unreachable.
         return code!(if true { #body });
     }
-    let action = confine(w, code.uses.may_return, None, &body);
-    code!(#action;)
+    enclosed(w, code, &body)
 }
 
 /// A hook, in the routine that also sends its signals.
@@ -50,8 +67,62 @@ pub fn hook_body(w: &Writer, code: &Code) -> TokenStream {
     let queries = queries(w, &[code]);
     let bindings = bindings(w, code, None, true);
     let statement = statement(w, code);
-    let hook = confine(w, code.uses.may_return, None, &code!(#bindings #statement));
-    code!(#queries #hook;)
+    let hook = enclosed(w, code, &code!(#bindings #statement));
+    code!(#queries #hook)
+}
+
+/// A `Result` with the value of a `try`, which has the type `ty`.
+pub fn attempt(w: &Writer, code: &Code, ty: &TokenStream) -> TokenStream {
+    let value = expression(w, code, None);
+    let value = quote_spanned!(at(code.span)=> let value: #ty = { #value };);
+    fallible(
+        w,
+        code,
+        ty,
+        &code!(#value #[allow(unreachable_code)] ::core::result::Result::Ok(value)),
+    )
+}
+
+/// The `statements` of `code` as one, which `return` and `?` do not leave. An error goes to the call.
+pub fn enclosed(w: &Writer, code: &Code, statements: &TokenStream) -> TokenStream {
+    if can_fail(w, code) {
+        let result = fallible(
+            w,
+            code,
+            &code!(()),
+            &code!(if true { #statements } ::core::result::Result::Ok(())),
+        );
+        return code!({ let result = #result; #CALL.errors.check(result); });
+    }
+    match wait_in(w, code).filter(|_| code.uses.may_return) {
+        Some(wait) => code!(let () = async { #statements } #wait;),
+        None => {
+            let block = confine(w, code.uses.may_return, None, statements);
+            code!(#block;)
+        }
+    }
+}
+
+fn can_fail(w: &Writer, code: &Code) -> bool {
+    w.needs.fails && code.role.can_fail() && code.uses.may_return
+}
+
+/// `.await`, if `code` may have one of its own.
+fn wait_in(w: &Writer, code: &Code) -> Option<TokenStream> {
+    (code.uses.may_await && code.role.can_wait()).then(|| w.wait())?
+}
+
+fn fallible(w: &Writer, code: &Code, ty: &TokenStream, body: &TokenStream) -> TokenStream {
+    let support = &w.names.support;
+    let error = w.error_type();
+    let result = code!(::core::result::Result<#ty, #error>);
+    match wait_in(w, code) {
+        // A block has the type of its first `return`.
+        Some(wait) => {
+            code!(async { if false { return #support::missing::<#result>(); } #body } #wait)
+        }
+        None => confine(w, true, Some(&result), body),
+    }
 }
 
 /// A method whose body is the user's block, so that `return` means what it says.
@@ -77,13 +148,15 @@ pub fn callback(w: &Writer, code: &Code, parameter: Option<(&Ident, &TokenStream
     let queries = queries(w, &[code]);
     let bindings = bindings(w, code, None, false);
     let statement = statement(w, code);
-    Function::generic(
-        code!(&mut self, #parameter #context #call),
-        code!(#queries #bindings #statement),
-    )
+    let mut body = code!(#bindings #statement);
+    if can_fail(w, code) {
+        body = enclosed(w, code, &body);
+    }
+    wait_in(w, code);
+    Function::generic(code!(&mut self, #parameter #context #call), code!(#queries #body))
 }
 
-pub fn confine(
+fn confine(
     w: &Writer,
     needs_closure: bool,
     ty: Option<&TokenStream>,
@@ -213,7 +286,7 @@ pub fn queries(w: &Writer, pieces: &[&Code]) -> TokenStream {
             }
             asked.push(query);
             let name = inspect::query_name(w, query);
-            let is_noted = !code.role.is_read_only() && w.needs.noted.contains(&query);
+            let is_noted = code.role.is_in_step() && w.needs.noted.contains(&query);
             let answer = if is_noted { code!(#CALL.#name) } else { inspect::ask(w, query) };
             lets.extend(code!(let #name = #answer;));
         }
@@ -248,6 +321,11 @@ fn written(w: &Writer, pieces: &[Piece]) -> TokenStream {
             Piece::Take(field, span) => {
                 let local = taken_local(w, *field, at(*span));
                 stream.extend(quote_spanned!(at(*span)=> ::core::convert::identity(#local)));
+            }
+            Piece::Return(span) => {
+                let support = &w.names.support;
+                stream.push(Ident::new("return", *span).into());
+                stream.extend(quote_spanned!(at(*span)=> #support::Success::SUCCESS));
             }
             Piece::Nanoseconds(nanoseconds, span) => {
                 stream.extend(time_literal(w, *nanoseconds, *span));

@@ -2,13 +2,13 @@
 
 use proc_macro2::TokenStream;
 
-use super::{public_types, traits};
+use super::{public_types, reporting, traits};
 use crate::emit::engine::calls::lifecycle;
 use crate::emit::engine::states::inspect;
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
 use crate::emit::writing::lints::lint_attributes;
-use crate::emit::writing::names::{Names, number};
+use crate::emit::writing::names::{Names, ident, number};
 use crate::emit::writing::routines::Inlining;
 use crate::plan::layout::Slot;
 use crate::resolve::code::Query;
@@ -47,7 +47,9 @@ pub fn with_context(
     let context = w.context_parameter();
     let Declared { parameters: generics, bounds } = w.declare_on_method();
     let always = Inlining::Always;
-    code!(#always #visibility fn #name #generics(#parameters #context) #output #bounds { #body })
+    let asyncness = w.graph.is_async.then(|| code!(async));
+    let errors = errors_section(w);
+    code!(#errors #always #visibility #asyncness fn #name #generics(#parameters #context) #output #bounds { #body })
 }
 
 /// The context as the runtime's traits take it.
@@ -55,27 +57,78 @@ fn trait_context(w: &Writer) -> TokenStream {
     w.context_argument().unwrap_or_else(|| code!(&mut (),))
 }
 
-fn lifecycle_methods(w: &Writer) -> TokenStream {
+/// A call of the runtime's method that does what the machine's own `name` does.
+fn by_trait(w: &Writer, owner: &str, name: &str, arguments: &TokenStream) -> TokenStream {
     let runtime = &w.names.runtime;
+    let (module, prefix) = match (w.graph.is_async, w.needs.fails) {
+        (true, _) => (code!(asynchronous::), "Async"),
+        (false, true) => (code!(errors::), "Try"),
+        (false, false) => (code!(), ""),
+    };
+    let is_start = owner == "Start";
+    let owner = ident(&format!("{prefix}{owner}"));
+    // Nothing can be inferred through an `.await`.
+    let owner = if is_start && w.graph.is_async {
+        code!(<Self as #runtime::#module #owner<_, _>>)
+    } else {
+        code!(#runtime::#module #owner)
+    };
+    let name = ident(&format!("{}{name}", if w.needs.fails { "try_" } else { "" }));
+    let wait = w.wait();
+    code!(#owner::#name(#arguments) #wait)
+}
+
+/// The same for `send` and `tick`, by the shortest way.
+fn directly(
+    w: &Writer,
+    [owner, async_owner]: [&str; 2],
+    name: &str,
+    arguments: &TokenStream,
+) -> TokenStream {
+    let support = &w.names.support;
+    let cx = trait_context(w);
+    if !w.graph.is_async {
+        return by_trait(w, owner, &format!("{name}_observed"), &code!(#arguments #cx &mut ()));
+    }
+    let owner = ident(async_owner);
+    let name = ident(&format!("__try_{name}"));
+    reporting::result(
+        w,
+        &code!(#support::#owner::#name(#arguments #cx &mut (), #support::Canceller::NONE).await),
+    )
+}
+
+fn output(w: &Writer, ty: &TokenStream) -> TokenStream {
+    let ty = reporting::result_type(w, ty);
+    code!(-> #ty)
+}
+
+/// What the docs of a call say of its errors.
+fn errors_section(w: &Writer) -> Option<TokenStream> {
+    w.needs
+        .fails
+        .then(|| code!(#[doc = "\n# Errors\nThe first error that no `on error` rule took."]))
+}
+
+fn lifecycle_methods(w: &Writer) -> TokenStream {
     let cx = trait_context(w);
     let (names, types) = lifecycle::start_arguments(w);
-    let start = code!(#runtime::Start::start((#(#names,)*), #cx));
-    let start =
-        with_context(w, &code!(start), &code!(#(#names: #types,)*), &code!(-> Self), &start);
-    let stop = with_context(
+    let start = by_trait(w, "Start", "start", &code!((#(#names,)*), #cx));
+    let start = with_context(
         w,
-        &code!(stop),
-        &code!(self,),
-        &code!(),
-        &code!(#runtime::Machine::stop(self, #cx);),
+        &code!(start),
+        &code!(#(#names: #types,)*),
+        &output(w, &code!(Self)),
+        &start,
     );
-    let restart = with_context(
-        w,
-        &code!(restart),
-        &code!(&mut self,),
-        &code!(),
-        &code!(#runtime::Machine::restart(self, #cx);),
-    );
+    let (nothing, end) =
+        if w.needs.fails { (output(w, &code!(())), code!()) } else { (code!(), code!(;)) };
+    let [stop, restart] =
+        [("stop", code!(self,)), ("restart", code!(&mut self,))].map(|(name, receiver)| {
+            let call = by_trait(w, "Machine", name, &code!(self, #cx));
+            let name = ident(name);
+            with_context(w, &code!(#name), &receiver, &nothing, &code!(#call #end))
+        });
     code! {
         /// Enters the initial states.
         #start
@@ -88,26 +141,23 @@ fn lifecycle_methods(w: &Writer) -> TokenStream {
 
 fn send_method(w: &Writer) -> Option<TokenStream> {
     w.graph.events.as_ref()?;
-    let Names { runtime, outcome, .. } = w.names;
     let event = w.event_type();
-    let cx = trait_context(w);
-    let body = code!(#runtime::Receive::send_observed(self, event, #cx &mut ()));
+    let body = directly(w, ["Receive", "AsyncDeliver"], "send", &code!(self, event,));
     let method = with_context(
         w,
         &code!(send),
         &code!(&mut self, event: #event,),
-        &code!(-> #outcome),
+        &output(w, &w.names.outcome),
         &body,
     );
     Some(code!(/** Offers one event and runs to completion. */ #method))
 }
 
 fn tick_method(w: &Writer) -> TokenStream {
-    let Names { runtime, outcome, time, .. } = w.names;
-    let cx = trait_context(w);
-    let body = code!(#runtime::Machine::tick_observed(self, dt, #cx &mut ()));
+    let Names { outcome, time, .. } = w.names;
+    let body = directly(w, ["Machine", "AsyncLifecycle"], "tick", &code!(self, dt,));
     let method =
-        with_context(w, &code!(tick), &code!(&mut self, dt: #time,), &code!(-> #outcome), &body);
+        with_context(w, &code!(tick), &code!(&mut self, dt: #time,), &output(w, outcome), &body);
     code!(/** Advances time by `dt`. */ #method)
 }
 
@@ -118,9 +168,10 @@ fn delegate_method(w: &Writer, delegate: &Delegate) -> TokenStream {
     let (parameters, arguments) = traits::public_arguments(delegate);
     let owner = w.names.public("Delegates");
     let twin = traits::observed_name(delegate);
-    let body = code!(#owner::#twin(self, #arguments #context &mut ()));
+    let wait = w.wait();
+    let body = code!(#owner::#twin(self, #arguments #context &mut ()) #wait);
     let method =
-        with_context(w, &code!(#name), &code!(&mut self, #parameters), &code!(-> #outcome), &body);
+        with_context(w, &code!(#name), &code!(&mut self, #parameters), &output(w, outcome), &body);
     let summary = (!public_types::wants_docs(w, &[&delegate.attributes], ROOT))
         .then(|| format!("Runs the bindings of `{}` in the active states.", key(name)));
     let attributes = public_types::item_attributes(&delegate.attributes, summary);
@@ -132,7 +183,7 @@ fn question_methods(w: &Writer) -> TokenStream {
     let visibility = &w.graph.visibility;
     let leaves = inspect::leaves(w);
     let captures = w.captures_no_borrow();
-    let is_in = if w.graph.states.iter().all(|state| state.depth <= 1) {
+    let is_in = if !w.graph.is_async && w.graph.states.iter().all(|state| state.depth <= 1) {
         code!(self.state() == state)
     } else {
         let ends = w.graph.states[1..].iter().map(|state| number(state.end - 1));

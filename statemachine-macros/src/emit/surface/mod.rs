@@ -2,7 +2,9 @@
 
 pub mod api;
 pub mod editor;
+pub mod entries;
 pub mod public_types;
+pub mod reporting;
 pub mod traits;
 pub mod warnings;
 
@@ -14,5 +16,6 @@ pub fn items(w: &Writer) -> Vec<TokenStream> {
     let mut items = public_types::public_types(w);
     items.push(api::api(w));
     items.extend(traits::trait_impls(w));
+    items.extend(reporting::impls(w));
     items
 }

@@ -1,28 +1,28 @@
-//! The impls of the runtime's traits, where each call from outside begins.
+//! The impls of the traits in the runtime's root, and the trait of the delegates.
 
 use proc_macro2::{Ident, TokenStream};
 
-use crate::emit::engine::calls::{faults, lifecycle, settling, sync, tick, timers};
-use crate::emit::engine::selection::delegates;
-use crate::emit::engine::states::inspect;
-use crate::emit::engine::{call, signals, triggers};
+use super::{entries, reporting};
+use crate::emit::engine::calls::lifecycle;
+use crate::emit::engine::triggers;
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
 use crate::emit::writing::lints::allow_owned_pointee;
-use crate::emit::writing::locals::{CALL, CAUSE, CX, DT, EVENT, HEAD_START, OBSERVER};
+use crate::emit::writing::locals::{CANCELLER, CX, DT, EVENT, HEAD_START, OBSERVER};
 use crate::emit::writing::names::{Names, ident};
 use crate::emit::writing::routines::Inlining;
 use crate::plan::layout::Slot;
-use crate::resolve::code::Query;
-use crate::resolve::graph::{Delegate, HookKind, ROOT, StateId, TimeType};
+use crate::resolve::graph::{Delegate, ROOT, StateId};
 use crate::resolve::key;
 use crate::tokens;
 
 pub fn trait_impls(w: &Writer) -> Vec<TokenStream> {
-    let mut items = vec![inspect_impl(w), machine_impl(w), lifecycle_impl(w)];
-    items.extend(start_impls(w));
-    items.extend(receive_impl(w));
-
+    let mut items = vec![inspect_impl(w)];
+    if !w.graph.is_async {
+        items.extend([machine_impl(w), lifecycle_impl(w)]);
+        items.extend(start_impls(w));
+        items.extend(receive_impl(w));
+    }
     items.extend(delegates_trait(w));
     items.extend(
         w.graph
@@ -31,6 +31,23 @@ pub fn trait_impls(w: &Writer) -> Vec<TokenStream> {
             .map(|state| data_impl(w, state)),
     );
     items
+}
+
+/// The body of a call. With `error` it hands over to `reporting`, and makes a fault of an error.
+fn entry(
+    w: &Writer,
+    body: fn(&Writer) -> TokenStream,
+    reporting: &TokenStream,
+    arguments: &TokenStream,
+) -> TokenStream {
+    if !w.needs.fails {
+        return body(w);
+    }
+    let support = &w.names.support;
+    code! {
+        let report = #support::#reporting(self, #arguments #CX, #OBSERVER);
+        #support::or_fault(self, report, #CX, #OBSERVER)
+    }
 }
 
 fn inspect_impl(w: &Writer) -> TokenStream {
@@ -49,60 +66,14 @@ fn inspect_impl(w: &Writer) -> TokenStream {
     })
 }
 
-fn core<'a>(w: &Writer<'a>) -> Writer<'a> {
-    w.on(code!(self.core))
-}
-
-fn on_core(w: &Writer, routine: &Ident, arguments: &TokenStream) -> TokenStream {
-    core(w).invoke(routine, arguments)
-}
-
-fn has_core_finished(w: &Writer) -> Option<TokenStream> {
-    let is_finished = w.graph.can_finish(ROOT).then(|| inspect::query(w, Query::IsDone(ROOT)))?;
-    Some(code!(self.core.#is_finished()))
-}
-
-fn tick_body(w: &Writer) -> TokenStream {
-    let Names { runtime, support, option, outcome, .. } = w.names;
-    let check = matches!(w.graph.time, TimeType::F32 | TimeType::F64).then(|| {
-        let fault = faults::fault(w);
-        let context = w.context_argument();
-        code!(if !#support::is_step(#DT) {
-            self.core.#fault(#runtime::FaultKind::InvalidDt, #option::None, #context #OBSERVER);
-            return #outcome::Faulted;
-        })
-    });
-    let finished = has_core_finished(w).into_iter();
-    let call = new_call_in_tick(w);
-    let visit = if w.layout.is_ticked(ROOT) {
-        on_core(w, &tick::tick_state(w, ROOT), &code!(#DT,))
-    } else {
-        code!(#outcome::Handled)
-    };
-    let result = settling::concluded(&core(w), &visit, true);
-    let vacancy = inspect::refuse_if_vacant(w);
-    code!(#vacancy #(if #finished { return #outcome::Ignored; })* #check #call #result)
-}
-
-fn new_call_in_tick(w: &Writer) -> TokenStream {
-    let call = call::new_call(w);
-    let keep = w.needs.keeps_dt.then(|| code!(#CALL.dt = #DT;));
-    code!(#call #keep)
-}
-
 fn machine_impl(w: &Writer) -> TokenStream {
-    let Names { runtime, option, outcome, time, .. } = w.names;
+    let Names { runtime, outcome, time, .. } = w.names;
     let (Declared { parameters, bounds }, context) = w.declare_on_trait();
     let machine = w.machine_type();
     let observer = w.observer_parameter();
-    let tick = tick_body(w);
+    let tick = entry(w, entries::pass_time, &code!(TryLifecycle::__try_tick), &code!(#DT,));
     let always = Inlining::Always;
-    let next_timer = timers::has_timers(w).then(|| {
-        let name = timers::next_timer(w);
-        let cx = w.context_argument();
-        let vacancy = inspect::refuse_if_vacant(w);
-        code!(fn next_timer(&self, #CX: &mut #context) -> #option<#time> { #vacancy self.core.#name(#cx) })
-    });
+    let next_timer = entries::next_timer(w, &context);
     code!(impl #parameters #runtime::Machine<#context> for #machine #bounds {
         #always
         fn tick_observed(&mut self, #DT: #time, #CX: &mut #context, #observer) -> #outcome { #tick }
@@ -116,36 +87,24 @@ fn lifecycle_impl(w: &Writer) -> TokenStream {
     let machine = w.machine_type();
     let observer = w.observer_parameter();
     let shared = code!(#CX: &mut #context, #observer);
-    let call = call::new_call(w);
-    let call_in_tick = new_call_in_tick(w);
-    let end = on_core(w, &lifecycle::end(w), &code!());
-    let start_anew = on_core(w, &lifecycle::start_anew(w), &code!());
-    let interrupt = |kind, only_signals: TokenStream| {
-        // A resumed machine settles, which can move it even if it has no hook to run.
-        let can_move = kind == HookKind::Resume && (w.needs.has_always || w.needs.defers);
-        if can_move || w.plan.duties.has_work(kind) {
-            let routine = on_core(w, &lifecycle::interrupt(w, kind), &code!());
-            code!(#call #routine)
-        } else {
-            code!(#support::#only_signals(self, #OBSERVER))
-        }
-    };
-    let suspend = interrupt(HookKind::Suspend, code!(suspends));
-    let resume = interrupt(HookKind::Resume, code!(resumes));
+    let end = w.needs.fails.then(|| code!(;));
+    let exit_all = entry(w, entries::exit_all, &code!(TryLifecycle::__try_exit_all), &code!(#DT,));
+    let start_anew =
+        entry(w, entries::start_anew, &code!(TryLifecycle::__try_start_anew), &code!());
+    let suspend = entry(w, entries::suspend, &code!(TryLifecycle::__try_suspend), &code!());
+    let resume = entry(w, entries::resume, &code!(TryLifecycle::__try_resume), &code!());
     let sync = w.graph[ROOT].attributes.derives("Clone").then(|| {
-        let note = call::note(&core(w));
-        let arguments = code!(other.map(|other| &mut other.core), direction,);
-        let sync = on_core(w, &sync::sync(w, ROOT), &arguments);
+        let sync = entries::half_of_sync(w);
         let parameters = code!(other: #option<&mut Self>, direction: #support::Direction);
-        code!(fn __sync(&mut self, #parameters, #shared) { #call #note #sync; })
+        code!(fn __sync(&mut self, #parameters, #shared) { #sync })
     });
     code!(impl #parameters #support::Lifecycle<#context> for #machine #bounds {
         #[inline]
-        fn __exit_all(&mut self, #DT: #time, #shared) { #call_in_tick #end; }
+        fn __exit_all(&mut self, #DT: #time, #shared) { #exit_all #end }
         #[inline]
-        fn __start_anew(&mut self, #shared) { #call #start_anew; }
+        fn __start_anew(&mut self, #shared) { #start_anew #end }
         #[inline]
-        fn __suspend(&mut self, #shared) { #suspend; }
+        fn __suspend(&mut self, #shared) { #suspend #end }
         #[inline]
         fn __resume(&mut self, #shared) -> #outcome { #resume }
         #sync
@@ -158,8 +117,16 @@ fn start_impls(w: &Writer) -> [TokenStream; 2] {
     let observer = w.observer_parameter();
     let (names, types) = lifecycle::start_arguments(w);
     let machine = w.machine_type();
-    let start = lifecycle::start(w);
     let pattern = code!((#(#names,)*));
+    let start = if w.needs.fails {
+        code! {
+            let (mut machine, report) = <Self as #support::TryLaunch<_, _>>::__try_start(#pattern, #HEAD_START, #CX, #OBSERVER);
+            let outcome = #support::or_fault(&mut machine, report, #CX, #OBSERVER);
+            (machine, outcome)
+        }
+    } else {
+        lifecycle::start(w)
+    };
     let tuple = code!((#(#types,)*));
     let launch = code!(impl #parameters #support::Launch<#tuple, #context> for #machine #bounds {
         #[inline]
@@ -170,54 +137,43 @@ fn start_impls(w: &Writer) -> [TokenStream; 2] {
 
 fn receive_impl(w: &Writer) -> Option<TokenStream> {
     w.graph.events.as_ref()?;
-    let Names { runtime, option, outcome, .. } = w.names;
+    let Names { runtime, outcome, .. } = w.names;
     let (Declared { parameters, bounds }, context) = w.declare_on_trait();
     let observer = w.observer_parameter();
     let event = w.event_type();
     let machine = w.machine_type();
-    let call = call::new_call(w);
-    let result = settling::concluded(
-        &core(w),
-        &settling::dispatch_event(&core(w), &code!(#option::None)),
-        false,
-    );
-    let vacancy = inspect::refuse_if_vacant(w);
+    let send = entry(w, entries::send, &code!(TryDeliver::__try_send), &code!(#EVENT,));
     Some(code!(impl #parameters #runtime::Receive<#event, #context> for #machine #bounds {
         #[inline]
-        fn send_observed(&mut self, #EVENT: #event, #CX: &mut #context, #observer) -> #outcome { #vacancy #call #result }
+        fn send_observed(&mut self, #EVENT: #event, #CX: &mut #context, #observer) -> #outcome { #send }
     }))
 }
 
 /// The observed twins of the delegates. As inherent methods they could collide with other delegates.
 fn delegates_trait(w: &Writer) -> Vec<TokenStream> {
-    let Names { runtime, outcome, .. } = w.names;
+    let Names { support, outcome, .. } = w.names;
     let visibility = &w.graph.visibility;
     let on_method = w.declare_on_method();
     let context = w.context_parameter();
     let observer = w.observer_parameter();
-    let call = call::new_call(w);
+    let output = reporting::result_type(w, outcome);
+    let asyncness = w.graph.is_async.then(|| code!(async));
+    let canceller = w.needs.cancels().then(|| code!(let #CANCELLER = #support::Canceller::NONE;));
     let mut declarations = TokenStream::new();
     let mut definitions = TokenStream::new();
     for (index, delegate) in w.graph.delegates.iter().enumerate() {
         let Declared { parameters: generics, bounds } = &on_method;
         let twin = observed_name(delegate);
         let name = key(&delegate.name);
-        let signature = |parameters| code!(fn #twin #generics(&mut self, #parameters #context #observer) -> #outcome #bounds);
-        let (parameters, arguments) = triggers::delegate_arguments(w, index);
+        let signature = |parameters| code!(#asyncness fn #twin #generics(&mut self, #parameters #context #observer) -> #output #bounds);
+        let parameters = triggers::delegate_arguments(w, index).0;
         let declared = signature(public_arguments(delegate).0);
         let defined = signature(parameters);
         let summary = format!("Calls the delegate `{name}`, with signals.");
         declarations.extend(code!(#[doc = #summary] #declared;));
 
-        let finished = has_core_finished(w).into_iter();
-        let dispatch = on_core(w, &delegates::dispatch_delegate(w, index), &arguments);
-        let heard = signals::signal_if_ignored(
-            w,
-            &code!(#(if #finished { #outcome::Ignored } else)* { #dispatch }),
-        );
-        let result = settling::concluded(&core(w), &heard, false);
-        let vacancy = inspect::refuse_if_vacant(w);
-        definitions.extend(code!(#[inline] #defined { #vacancy let #CAUSE = #runtime::signals::Cause::Delegate(#name); #call #result }));
+        let body = reporting::result(w, &entries::delegate(w, index));
+        definitions.extend(code!(#[inline] #defined { #canceller #body }));
     }
     if declarations.is_empty() {
         return Vec::new();
@@ -228,8 +184,9 @@ fn delegates_trait(w: &Writer) -> Vec<TokenStream> {
     let arguments = w.arguments(&w.plan.generics.machine);
     let summary =
         format!("The delegates of `{}`, for a caller that observes it.", w.names.machine());
+    let allow_async = w.graph.is_async.then(|| code!(, async_fn_in_trait));
     vec![
-        code!(#[doc = #summary] #[allow(dead_code)] #visibility trait #name #parameters #bounds { #declarations }),
+        code!(#[doc = #summary] #[allow(dead_code #allow_async)] #visibility trait #name #parameters #bounds { #declarations }),
         code!(impl #parameters #name #arguments for #machine #bounds { #definitions }),
     ]
 }

@@ -3,12 +3,12 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::engine::call;
-use super::engine::calls::lifecycle;
+use super::engine::calls::{faults, lifecycle};
 use super::engine::states::build;
 use super::engine::states::build::Children;
 use super::writing::Writer;
 use super::writing::generics::Declared;
-use super::writing::locals::{CHOSEN, CX};
+use super::writing::locals::{CHOSEN, CX, OBSERVER};
 use super::writing::names::{Names, number};
 use super::writing::routines::Function;
 use crate::plan::duties::Visit;
@@ -83,7 +83,7 @@ fn begin_in(w: &Writer) -> Ident {
 pub fn start_in_impl(w: &Writer) -> TokenStream {
     let Names { runtime, support, state, .. } = w.names;
     let machine = w.machine_type();
-    let (Declared { parameters, bounds }, context) = w.declare_on_trait();
+    let (Declared { parameters, bounds }, context) = w.declare_on_async_trait();
     let (names, types) = lifecycle::start_arguments(w);
     let call = call::new_call(w);
     let shared = w.shared_arguments();
@@ -92,12 +92,20 @@ pub fn start_in_impl(w: &Writer) -> TokenStream {
     let new = new_in(w);
     let begin = begin_in(w);
     let head_start = w.names.has_clocks.then(|| code!(#support::Clock::ZERO,));
-    code!(impl #parameters #runtime::StartIn<(#(#types,)*), #context> for #machine #bounds {
-        fn start_in(#CHOSEN: &[#state], (#(#names,)*): (#(#types,)*), #CX: &mut #context) -> #result {
+    let core_writer = &w.on(code!(machine.core));
+    let begin = faults::unless_failed(core_writer, &core_writer.invoke(&begin, &code!()));
+    let (name, asyncness) = if w.graph.is_async {
+        (code!(asynchronous::AsyncStartIn), code!(async))
+    } else {
+        (code!(StartIn), code!())
+    };
+    code!(impl #parameters #runtime::#name<(#(#types,)*), #context> for #machine #bounds {
+        #asyncness fn start_in(#CHOSEN: &[#state], (#(#names,)*): (#(#types,)*), #CX: &mut #context) -> #result {
             #call
             let mut machine = Self { core: <#core>::#new(#CHOSEN, #(#names,)* #head_start #shared)? };
             #support::check_chosen(&machine, #CHOSEN)?;
-            machine.core.#begin(#shared &mut ());
+            let #OBSERVER = &mut #support::nobody::<#state>();
+            #begin;
             ::core::result::Result::Ok(machine)
         }
     })

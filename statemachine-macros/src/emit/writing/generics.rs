@@ -1,11 +1,12 @@
 //! Generic parameter lists, `where` clauses, and the types that the user's generics go into.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 
 use super::Writer;
 use crate::plan::generics::Parameters;
 use crate::plan::layout::CellId;
 use crate::resolve::graph::{Events, GenericKind, ROOT, StateId};
+use crate::resolve::lifetimes::with_lifetimes;
 use crate::tokens::{self, Token};
 
 /// `<'a, T>` and its `where` clause. Either may be empty.
@@ -65,14 +66,34 @@ impl Writer<'_> {
 
     /// For the `impl` of a trait that takes the context, and that context.
     pub fn declare_on_trait(&self) -> (Declared, TokenStream) {
-        let all = (0..self.graph.generics.parameters.len()).collect();
-        let any_context =
-            self.graph.context.is_none().then(|| code!(__Context: ?::core::marker::Sized));
-        let declared = Declared {
-            parameters: angled(self.declarations(&all).chain(any_context)),
-            bounds: self.bounds(|_| true),
-        };
-        (declared, self.context_type().unwrap_or_else(|| code!(__Context)))
+        self.declare_with_context(Vec::new(), self.context_type())
+    }
+
+    /// The same with a name for each lifetime of the context, which a method's future has to capture.
+    pub fn declare_on_async_trait(&self) -> (Declared, TokenStream) {
+        let mut lifetimes = Vec::new();
+        let context = self.context_type().map(|ty| {
+            tokens::stream(&with_lifetimes(&tokens::read(ty), &mut || {
+                let name = syn::Lifetime::new(
+                    &format!("'__context{}", lifetimes.len()),
+                    Span::call_site(),
+                );
+                lifetimes.push(code!(#name));
+                code!(#name)
+            }))
+        });
+        self.declare_with_context(lifetimes, context)
+    }
+
+    fn declare_with_context(
+        &self,
+        mut parameters: Vec<TokenStream>,
+        context: Option<TokenStream>,
+    ) -> (Declared, TokenStream) {
+        parameters.extend(self.declarations(&(0..self.graph.generics.parameters.len()).collect()));
+        parameters.extend(context.is_none().then(|| code!(__Context: ?::core::marker::Sized)));
+        let declared = Declared { parameters: angled(parameters), bounds: self.bounds(|_| true) };
+        (declared, context.unwrap_or_else(|| code!(__Context)))
     }
 
     /// `use<…>`, for an `impl Trait` that does not borrow the machine.
@@ -124,6 +145,13 @@ impl Writer<'_> {
         }
     }
 
+    pub fn error_type(&self) -> TokenStream {
+        self.graph
+            .error
+            .as_ref()
+            .map_or_else(|| code!(::core::convert::Infallible), |ty| tokens::stream(ty))
+    }
+
     pub fn data_type(&self, state: StateId) -> TokenStream {
         let name = self.data_name(state);
         let arguments = self.arguments(&self.plan.generics.data[state.0]);
@@ -137,7 +165,7 @@ impl Writer<'_> {
     }
 }
 
-fn angled(items: impl IntoIterator<Item = TokenStream>) -> TokenStream {
+pub fn angled(items: impl IntoIterator<Item = TokenStream>) -> TokenStream {
     let items: Vec<TokenStream> = items.into_iter().collect();
     if items.is_empty() { TokenStream::new() } else { code!(<#(#items),*>) }
 }

@@ -14,7 +14,10 @@ pub const CX: Local = Local("cx");
 pub const CALL: Local = Local("call");
 pub const OBSERVER: Local = Local("observer");
 
-/// The event that is on offer.
+/// By which a call has `run` drop a future.
+pub const CANCELLER: Local = Local("canceller");
+
+/// The event that is on offer, or the error.
 pub const EVENT: Local = Local("event");
 
 /// The state whose `done` is on offer.
@@ -56,6 +59,7 @@ pub const ACTIVE: Local = Local("active");
 pub const CLOCK: Local = Local("clock");
 pub const RING: Local = Local("ring");
 pub const STACK: Local = Local("stack");
+pub const STARTED: Local = Local("started");
 pub const MOUNTED: Local = Local("mounted");
 
 impl Local {

@@ -6,6 +6,7 @@ pub mod lints;
 pub mod locals;
 pub mod names;
 pub mod routines;
+pub mod waiting;
 
 use std::cell::RefCell;
 
@@ -18,6 +19,7 @@ use crate::plan::selection::Selection;
 use crate::resolve::graph::Graph;
 use names::Names;
 use routines::Routines;
+use waiting::Waiting;
 
 /// What a function that writes code needs to know. It is called `w`, and passed first.
 #[derive(Clone)]
@@ -31,12 +33,18 @@ pub struct Writer<'a> {
     /// How the code that is being written names the core: `self`, in a routine.
     pub this: TokenStream,
     routines: &'a RefCell<Routines>,
+    waiting: &'a RefCell<Waiting>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(plan: &'a Plan<'a>, names: &'a Names, routines: &'a RefCell<Routines>) -> Self {
+    pub fn new(
+        plan: &'a Plan<'a>,
+        names: &'a Names,
+        routines: &'a RefCell<Routines>,
+        waiting: &'a RefCell<Waiting>,
+    ) -> Self {
         let Plan { graph, layout, needs, selection, .. } = plan;
-        Self { plan, graph, layout, needs, selection, names, this: code!(self), routines }
+        Self { plan, graph, layout, needs, selection, names, this: code!(self), routines, waiting }
     }
 
     /// For code in which the core is `this`.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use proc_macro2::{Ident, Literal, Span, TokenStream, TokenTree};
 
 use super::Writer;
-use super::locals::{ACTIVE, CLOCK, MOUNTED, RING, STACK};
+use super::locals::{ACTIVE, CLOCK, MOUNTED, RING, STACK, STARTED};
 use crate::collections::Gather;
 use crate::plan::Plan;
 use crate::plan::layout::{CellId, Slot};
@@ -126,6 +126,7 @@ impl Names {
             Slot::Stack => STACK.ident(),
             Slot::Mounted => MOUNTED.ident(),
             Slot::Reported => ident("reported"),
+            Slot::Started => STARTED.ident(),
         }
     }
 }
@@ -169,6 +170,7 @@ impl Writer<'_> {
             Family::Event => "event".to_owned(),
             Family::Done => "done".to_owned(),
             Family::Answer => "answer".to_owned(),
+            Family::Error => "error".to_owned(),
             Family::Always => "always".to_owned(),
             Family::Delegate(delegate) | Family::Multicast(delegate) => {
                 format!("delegate_{}", key(&self.graph.delegates[delegate].name))

@@ -10,10 +10,11 @@ use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
 use super::Writer;
-use super::generics::Declared;
+use super::generics::{Declared, angled};
 use super::lints::{allow_owned_pointee, lint_attributes};
 use super::locals::{CALL, CX, OBSERVER};
 use super::names::{Names, ident, unique};
+use super::waiting::as_future;
 use crate::resolve::graph::{ROOT, StateId};
 
 #[derive(Default)]
@@ -107,7 +108,13 @@ impl Writer<'_> {
         let mut by_subject = vec![TokenStream::new(); self.graph.states.len()];
         let take = |index: usize| self.routines.borrow_mut().requests.get_mut(index)?.take();
         for Request { name, subject, write } in (0..).map_while(take) {
-            let Function { parameters, body, output, is_generic, inlining } = write(self);
+            self.waiting.borrow_mut().current = Some(name.clone());
+            let Function { parameters, mut body, mut output, is_generic, inlining } = write(self);
+            if self.waiting.borrow().is_async(&name) {
+                let future;
+                (future, body) = as_future(&output.unwrap_or_else(|| code!(())), inlining, &body);
+                output = Some(future);
+            }
             let (generics, bounds) =
                 is_generic.then_some((&on_method.parameters, &on_method.bounds)).unzip();
             let lints = self.inherited_lints(subject, false);
@@ -116,6 +123,7 @@ impl Writer<'_> {
                 code!(#lints #inlining fn #name #generics(#parameters) #output #bounds { #body }),
             );
         }
+        self.waiting.borrow_mut().current = None;
         let Declared { parameters, bounds } = self.declare(&self.plan.generics.machine);
         let core = self.core_type();
         let lints = lint_attributes(&self.graph[ROOT].attributes);
@@ -134,7 +142,8 @@ impl Writer<'_> {
     pub fn invoke(&self, routine: &Ident, arguments: &TokenStream) -> TokenStream {
         let this = &self.this;
         let shared = self.shared_arguments();
-        code!(#this.#routine(#arguments #shared #OBSERVER))
+        let wait = self.wait_for(routine);
+        code!(#this.#routine(#arguments #shared #OBSERVER) #wait)
     }
 
     /// Calls such a method as a statement, with no arguments of its own.
@@ -147,7 +156,8 @@ impl Writer<'_> {
     pub fn invoke_callback(&self, routine: &Ident, arguments: &TokenStream) -> TokenStream {
         let this = &self.this;
         let shared = self.shared_arguments();
-        code!(#this.#routine(#arguments #shared);)
+        let wait = self.wait_for(routine);
+        code!(#this.#routine(#arguments #shared) #wait;)
     }
 
     /// Calls a method that takes nothing but the core.
@@ -168,10 +178,23 @@ impl Writer<'_> {
 
     pub fn call_parameter(&self) -> Option<TokenStream> {
         let name = self.needs.has_call().then(|| self.names.hidden("Call"))?;
-        let lifetime = self.needs.raises.then(|| code!('_,));
-        let event = self.event_type();
-        let arguments = self.needs.can_fault().then(|| code!(<#lifetime #event>));
+        let arguments = self.call_generics(code!('_), self.event_type(), self.error_type());
         Some(code!(#CALL: &mut #name #arguments,))
+    }
+
+    /// Those of these three that the type of the call has.
+    pub fn call_generics(
+        &self,
+        lifetime: TokenStream,
+        event: TokenStream,
+        error: TokenStream,
+    ) -> TokenStream {
+        let needs = self.needs;
+        let mut used = Vec::new();
+        used.extend((needs.raises || needs.cancels()).then_some(lifetime));
+        used.extend(needs.can_fault().then_some(event));
+        used.extend(needs.fails.then_some(error));
+        angled(used)
     }
 
     pub fn observer_parameter(&self) -> TokenStream {

@@ -17,7 +17,7 @@ pub use read::{Shelf, load, read_data, read_ring, read_stack, require_data, requ
 pub use serde::de::{IgnoredAny, MapAccess};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use values::{deserialize_state, serialize_state};
-pub use write::{Frames, SaveCell, Sink, save};
+pub use write::{Frames, SaveCell, Sink, refuse_interrupted, save};
 
 use crate::State;
 

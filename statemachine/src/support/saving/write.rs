@@ -176,3 +176,10 @@ pub fn save<Z: Serializer, S: SavedState, Event: Serialize, const QUEUE: usize>(
     map.serialize_entry("kept", kept)?;
     map.end()
 }
+
+pub fn refuse_interrupted<Z: Serializer>(machine: &str) -> Result<Z::Ok, Z::Error> {
+    Err(serde::ser::Error::custom(format_args!(
+        "machine `{machine}` cannot be saved: {}",
+        crate::FaultKind::Interrupted
+    )))
+}

@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use crate::emit::engine::states::inspect;
 use crate::emit::engine::{call, signals, user_code};
 use crate::emit::writing::Writer;
-use crate::emit::writing::locals::EVENT;
+use crate::emit::writing::locals::{CALL, EVENT, OBSERVER};
 use crate::emit::writing::names::Names;
 use crate::emit::writing::routines::{Function, Inlining};
 use crate::resolve::graph::ROOT;
@@ -39,6 +39,51 @@ pub fn fault(w: &Writer) -> Ident {
         let body = code!(#signal let fault = #support::fault(kind, #EVENT, #machine, self.#leaves()); #response);
         Function::generic(
             code!(&mut self, kind: #runtime::FaultKind, #EVENT: #option<#event>, #context #observer), body).inlining(Inlining::Cold)
+    })
+}
+
+/// A statement that runs that routine on a kind and an event.
+pub fn run_fault(w: &Writer, arguments: &TokenStream) -> TokenStream {
+    let this = &w.this;
+    let routine = fault(w);
+    let context = w.context_argument();
+    let wait = w.wait_for(&routine);
+    code!(#this.#routine(#arguments, #context #OBSERVER) #wait;)
+}
+
+/// Statements that make a fault of the local `error`. A panic shows it, if it can.
+pub fn fail(w: &Writer) -> TokenStream {
+    let this = &w.this;
+    let Names { runtime, support, option, .. } = w.names;
+    let kind = code!(#runtime::FaultKind::Error);
+    if w.graph.fault.is_some() || w.graph.device.is_some() {
+        let fault = run_fault(w, &code!(#kind, #option::None));
+        return code!(::core::mem::drop(error); #fault);
+    }
+    let machine = w.names.machine();
+    let leaves = inspect::leaves(w);
+    let signal = signals::signal(w, &code!(Fault(#kind)));
+    code! {
+        use #support::Unprintable as _;
+        #signal
+        let fault = #support::fault(#kind, #option::None::<()>, #machine, #this.#leaves());
+        #support::Unreturned(error).panic_with(&fault);
+    }
+}
+
+/// `outcome`, at the end of a call that cannot return an error.
+pub fn unless_failed(w: &Writer, outcome: &TokenStream) -> TokenStream {
+    if !w.needs.fails {
+        return outcome.clone();
+    }
+    let Names { option, outcome: ty, .. } = w.names;
+    let fail = fail(w);
+    code!({
+        let outcome = #outcome;
+        match #CALL.errors.report(outcome, #OBSERVER).error {
+            #option::Some(error) => { #fail #ty::Faulted }
+            #option::None => outcome,
+        }
     })
 }
 

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::settling;
+use super::{frame, settling};
 use crate::emit::engine::call;
 use crate::emit::engine::states::build;
 use crate::emit::engine::states::build::Site;
@@ -100,7 +100,8 @@ pub fn new_core_with(w: &Writer, active: &TokenStream) -> Function {
 /// The body of `__start`.
 pub fn start(w: &Writer) -> TokenStream {
     let core = w.core_type();
-    let call = call::new_call(w);
+    let call = frame::begin(w);
+    let report = frame::report(w);
     let shared = w.shared_arguments();
     let arguments = start_arguments(w).0;
     let new = new_core(w);
@@ -112,7 +113,7 @@ pub fn start(w: &Writer) -> TokenStream {
         let mut core = <#core>::#new(#(#arguments,)* #head_start #shared);
         #pass_on
         let outcome = #begin;
-        (Self { core }, outcome)
+        (Self { core }, #report)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The calls from outside other than events and delegates, and how every call ends.
 
 pub mod faults;
+pub mod frame;
 pub mod lifecycle;
 pub mod settling;
 pub mod sync;

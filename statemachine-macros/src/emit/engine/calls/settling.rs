@@ -1,4 +1,4 @@
-//! The end of a call: `always` rules, raised and kept events, and any fault.
+//! The end of a call: errors, `always` rules, raised and kept events, and any fault.
 
 use std::convert::identity;
 
@@ -7,10 +7,10 @@ use proc_macro2::{Ident, TokenStream};
 use super::faults;
 use crate::collections::Gather;
 use crate::emit::engine::call;
-use crate::emit::engine::selection::offers;
+use crate::emit::engine::selection::{errors, offers};
 use crate::emit::engine::states::inspect;
 use crate::emit::writing::Writer;
-use crate::emit::writing::locals::{CALL, DONE, EVENT, OBSERVER};
+use crate::emit::writing::locals::{CALL, DONE, EVENT};
 use crate::emit::writing::names::Names;
 use crate::emit::writing::routines::Inlining;
 use crate::plan::sharing::Family;
@@ -51,24 +51,37 @@ fn check_settled(w: &Writer) -> Ident {
         let Names { option, outcome, .. } = w.names;
         let first_round = needs.has_always.then(|| {
             let has_stopped = has_stopped(w);
+            let has_error = needs.catches.then(|| code!(|| #CALL.errors.is_waiting()));
             let always = w.invoke(&offers::dispatch(w, Family::Always), &code!());
-            code!(let first_round = if #has_stopped { #option::None } else { #option::Some(#always) };)
+            code!(let first_round = if #has_stopped #has_error { #option::None } else { #option::Some(#always) };)
         });
         let work = [
             needs.has_always.then(|| code!(first_round != #option::Some(#outcome::Ignored))),
             needs.raises.then(|| code!(!#CALL.raised.is_empty())),
             (!needs.awaited.is_empty()).then(|| code!(!#CALL.done.is_empty())),
             needs.defers.then(|| code!(!self.kept.is_empty())),
+            needs.catches.then(|| code!(#CALL.errors.is_waiting())),
         ];
         let work = work.into_iter().gather(identity);
         let argument = first_round_passed(w).1;
-        let conclude = w.invoke(&conclude(w), &code!(outcome, is_tick, #argument));
+        let finish = w.invoke(&conclude(w), &code!(outcome, is_tick, #argument));
+        let mut conclude = code!(let #CALL = &mut #CALL.moved(); #finish);
+        if needs.fails {
+            conclude = code! {
+                let (outcome, errors) = {
+                    let mut moved = #CALL.moved();
+                    let #CALL = &mut moved;
+                    (#finish, moved.errors)
+                };
+                #CALL.errors = errors;
+                outcome
+            };
+        }
         let body = code! {
             #first_round
             if !(#CALL.trouble.is_some() #(|| #work)*) {
                 return outcome;
             }
-            let #CALL = &mut #CALL.moved();
             #conclude
         };
         w.method(&code!(outcome: #outcome, is_tick: bool,), body)
@@ -89,15 +102,14 @@ fn conclude(w: &Writer) -> Ident {
                 let outcome = if is_tick { #support::merge(outcome, settled) } else { outcome };
             })
         }).unzip();
-        let fault = faults::fault(w);
-        let context = w.context_argument();
+        let fault = faults::run_fault(w, &code!(kind, #EVENT));
         let body = code! {
             #settle
             if !#CALL.trouble.is_some() {
                 return outcome;
             }
             if let #option::Some((kind, #EVENT)) = #CALL.trouble.take_own() {
-                self.#fault(kind, #EVENT, #context #OBSERVER);
+                #fault
             }
             #outcome::Faulted
         };
@@ -151,9 +163,14 @@ fn settle(w: &Writer) -> Ident {
         let has_stopped = has_stopped(w);
         let first_round = first_round_passed(w).0;
         let is_first = needs.has_always.then(|| code!(first_round.is_some() ||));
+        let error = needs.catches.then(|| {
+            let is_waiting = errors::is_waiting(w);
+            let offer = w.invoke(&errors::offer_error(w), &code!());
+            code!(if #is_waiting { settled = #support::merge(settled, #offer); continue; })
+        });
         let body = code! {
             let mut settled = #outcome::Handled;
-            while #is_first !(#has_stopped) { #step }
+            while #is_first !(#has_stopped) { #error #step }
             #(if #drop_kept { self.kept = #support::Ring::new(); })*
             settled
         };

@@ -3,10 +3,10 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::timers;
-use crate::emit::engine::selection::{admission, arms};
+use crate::emit::engine::selection::{admission, arms, errors};
 use crate::emit::engine::states::inspect;
 use crate::emit::engine::steps::stages::Surroundings;
-use crate::emit::engine::steps::{actions, choices, hooks, mounts, stages};
+use crate::emit::engine::steps::{actions, attempts, choices, hooks, mounts, stages};
 use crate::emit::engine::{call, patterns, user_code};
 use crate::emit::writing::Writer;
 use crate::emit::writing::lints::lint_attributes;
@@ -14,6 +14,7 @@ use crate::emit::writing::locals::{CALL, DT, ROUTES};
 use crate::emit::writing::names::{Names, ident, number};
 use crate::plan::layout::Slot;
 use crate::plan::moves::{Arrival, Move};
+use crate::plan::sharing::Family;
 use crate::resolve::code::Code;
 use crate::resolve::graph::{
     Binding, Link, ROOT, RuleId, StateId, StateKind, Target, TickClause, Trigger,
@@ -31,7 +32,8 @@ pub fn tick_state(w: &Writer, id: StateId) -> Ident {
         let mut clocks = w.layout.slots(id).to_vec();
         clocks.retain(|slot| matches!(slot, Slot::Clock | Slot::Period(_)));
         let borrow = w.borrow_slots(true, id, &clocks);
-        let mut body = borrow;
+        let passed_over = leave_if_replaced(w, id);
+        let mut body = code!(#passed_over #borrow);
         for clock in clocks {
             let name = w.names.slot(clock);
             body.extend(code!(#name.advance(#DT);));
@@ -62,10 +64,32 @@ pub fn tick_state(w: &Writer, id: StateId) -> Ident {
                     clause
                 }
             });
+            let can_fail = match clause {
+                TickClause::Update(index) => state.updates[index].body.uses.may_return,
+                TickClause::Rule(_) => true,
+            };
+            body.extend(after_errors(w, id).filter(|_| can_fail));
         }
         body.extend(tick_children(w, id, can_move_inside));
         w.method(&code!(#DT: #time,), body).returning(outcome).inlined_if(w.plan.size.is_flattened)
     })
+}
+
+fn leave_if_replaced(w: &Writer, state: StateId) -> Option<TokenStream> {
+    let outcome = &w.names.outcome;
+    let index = state.0;
+    (w.needs.disturbs_tick && state != ROOT)
+        .then(|| code!(if #CALL.disturbed.is_replaced(#index) { return #outcome::Transitioned; }))
+}
+
+/// Offers the error of a clause of `state`, and ends the visit if a rule leaves nothing to go on with.
+fn after_errors(w: &Writer, state: StateId) -> Option<TokenStream> {
+    let outcome = &w.names.outcome;
+    let offer = errors::offer_if_waiting(w)?;
+    let stop = stop_on_fault(w);
+    let replaced = leave_if_replaced(w, state);
+    let finished = inspect::has_finished(w).filter(|_| state == ROOT).into_iter();
+    Some(code!(#offer #stop #replaced #(if #finished { return #outcome::Transitioned; })*))
 }
 
 /// The local that says that a region was entered in this tick.
@@ -96,7 +120,12 @@ fn tick_children(w: &Writer, id: StateId, can_move_inside: bool) -> TokenStream 
     let Names { support, outcome, .. } = w.names;
     let handled = code!(#outcome::Handled);
     match w.graph[id].kind {
-        StateKind::Leaf | StateKind::Final => mounts::tick_mounted(w, id).unwrap_or(handled),
+        StateKind::Leaf | StateKind::Final => {
+            match (mounts::tick_mounted(w, id), errors::offer_if_waiting(w)) {
+                (Some(tick), Some(offer)) => code!(let outcome = { #tick }; #offer outcome),
+                (tick, _) => tick.unwrap_or(handled),
+            }
+        }
         StateKind::Compound => {
             let children = w.match_arms_below(
                 id,
@@ -163,6 +192,14 @@ fn polled_rule(w: &Writer, id: RuleId, may_have_moved: bool) -> TokenStream {
     }
     let mut conditions =
         Vec::from_iter((may_have_moved && rule.target().is_some()).then(|| code!(!has_moved)));
+    let moves_inside =
+        |&other: &RuleId| w.plan.moves_of(other).iter().any(|way| way.domain == rule.state);
+    if rule.target().is_some()
+        && w.selection.rules_of(Family::Error, rule.state).iter().any(moves_inside)
+    {
+        let state = rule.state.0;
+        conditions.push(code!(!#CALL.disturbed.has_moved_inside(#state)));
+    }
     conditions.extend(admission::is_not_skipped(w, id, rule.target()));
     let lints = lint_attributes(&rule.attributes);
     match (conditions.is_empty(), lints.is_empty()) {
@@ -223,15 +260,21 @@ pub fn fire(
     let outcome = &w.names.outcome;
     let conditions: Vec<TokenStream> =
         condition.into_iter().chain(admission::admission(w, id)).collect();
-    let around = Surroundings { bail: code!(return #outcome::Faulted;), commit: fired.clone() };
+    let around = Surroundings {
+        bail: code!(return #outcome::Faulted;),
+        commit: fired.clone(),
+        dropped: attempts::leave(),
+    };
     let phases = stages::perform(w, id, &around).into_statements();
     let chosen = choices::own_choice(w, id);
     let sequel = choices::by_choice(w, chosen.as_ref(), id, &|way| sequel(w, way));
     let stop = stop_on_fault(w).filter(|_| {
-        rule.target().is_none()
+        (rule.target().is_none() || rule.attempt.is_some())
             && rule.acting_code().any(|code| code.uses.raises() || code.uses.mount.is_some())
     });
-    let body = code!(#phases #sequel #stop);
+    let offer = errors::offer_if_waiting(w).filter(|_| rule.target().is_some());
+    let body = attempts::leavable(w, id, code!(#phases #offer #sequel));
+    let body = code!(#body #stop);
     let refused = refused.into_iter();
     if conditions.is_empty() {
         body

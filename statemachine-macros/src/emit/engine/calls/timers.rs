@@ -141,7 +141,7 @@ pub fn next_timer(w: &Writer) -> Ident {
         });
         let mounts = w.graph.state_ids().filter_map(|state| mounts::next_mounted_timer(w, state));
         let candidates = timers.chain(mounts);
-        let finished = inspect::has_finished(w).into_iter();
+        let finished = inspect::has_finished(w).into_iter().chain(inspect::is_interrupted(w));
         let context = w.context_parameter();
         let body = code! {
             let next = #option::None;

@@ -64,7 +64,7 @@ fn arm(w: &Writer, family: Family, id: RuleId) -> TokenStream {
     let Names { support, outcome, .. } = w.names;
     let lints = lint_attributes(&rule.attributes);
     let mut conditions = Vec::from_iter(patterns::trigger_test(w, id));
-    conditions.extend(actions::count_attempt(w, id));
+    conditions.extend(actions::count_try_of_guard(w, id));
     conditions.extend(admission::is_not_skipped(w, id, rule.target()));
     conditions.extend(admission::admission(w, id));
     let condition = (!conditions.is_empty()).then(|| code!(#(#conditions)&&*)).into_iter();
@@ -74,7 +74,12 @@ fn arm(w: &Writer, family: Family, id: RuleId) -> TokenStream {
         let faulted = replies::answered(w, family, &code!(#outcome::Faulted));
         let budget =
             (family == Family::Always).then(|| code!(if #CALL.is_exhausted() { return #faulted; }));
-        let around = Surroundings { bail: code!(return #faulted;), commit: code!() };
+        let handled = replies::answered(w, family, &code!(#outcome::Handled));
+        let around = Surroundings {
+            bail: code!(return #faulted;),
+            commit: code!(),
+            dropped: code!(return #handled;),
+        };
         let (step, result) = stages::perform(w, id, &around).into_parts();
         let result = replies::answered(w, family, &result);
         return code!(#lints #pattern #(if #condition)* => { #budget #step #result });

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::{admission, offers};
 use crate::emit::engine::steps::stages::Surroundings;
-use crate::emit::engine::steps::{actions, stages};
+use crate::emit::engine::steps::{actions, attempts, stages};
 use crate::emit::engine::{patterns, triggers};
 use crate::emit::writing::Writer;
 use crate::emit::writing::lints::lint_attributes;
@@ -124,8 +124,10 @@ fn if_bound(
     is_probe: bool,
     body: &TokenStream,
 ) -> TokenStream {
-    let conditions: Vec<TokenStream> =
-        actions::count_attempt(w, rule).into_iter().chain(admission::admission(w, rule)).collect();
+    let conditions: Vec<TokenStream> = actions::count_try_of_guard(w, rule)
+        .into_iter()
+        .chain(admission::admission(w, rule))
+        .collect();
     let condition = (!conditions.is_empty()).then(|| code!(if #(#conditions)&&*));
     let subject = triggers::subject_of(w, family);
     let pattern = patterns::trigger_pattern(w, rule, is_probe);
@@ -141,12 +143,15 @@ fn run_bindings(w: &Writer, delegate: usize, state: StateId) -> Ident {
             let family = Family::Multicast(delegate);
             let Names { support, outcome, .. } = w.names;
             let own = w.selection.rules_of(family, state).iter().map(|&rule| {
-                let step = stages::perform(w, rule, &Surroundings::default()).into_statements();
+                let around =
+                    &Surroundings { dropped: attempts::leave(), ..Surroundings::default() };
+                let step =
+                    attempts::leavable(w, rule, stages::perform(w, rule, around).into_statements());
                 let body = code!(#step outcome = #outcome::Handled;);
                 let Some(flag) = match_flag(w, rule) else {
                     return if_bound(w, family, rule, false, &body);
                 };
-                let bindings = actions::rebind(w, rule, family);
+                let bindings = actions::rebind(w, rule, family, None);
                 let lints = lint_attributes(&w.graph[rule].attributes);
                 code!(#lints if #STEP.#flag { #bindings #body })
             });

@@ -29,8 +29,9 @@ pub fn selection_types(w: &Writer) -> Vec<TokenStream> {
             variants.extend(choices::variants(w, rule));
         }
         fields.extend(delegates::match_flag(w, rule).map(|flag| (flag, code!(bool), code!(false))));
-        fields
-            .extend(actions::attempts(w, rule).map(|attempts| (attempts, code!(usize), code!(0))));
+        fields.extend(
+            actions::tries_of_guard(w, rule).map(|attempts| (attempts, code!(usize), code!(0))),
+        );
     }
     let mut items = Vec::new();
     if !variants.is_empty() {

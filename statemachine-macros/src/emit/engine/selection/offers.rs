@@ -19,7 +19,7 @@ use crate::resolve::graph::{ROOT, StateId, Trigger};
 
 fn selector(w: &Writer, family: Family, body: TokenStream) -> Function {
     let Names { support, outcome, .. } = w.names;
-    let handed_back = if family.carries_event() { w.event_type() } else { code!(()) };
+    let handed_back = triggers::carried_type(w, family);
     let output = if w.selection.is_threaded(family) {
         code!(#support::Offer<#handed_back>)
     } else {

@@ -189,6 +189,7 @@ pub fn fresh_slot(
         Slot::LastDelay(_) => code!(#support::LastDelay::UNKNOWN),
         Slot::Timer(_) => code!(#support::Timer::Waiting),
         Slot::Updated | Slot::Reported => code!(false),
+        Slot::Started => code!(#support::Started(false)),
         Slot::Ring => code!(#runtime::History::new()),
         Slot::Stack => code!(#support::Stack::new()),
         Slot::Mounted => code!(#support::Mounted::IDLE),
@@ -228,12 +229,10 @@ pub fn default(w: &Writer, field: FieldId) -> Ident {
             let context = w.context_parameter();
             let call = w.call_parameter();
             let field = &w.graph[field];
-            let body = field
-                .default
-                .iter()
-                .map(|default| user_code::expression(w, default, None))
-                .collect();
-            Function::generic(code!(#context #call), body).returning(&tokens::stream(&field.ty))
+            let ty = &tokens::stream(&field.ty);
+            let body =
+                field.default.iter().map(|default| user_code::whole_body(w, default, ty)).collect();
+            Function::generic(code!(#context #call), body).returning(ty)
         },
     )
 }

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 
 use crate::emit::writing::Writer;
-use crate::emit::writing::locals::{CLOCK, MOUNTED};
+use crate::emit::writing::locals::{ACTIVE, CLOCK, MOUNTED};
 use crate::emit::writing::names::{Names, ident, number};
 use crate::emit::writing::routines::Function;
 use crate::plan::layout::{CellId, ROOT_CELL, Slot};
@@ -70,9 +70,16 @@ fn is_done(w: &Writer, state: StateId) -> TokenStream {
 /// without the machine that it runs.
 pub fn refuse_if_vacant(w: &Writer) -> Option<TokenStream> {
     let this = &w.this;
-    let check = (w.layout.cells[ROOT_CELL.0].can_be_vacant || w.needs.has_mounts)
-        .then(|| vacancy_check(w))?;
+    let can_be_broken = w.layout.cells[ROOT_CELL.0].can_be_vacant || w.needs.has_mounts;
+    let check = (can_be_broken && !w.graph.is_async).then(|| vacancy_check(w))?;
     Some(code!(#this.core.#check();))
+}
+
+/// The condition, in an async machine. A panic interrupts that too.
+pub fn is_interrupted(w: &Writer) -> Option<TokenStream> {
+    let this = &w.this;
+    let cell = w.names.cell(ROOT_CELL);
+    w.graph.is_async.then(|| code!(::core::matches!(#this.#ACTIVE, #cell::__Vacant)))
 }
 
 fn vacancy_check(w: &Writer) -> Ident {
@@ -114,7 +121,9 @@ pub fn leaf(w: &Writer) -> Ident {
             let value = w.state_value(tip);
             code!(#pattern => #value,)
         });
-        let vacant = w.vacant_arm(ROOT_CELL);
+        let first = w.state_value(w.graph.tips(ROOT)[0]);
+        let vacant =
+            if w.graph.is_async { Some(code!(_ => #first,)) } else { w.vacant_arm(ROOT_CELL) };
         let state = &w.names.state;
         Function::plain(code!(&self), code!(match self.active { #(#arms)* #vacant }))
             .returning(&code!(#state))
@@ -134,6 +143,8 @@ pub fn leaves(w: &Writer) -> Ident {
             (code!([#option::Some(self.#leaf())]), 1)
         };
         let width = number(width);
+        let interrupted = is_interrupted(w).into_iter();
+        let body = code!(#(if #interrupted { return [#option::None; #width]; })* #body);
         Function::plain(code!(&self), body).returning(&code!([#option<#state>; #width]))
     })
 }

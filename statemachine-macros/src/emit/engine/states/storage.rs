@@ -139,6 +139,7 @@ pub fn slot_type(w: &Writer, id: StateId, slot: Slot) -> TokenStream {
         Slot::Clock | Slot::Period(_) => code!(#support::Clock<#time>),
         Slot::LastDelay(_) => code!(#support::LastDelay<#time>),
         Slot::Timer(_) => code!(#support::Timer),
+        Slot::Started => code!(#support::Started),
         Slot::Updated | Slot::Reported => code!(bool),
         Slot::Ring => {
             let name = &w.names.state;

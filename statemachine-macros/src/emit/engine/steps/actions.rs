@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 
-use super::{choices, mounts};
+use super::{attempts, choices, mounts};
 use crate::collections::{Gather, sort_by_key};
 use crate::emit::engine::states::build;
 use crate::emit::engine::states::build::Site;
@@ -23,12 +23,7 @@ use crate::tokens;
 /// A statement. Its queries are already answered.
 fn action(w: &Writer, code: &Code, taken: Taken) -> TokenStream {
     match code.uses.mount.filter(|_| !code.uses.is_broken) {
-        Some(state) => mounts::action_on_mounted(
-            w,
-            state,
-            &user_code::expression(w, code, taken),
-            code.uses.may_return,
-        ),
+        Some(state) => mounts::action_on_mounted(w, state, code, taken),
         None => user_code::action(w, code, taken),
     }
 }
@@ -58,7 +53,7 @@ fn taken(w: &Writer, rule: RuleId) -> Taken {
 pub fn act(w: &Writer, id: RuleId, chosen: Option<&TokenStream>, site: &Site) -> TokenStream {
     let rule = &w.graph[id];
     let taken = taken(w, id);
-    let queries = user_code::queries(w, &rule.acting_code().collect::<Vec<_>>());
+    let queries = user_code::queries(w, &rule.effect_code().collect::<Vec<_>>());
     let action = match &rule.effect {
         Effect::Forward(event) => Some(mounts::forward(w, rule, event.as_deref())),
         _ => rule.action.as_ref().map(|code| action(w, code, taken)),
@@ -104,7 +99,7 @@ fn move_data_out(w: &Writer, id: RuleId, cell: CellId) -> TokenStream {
 
 /// With `a | b` in a pattern, the guard may pass on a later alternative than the first that
 /// fits. Counting its attempts lets the action bind by that same alternative.
-pub fn attempts(w: &Writer, id: RuleId) -> Option<Ident> {
+pub fn tries_of_guard(w: &Writer, id: RuleId) -> Option<Ident> {
     let rule = &w.graph[id];
     if !(w.plan.is_shared(id) && rule.guard.is_some() && needs_event(rule))
         || matches!(rule.effect, Effect::Forward(None))
@@ -118,8 +113,8 @@ pub fn attempts(w: &Writer, id: RuleId) -> Option<Ident> {
     has_alternatives.then(|| ident(&format!("{}_attempts", w.rule_name(id))))
 }
 
-pub fn count_attempt(w: &Writer, rule: RuleId) -> Option<TokenStream> {
-    attempts(w, rule).map(|attempts| code!({ #STEP.#attempts += 1; true }))
+pub fn count_try_of_guard(w: &Writer, rule: RuleId) -> Option<TokenStream> {
+    tries_of_guard(w, rule).map(|attempts| code!({ #STEP.#attempts += 1; true }))
 }
 
 /// The bindings that the action of a rule mentions.
@@ -137,8 +132,9 @@ pub fn touch_bindings(w: &Writer, rule: RuleId) -> TokenStream {
     code!(#(let _ = &#names;)*)
 }
 
-/// Binds again what the action of a noted rule mentions.
-pub fn rebind(w: &Writer, id: RuleId, family: Family) -> TokenStream {
+/// Binds again what the action of a noted rule mentions. An event that has to outlive the block goes
+/// in the local `holder`.
+pub fn rebind(w: &Writer, id: RuleId, family: Family, holder: Option<&Ident>) -> TokenStream {
     let rule = &w.graph[id];
     let support = &w.names.support;
     let sharing = w.plan.sharing[id.0];
@@ -146,12 +142,14 @@ pub fn rebind(w: &Writer, id: RuleId, family: Family) -> TokenStream {
         return code!();
     }
     let mutable = w.needs.borrows_event_mutably.then(|| code!(mut));
+    let holder = holder.filter(|_| family.carries_event());
+    let place = holder.map_or_else(|| code!(let #mutable #EVENT), |holder| code!(#holder));
     let event = match rule.trigger {
         Trigger::Event { .. } if sharing.clones_event => {
             let event = EVENT.at(rule.span);
-            quote_spanned!(at(rule.span)=> let sharer = #support::Sharer(&#event); let #mutable #event = sharer.share();)
+            quote_spanned!(at(rule.span)=> let sharer = #support::Sharer(&#event); #place = sharer.share();)
         }
-        Trigger::Event { .. } => code!(let #mutable #EVENT = #support::given(#EVENT.take());),
+        Trigger::Event { .. } => code!(#place = #support::given(#EVENT.take());),
         _ => code!(),
     };
     let bindings = acting_bindings(w, id);
@@ -160,10 +158,10 @@ pub fn rebind(w: &Writer, id: RuleId, family: Family) -> TokenStream {
     }
     let names = bindings.iter().map(|binding| &binding.name);
     let declared = declared_bindings(&bindings);
-    let subject = triggers::subject_of(w, family);
+    let subject = holder.map_or_else(|| triggers::subject_of(w, family), |holder| code!(#holder));
     let pattern = patterns::trigger_pattern(w, id, true);
-    let same_attempt =
-        attempts(w, id).map(|attempts| code!(if { #STEP.#attempts -= 1; #STEP.#attempts == 0 }));
+    let same_attempt = tries_of_guard(w, id)
+        .map(|attempts| code!(if { #STEP.#attempts -= 1; #STEP.#attempts == 0 }));
     code! {
         #event
         #[allow(unused_variables)]
@@ -194,23 +192,25 @@ fn pushes_over(w: &Writer, state: StateId, family: Family) -> Vec<TokenStream> {
 pub fn shared_action(w: &Writer, id: RuleId, family: Family, chosen: &TokenStream) -> TokenStream {
     let rule = &w.graph[id];
     let Names { support, outcome, .. } = w.names;
-    let ty = w.names.hidden("Choice");
-    let patterns =
-        (0..w.plan.choices_of(id).len().max(1)).map(|index| choices::choice_name(w, id, index));
-    let bindings = rebind(w, id, family);
+    let pattern = choices::any_of_rule(w, id);
+    let bindings = if rule.attempt.is_some() {
+        attempts::rebind(w, id, family)
+    } else {
+        rebind(w, id, family, None)
+    };
     let action = act(w, id, Some(chosen), &build::site(w, false, true));
     let result = outcome_of(w, id);
     let mut body = code!(#bindings #action #OUTCOME = #support::merge(#OUTCOME, #result););
     // Another region may have stopped or suspended the mounted machine that this rule is about.
     let needs_mounted = matches!(rule.effect, Effect::Forward(_))
-        || rule.acting_code().any(|code| code.uses.mount.is_some());
+        || rule.effect_code().any(|code| code.uses.mount.is_some());
     if needs_mounted && rule.target().is_none() {
         let is_running = mounts::is_mounted_running(w, rule.state);
         let pushes = pushes_over(w, rule.state, family);
         body = code!(if #is_running #(&& !#pushes)* { #body } else { #OUTCOME = #support::merge(#OUTCOME, #outcome::Handled); });
     }
     let lints = lint_attributes(&rule.attributes);
-    code!(#lints #(#ty::#patterns { .. })|* => { #body })
+    code!(#lints #pattern => { #body })
 }
 
 /// `a, mut b,` as the user declared them.

@@ -28,6 +28,13 @@ pub fn choice(w: &Writer, way: &Move) -> TokenStream {
     }
 }
 
+/// The pattern that matches every choice of `rule`.
+pub fn any_of_rule(w: &Writer, rule: RuleId) -> TokenStream {
+    let ty = w.names.hidden("Choice");
+    let names = (0..w.plan.choices_of(rule).len().max(1)).map(|index| choice_name(w, rule, index));
+    code!(#(#ty::#names { .. })|*)
+}
+
 /// The variants of that enum for `rule`. One without a target has a single one.
 pub fn variants(w: &Writer, rule: RuleId) -> TokenStream {
     let state = &w.names.state;

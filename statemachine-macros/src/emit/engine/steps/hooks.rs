@@ -4,13 +4,14 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::{done, mounts};
 use crate::emit::engine::states::history;
-use crate::emit::engine::{signals, user_code};
+use crate::emit::engine::{call, signals, user_code};
 use crate::emit::writing::Writer;
-use crate::emit::writing::locals::{ACTIVE, CALL, STACK};
+use crate::emit::writing::locals::{ACTIVE, CALL, STACK, STARTED};
 use crate::emit::writing::names::number;
 use crate::emit::writing::routines::{Function, Inlining, ordinal};
 use crate::plan::duties::{Duty, Visit};
 use crate::plan::layout::Slot;
+use crate::plan::needs::Waiter;
 use crate::plan::size::ARMS_IN_GROUP;
 use crate::resolve::graph::{HookKind, ROOT, StateId};
 
@@ -37,6 +38,12 @@ pub fn visits(w: &Writer, visits: &[Visit]) -> TokenStream {
 
 fn duty(w: &Writer, duty: Duty, kind: HookKind, state: StateId) -> TokenStream {
     match duty {
+        Duty::Cancel => {
+            let borrow = w.borrow_slots(true, state, &[Slot::Started]);
+            let place = call::place(w, Waiter::Own(state));
+            let wait = w.wait();
+            code!({ #borrow #CALL.canceller.at(#place).cancel(::core::mem::take(&mut #STARTED.0)) #wait; })
+        }
         Duty::Unwind => unless_idle(w, kind, state, &unwind(w, state)),
         Duty::Record => {
             let record = w.ask(&history::record(w, state));

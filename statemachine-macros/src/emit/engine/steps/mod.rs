@@ -1,6 +1,7 @@
 //! Running the rules that were chosen.
 
 pub mod actions;
+pub mod attempts;
 pub mod choices;
 pub mod compact;
 pub mod done;

@@ -4,24 +4,71 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 
 use super::done;
+use crate::emit::engine::user_code::Taken;
 use crate::emit::engine::{call, user_code};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{CALL, CX, DT, EVENT, FORWARDED, MOUNTED, OBSERVER};
 use crate::emit::writing::names::{Names, at};
 use crate::plan::layout::Slot;
+use crate::plan::needs::Waiter;
 use crate::resolve::code::Code;
 use crate::resolve::graph::{HookKind, Rule, StateId};
 use crate::tokens;
 
-/// A block that ends in `call`, a method call on the runtime's `Link` to the machine in `state`.
+/// The `Outcome` of `call`, a method call on the runtime's `Link` to the machine in `state`.
 fn call_mounted(w: &Writer, state: StateId, call: &TokenStream) -> TokenStream {
-    let support = &w.names.support;
-    let value = w.state_value(state);
-    let borrow = w.borrow_slots(true, state, &[Slot::Mounted]);
-    link(w, state, &code!(let relay = #support::relay(#value, #OBSERVER); #borrow), call)
+    call_checked(w, state, None, call)
 }
 
-fn link(w: &Writer, state: StateId, borrow: &TokenStream, call: &TokenStream) -> TokenStream {
+fn call_checked(
+    w: &Writer,
+    state: StateId,
+    check: Option<TokenStream>,
+    call: &TokenStream,
+) -> TokenStream {
+    let Names { support, outcome, .. } = w.names;
+    if w.graph[state].mount.iter().any(|mount| mount.with.iter().any(|with| with.uses.is_broken)) {
+        return code!(#outcome::Handled);
+    }
+    let value = w.state_value(state);
+    let borrow = w.borrow_slots(true, state, &[Slot::Mounted]);
+    let prelude = code!(let relay = #support::relay(#value, #OBSERVER); #borrow);
+    let span = mount_span(w, state);
+    let waiting = waiting(w, state, &code!(#CALL.canceller)).or(check);
+    let on_error = on_error(w);
+    let wait = w.wait();
+    let chain = quote_spanned!(span=> #waiting.trying(#on_error).link().#call #wait);
+    outcome_of_report(w, state, &pair(w, state, &prelude, &chain))
+}
+
+pub fn on_error(w: &Writer) -> TokenStream {
+    let support = &w.names.support;
+    if w.needs.fails { code!(#support::OnError::PassOn) } else { code!(#support::OnError::Fault) }
+}
+
+/// The first step of the way to a `Link`, which finds out whether the mounted machine is async.
+pub fn waiting(w: &Writer, state: StateId, canceller: &TokenStream) -> Option<TokenStream> {
+    let on_error = on_error(w);
+    w.graph.is_async.then(|| {
+        let place = call::place(w, Waiter::Mounted(state));
+        quote_spanned!(mount_span(w, state)=> .waiting(#on_error, #canceller.at(#place)))
+    })
+}
+
+/// Takes over the error in the mounted machine's `report`.
+pub fn outcome_of_report(w: &Writer, state: StateId, report: &TokenStream) -> TokenStream {
+    let support = &w.names.support;
+    if !w.needs.fails {
+        return code!((#report.outcome));
+    }
+    let error = w.error_type();
+    let converted =
+        quote_spanned!(mount_span(w, state)=> #support::Inner(report).convert::<#error>());
+    code!({ use #support::Convert as _; let report = #report; #CALL.errors.adopt(#converted) })
+}
+
+/// A block that pairs the machine in `state` with its context, and ends in `chain`, the calls on that.
+fn pair(w: &Writer, state: StateId, borrow: &TokenStream, chain: &TokenStream) -> TokenStream {
     let Some(mount) = &w.graph[state].mount else { return code!() };
     let span = at(mount.ty[0].span());
     let ty = tokens::stream(&mount.ty);
@@ -40,7 +87,7 @@ fn link(w: &Writer, state: StateId, borrow: &TokenStream, call: &TokenStream) ->
         }
         (None, None) => (code!(), quote_spanned!(span=> #support::Lender(&mut ()))),
     };
-    quote_spanned!(span=> { use #support::Misfit as _; #borrow #bindings #lender.to::<#ty, #time>().link().#call })
+    quote_spanned!(span=> { use #support::Misfit as _; #borrow #bindings #lender.to::<#ty, #time>() #chain })
 }
 
 fn mount_span(w: &Writer, state: StateId) -> Span {
@@ -52,11 +99,11 @@ pub fn mounted_duty(w: &Writer, kind: HookKind, state: StateId) -> TokenStream {
         HookKind::Enter => w.run(&start_mounted(w, state)),
         HookKind::Exit => {
             let stop = call_mounted(w, state, &code!(stop(#MOUNTED, #CALL.dt, relay)));
-            code!(let () = #stop;)
+            code!({ let outcome = #stop; #CALL.trouble.watch(outcome); })
         }
         HookKind::Suspend => {
             let suspend = call_mounted(w, state, &code!(suspend(#MOUNTED, relay)));
-            code!(let () = #suspend;)
+            code!({ let outcome = #suspend; #CALL.trouble.watch(outcome); })
         }
         HookKind::Resume => {
             let resume = call_mounted(w, state, &code!(resume(#MOUNTED, relay)));
@@ -76,10 +123,10 @@ fn start_mounted(w: &Writer, state: StateId) -> Ident {
         let ty = tokens::stream(&mount.ty);
         let holes = mount.arguments.iter().map(|_| code!(_));
         let signature =
-            quote_spanned!(span=> #support::Signature::<#ty, (#(#holes,)*), _>::UNKNOWN.inferred());
+            quote_spanned!(span=> #support::Signature::<#ty, (#(#holes,)*), _>::UNKNOWN.inferred().inferred_if_async());
         let [mounted, call] = [MOUNTED.at(span), CALL.at(span)];
         let start = quote_spanned!(span=> carry(arguments).start(#mounted, &signature, #call.head_start, relay));
-        let start = call_mounted(w, state, &start);
+        let start = call_checked(w, state, Some(quote_spanned!(span=> .unless_async())), &start);
         let watch = after_touching_mounted(w, state);
         let note = call::note(w);
         w.method(
@@ -107,9 +154,15 @@ pub fn tick_mounted(w: &Writer, state: StateId) -> Option<TokenStream> {
 pub fn next_mounted_timer(w: &Writer, state: StateId) -> Option<TokenStream> {
     let this = &w.this;
     w.graph[state].mount.as_ref()?;
-    let option = &w.names.option;
+    let Names { support, option, .. } = w.names;
     let pattern = w.core_pattern(&[w.slot_part(state, Slot::Mounted)]);
-    let next = link(w, state, &code!(), &code!(next_timer(#MOUNTED)));
+    let waiting = waiting(w, state, &code!(#support::Canceller::NONE));
+    let next = pair(
+        w,
+        state,
+        &code!(),
+        &quote_spanned!(mount_span(w, state)=> #waiting.link().next_timer(#MOUNTED)),
+    );
     Some(code!(match #this { #pattern => #next, _ => #option::None }))
 }
 
@@ -119,7 +172,10 @@ pub fn sync_mounted(w: &Writer, state: StateId) -> TokenStream {
     }
     let support = &w.names.support;
     let pattern = w.core_pattern(&[w.slot_part(state, Slot::Mounted)]);
-    let sync = call_mounted(w, state, &code!(sync(#MOUNTED, twin, direction, relay)));
+    let value = w.state_value(state);
+    let borrow = w.borrow_slots(true, state, &[Slot::Mounted]);
+    let call = code!(sync(#MOUNTED, twin, direction, #support::relay(#value, #OBSERVER)));
+    let sync = pair(w, state, &borrow, &quote_spanned!(mount_span(w, state)=> .link().#call));
     code! {
         let twin = other.as_deref_mut().map(|other| match other { #pattern => #MOUNTED, _ => #support::broken() });
         let () = #sync;
@@ -145,24 +201,22 @@ pub fn forward(w: &Writer, rule: &Rule, event: Option<&Code>) -> TokenStream {
 }
 
 /// If the value of `action` is the mounted machine's `Outcome`, a fault there faults this call too.
-pub fn action_on_mounted(
-    w: &Writer,
-    state: StateId,
-    action: &TokenStream,
-    may_return: bool,
-) -> TokenStream {
+pub fn action_on_mounted(w: &Writer, state: StateId, action: &Code, taken: Taken) -> TokenStream {
     let Names { support, outcome, .. } = w.names;
-    let action = user_code::confine(
-        w,
-        may_return,
-        None,
-        &code!(outcome = #support::Value({ #action }).outcome();),
-    );
+    let value = user_code::expression(w, action, taken);
+    let statements = if w.needs.fails || w.graph.is_async {
+        // rustc then warns of a forgotten `?` or `.await`.
+        let unused = quote_spanned!(at(action.span)=> ::core::convert::identity(value););
+        code!(let value = { #value }; outcome = #support::Value(&value).outcome(); #unused)
+    } else {
+        code!(outcome = #support::Value({ #value }).outcome();)
+    };
+    let action = user_code::enclosed(w, action, &statements);
     let watch = after_touching_mounted(w, state);
     code!({
         use #support::ValueOfOtherType as _;
         let mut outcome = #outcome::Handled;
-        #action;
+        #action
         #CALL.trouble.watch(outcome);
         #watch
     })
@@ -192,4 +246,28 @@ fn watch_mounted(w: &Writer, state: StateId) -> Ident {
 
 pub fn is_mounted_running(w: &Writer, state: StateId) -> TokenStream {
     w.ask_slot(state, Slot::Mounted, &code!(is_running()))
+}
+
+/// An `Option` of the machine in `state`, which is borrowed, and its context, if the local `want` says so.
+/// Unlike a call, it borrows from no temporary value where it can help that.
+#[cfg(feature = "driving")]
+pub fn find(w: &Writer, state: StateId) -> TokenStream {
+    let Some(mount) = &w.graph[state].mount else { return code!() };
+    let Names { support, time, .. } = w.names;
+    let span = mount_span(w, state);
+    let ty = tokens::stream(&mount.ty);
+    let (bindings, lent) = match &mount.with {
+        Some(with) if with.uses.is_broken => return code!(#support::missing()),
+        Some(with) => {
+            let place = user_code::operand(w, with);
+            (user_code::bindings(w, with, None, true), quote_spanned!(span=> #place.__lend()))
+        }
+        None => (code!(), code!(#CX)),
+    };
+    let waiting = waiting(w, state, &code!(#support::Canceller::NONE));
+    quote_spanned!(span=> {
+        use #support::{Misfit as _, driving::Lend as _};
+        #bindings
+        #support::Lender(#lent).to::<#ty, #time>() #waiting.link().find(#MOUNTED, want)
+    })
 }

@@ -86,6 +86,8 @@ fn without_move(w: &Writer, op: &Op, around: &Surroundings) -> TokenStream {
         }
         Op::Visit(visit) => hooks::visits(w, &[visit]),
         Op::Vacate(cell) => build::vacate_cell(w, cell),
+        Op::Disturb(start, end) => code!(#CALL.disturbed.replace(#start, #end);),
+        Op::MoveInside(StateId(state)) => code!(#CALL.disturbed.move_inside(#state);),
         Op::CountStep => code!(#CALL.done.next_step();),
         Op::LendHeadStart(true) => code!(#CALL.head_start = #HEAD_START;),
         Op::LendHeadStart(false) => code!(#CALL.head_start = #support::Clock::ZERO;),

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::{actions, choices, compact, operations};
+use super::{actions, attempts, choices, compact, operations};
 use crate::emit::engine::states::build;
 use crate::emit::engine::states::build::Site;
 use crate::emit::engine::{signals, triggers};
@@ -14,13 +14,15 @@ use crate::plan::step::{ORDER, Op, Phase, Share, Stage};
 use crate::plan::strides::Stride;
 use crate::resolve::graph::{ROOT, RuleId, Trigger};
 
-/// What the code around a step does at two points in it.
+/// What the code around a step does at three points in it.
 #[derive(Default)]
 pub struct Surroundings {
     /// Leaves after a fault, before anything has run.
     pub bail: TokenStream,
     /// Runs once nothing can stop the step any more.
     pub commit: TokenStream,
+    /// Leaves after a `try` has failed.
+    pub dropped: TokenStream,
 }
 
 /// A whole step, and its outcome.
@@ -55,6 +57,7 @@ pub fn perform(w: &Writer, rule: RuleId, around: &Surroundings) -> Performed {
     for stage in &stages {
         statements.extend(match stage {
             Stage::Once(ops) => operations::of_step(w, ops, around),
+            Stage::Try { .. } => attempts::attempt(w, rule, &around.dropped),
             Stage::Act { .. } => {
                 let locals = actions::declare_fields(w, rule, site);
                 let action = actions::act(w, rule, chosen.as_ref(), site);
@@ -94,7 +97,8 @@ fn by_choice(
 /// The given `phases` of the step for the rules of `family` that are noted in [`STEP`].
 pub fn of_noted(w: &Writer, family: Family, phases: &[Phase]) -> TokenStream {
     let outcome = &w.names.outcome;
-    let around = &Surroundings { bail: code!(return #outcome::Faulted;), commit: code!() };
+    let around =
+        &Surroundings { bail: code!(return #outcome::Faulted;), ..Surroundings::default() };
     let site = &build::site(w, false, true);
     let lanes = w.selection.lanes(Some(family));
     let chosen = |lane: usize| {
@@ -106,6 +110,7 @@ pub fn of_noted(w: &Writer, family: Family, phases: &[Phase]) -> TokenStream {
     for stage in &w.plan.step(&rules, phases) {
         statements.extend(match *stage {
             Stage::Once(ref ops) => operations::of_step(w, ops, around),
+            Stage::Try { lane } => attempts::of_noted(w, family, rules[lane], &chosen(lane)),
             Stage::Act { lane } => {
                 let chosen = chosen(lane);
                 // Rules of two lanes may lead through one conduit, and so share the locals of its fields.

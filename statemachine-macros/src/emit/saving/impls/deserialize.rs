@@ -14,7 +14,9 @@ use crate::resolve::key;
 use crate::tokens;
 
 fn all_slots(w: &Writer) -> impl Iterator<Item = (StateId, Slot)> {
-    w.graph.state_ids().gather(|state| w.layout.slots(state).iter().map(move |&slot| (state, slot)))
+    w.graph
+        .state_ids()
+        .gather(|state| parts::saved_slots(w, state).into_iter().map(move |slot| (state, slot)))
 }
 
 fn shelf_field(w: &Writer, state: StateId, slot: Slot) -> Ident {
@@ -135,6 +137,7 @@ fn loaded_fields(w: &Writer, state: StateId) -> TokenStream {
         let value = match slot {
             Slot::Data => code!(#saving::require_data(self.#place.take(), #name)?),
             Slot::Mounted => code!(#saving::require_mounted(self.#place.take(), #name)?),
+            Slot::Started => build::fresh_slot(w, state, slot, &[], site),
             _ => {
                 let fresh = build::fresh_slot(w, state, slot, &[], site);
                 code!(self.#place.take().unwrap_or(#fresh))

@@ -70,6 +70,11 @@ pub fn owner_value(w: &Writer, state: StateId) -> TokenStream {
     if state == ROOT { code!(#option::None) } else { code!(#option::Some(#value)) }
 }
 
+/// What a save has of `state`.
+pub fn saved_slots(w: &Writer, state: StateId) -> Vec<Slot> {
+    w.layout.slots(state).iter().copied().filter(|&slot| slot != Slot::Started).collect()
+}
+
 pub fn part(w: &Writer, slot: Slot) -> TokenStream {
     let place_among_its_kind = |id: RuleId| {
         let kind = std::mem::discriminant(&w.graph[id].trigger);
@@ -89,7 +94,7 @@ pub fn part(w: &Writer, slot: Slot) -> TokenStream {
         Slot::Ring => code!(Ring),
         Slot::Stack => code!(Stack),
         Slot::Mounted => code!(Mounted),
-        Slot::Reported => code!(Reported),
+        Slot::Reported | Slot::Started => code!(Reported),
         Slot::Period(rule) | Slot::Timer(rule) | Slot::LastDelay(rule) => {
             let number = place_among_its_kind(rule);
             match (slot, &w.graph[rule].trigger) {

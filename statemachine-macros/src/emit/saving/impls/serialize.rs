@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::parts;
 use crate::collections::Gather;
-use crate::emit::engine::states::history;
+use crate::emit::engine::states::{history, inspect};
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
 use crate::plan::layout::{CellId, Slot};
@@ -14,7 +14,7 @@ use crate::resolve::graph::{ROOT, StateId};
 fn saved_parts(w: &Writer, state: StateId) -> TokenStream {
     let saving = parts::saving(w);
     let owner = parts::owner_value(w, state);
-    w.layout.slots(state).iter().rev().fold(code!(()), |rest, &slot| {
+    parts::saved_slots(w, state).iter().rev().fold(code!(()), |rest, &slot| {
         let part = parts::part(w, slot);
         let name = w.names.slot(slot);
         match slot {
@@ -39,6 +39,8 @@ pub fn save_impls(w: &Writer) -> Vec<TokenStream> {
     );
     let borrow = w.borrow_slots(false, ROOT, w.layout.slots(ROOT));
     let own = saved_parts(w, ROOT);
+    let interrupted = inspect::is_interrupted(w).into_iter();
+    let machine = w.names.machine();
     let [shallow, deep] = [false, true].map(|wanted| {
         let histories = w.layout.histories.iter().filter(|(_, is_deep)| *is_deep == wanted);
         let records = histories.map(|&(owner, is_deep)| {
@@ -53,6 +55,7 @@ pub fn save_impls(w: &Writer) -> Vec<TokenStream> {
         if w.needs.defers { code!(&self.kept) } else { code!(&#support::Ring::<(), 0>::new()) };
     let mut items = vec![code!(impl #parameters #saving::Serialize for #core #bounds {
         fn serialize<__S: #saving::Serializer>(&self, serializer: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+            #(if #interrupted { return #saving::refuse_interrupted::<__S>(#machine); })*
             #borrow
             #saving::save(serializer, #time, #own, &self.active, [#shallow, #deep], #kept)
         }

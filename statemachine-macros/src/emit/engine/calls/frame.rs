@@ -1,0 +1,95 @@
+//! What stands around a call from outside, by the kind of the machine.
+//!
+//! A plain machine's call gives an `Outcome`. With `error` or `async` it gives the runtime's `Report`.
+
+use proc_macro2::TokenStream;
+
+use super::faults;
+use crate::emit::engine::call;
+use crate::emit::engine::states::{build, inspect};
+use crate::emit::writing::Writer;
+use crate::emit::writing::generics::Declared;
+use crate::emit::writing::locals::{CALL, CANCELLER, OBSERVER};
+use crate::emit::writing::names::Names;
+use crate::plan::layout::ROOT_CELL;
+
+pub fn reports(w: &Writer) -> bool {
+    w.needs.fails || w.graph.is_async
+}
+
+/// Ends the call before it has begun.
+pub fn leave(w: &Writer, outcome: &TokenStream) -> TokenStream {
+    let support = &w.names.support;
+    if reports(w) {
+        code!(break 'call #support::Report::of(#outcome);)
+    } else {
+        code!(return #outcome;)
+    }
+}
+
+/// Lets `body` [`leave`].
+pub fn leavable(w: &Writer, body: TokenStream) -> TokenStream {
+    if reports(w) { code!('call: { #body }) } else { body }
+}
+
+/// Leaves with a fault if the machine is interrupted.
+pub fn refuse_if_interrupted(w: &Writer) -> Option<TokenStream> {
+    let Names { runtime, option, outcome, .. } = w.names;
+    let is_interrupted = inspect::is_interrupted(w)?;
+    let fault = faults::run_fault(w, &code!(#runtime::FaultKind::Interrupted, #option::None));
+    let leave = leave(w, &code!(#outcome::Faulted));
+    Some(code!(if #is_interrupted { #fault #leave }))
+}
+
+/// Sets up the local [`CALL`].
+pub fn begin(w: &Writer) -> TokenStream {
+    let call = call::new_call(w);
+    let canceller = w.needs.cancels().then(|| code!(#CALL.canceller = #CANCELLER;));
+    code!(#call #canceller)
+}
+
+/// What the call gives, when it has come to the local `outcome`.
+pub fn report(w: &Writer) -> TokenStream {
+    let support = &w.names.support;
+    match (w.needs.fails, w.graph.is_async) {
+        (true, _) => code!(#CALL.errors.report(outcome, #OBSERVER)),
+        (false, true) => code!(#support::Report::of(outcome)),
+        (false, false) => code!(outcome),
+    }
+}
+
+/// A whole call on `machine`, a `&mut`. `work` writes statements that end in its `Outcome`.
+pub fn around(
+    w: &Writer,
+    machine: &TokenStream,
+    work: &dyn Fn(&Writer) -> TokenStream,
+) -> TokenStream {
+    let support = &w.names.support;
+    let begin = begin(w);
+    let report = report(w);
+    if w.graph.is_async {
+        let work = work(&w.on(code!(busy.0.core)));
+        return code! {
+            #begin
+            let busy = #support::Busy(&mut *#machine);
+            let outcome = { #work };
+            busy.finish();
+            #report
+        };
+    }
+    let work = work(&w.on(code!(#machine.core)));
+    if w.needs.fails { code!(#begin let outcome = { #work }; #report) } else { code!(#begin #work) }
+}
+
+/// How an async machine is left when a call is dropped.
+pub fn interruptible_impl(w: &Writer) -> Option<TokenStream> {
+    let support = &w.names.support;
+    let Declared { parameters, bounds } = w.declare(&w.plan.generics.machine);
+    let machine = w.machine_type();
+    let vacate = build::vacate_cell(&w.on(code!(self.core)), ROOT_CELL);
+    w.graph.is_async.then(|| {
+        code!(impl #parameters #support::Interruptible for #machine #bounds {
+            fn interrupt(&mut self) { #vacate }
+        })
+    })
+}

@@ -1,0 +1,158 @@
+//! The body of each call from outside, in a method of the machine.
+
+use proc_macro2::{Ident, TokenStream};
+
+use crate::emit::engine::calls::{faults, frame, lifecycle, settling, sync, tick, timers};
+use crate::emit::engine::selection::delegates;
+use crate::emit::engine::states::inspect;
+use crate::emit::engine::{call, signals, triggers};
+use crate::emit::writing::Writer;
+use crate::emit::writing::locals::{CALL, CAUSE, CX, DT, OBSERVER};
+use crate::emit::writing::names::Names;
+use crate::resolve::graph::{HookKind, ROOT, TimeType};
+use crate::resolve::key;
+
+fn core<'a>(w: &Writer<'a>) -> Writer<'a> {
+    w.on(code!(self.core))
+}
+
+/// A call that needs active states. `checks` may leave it early.
+fn on_running(
+    w: &Writer,
+    checks: &TokenStream,
+    work: &dyn Fn(&Writer) -> TokenStream,
+) -> TokenStream {
+    let vacancy = inspect::refuse_if_vacant(w);
+    let interrupted = frame::refuse_if_interrupted(&core(w));
+    let call = frame::around(w, &code!(self), work);
+    frame::leavable(w, code!(#vacancy #interrupted #checks #call))
+}
+
+/// A call that runs only hooks, and none in an interrupted machine.
+fn leaving(w: &Writer, routine: &Ident, before: Option<&TokenStream>) -> TokenStream {
+    let outcome = &w.names.outcome;
+    let interrupted = inspect::is_interrupted(&core(w)).into_iter();
+    let leave = frame::leave(w, &code!(#outcome::Handled));
+    let call = frame::around(w, &code!(self), &|w| {
+        let run = w.run(routine);
+        let outcome = frame::reports(w).then(|| code!(#outcome::Handled));
+        code!(#before #run #outcome)
+    });
+    frame::leavable(w, code!(#(if #interrupted { #leave })* #call))
+}
+
+fn keep_dt(w: &Writer) -> Option<TokenStream> {
+    w.needs.keeps_dt.then(|| code!(#CALL.dt = #DT;))
+}
+
+pub fn pass_time(w: &Writer) -> TokenStream {
+    let Names { runtime, support, option, outcome, .. } = w.names;
+    let finished = inspect::has_finished(&core(w)).into_iter();
+    let ignore = frame::leave(w, &code!(#outcome::Ignored));
+    let check = matches!(w.graph.time, TimeType::F32 | TimeType::F64).then(|| {
+        let fault =
+            faults::run_fault(&core(w), &code!(#runtime::FaultKind::InvalidDt, #option::None));
+        let leave = frame::leave(w, &code!(#outcome::Faulted));
+        code!(if !#support::is_step(#DT) { #fault #leave })
+    });
+    on_running(w, &code!(#(if #finished { #ignore })* #check), &|w| {
+        let mut visit = if w.layout.is_ticked(ROOT) {
+            w.invoke(&tick::tick_state(w, ROOT), &code!(#DT,))
+        } else {
+            code!(#outcome::Handled)
+        };
+        if w.needs.disturbs_tick {
+            visit = code!({ let outcome = #visit; #CALL.disturbed.merge(outcome) });
+        }
+        let keep = keep_dt(w);
+        let result = settling::concluded(w, &visit, true);
+        code!(#keep #result)
+    })
+}
+
+pub fn send(w: &Writer) -> TokenStream {
+    let option = &w.names.option;
+    on_running(w, &code!(), &|w| {
+        settling::concluded(w, &settling::dispatch_event(w, &code!(#option::None)), false)
+    })
+}
+
+pub fn delegate(w: &Writer, index: usize) -> TokenStream {
+    let Names { runtime, outcome, .. } = w.names;
+    let name = key(&w.graph.delegates[index].name);
+    let arguments = triggers::delegate_arguments(w, index).1;
+    on_running(w, &code!(let #CAUSE = #runtime::signals::Cause::Delegate(#name);), &|w| {
+        let finished = inspect::has_finished(w).into_iter();
+        let dispatch = w.invoke(&delegates::dispatch_delegate(w, index), &arguments);
+        let heard = signals::signal_if_ignored(
+            w,
+            &code!(#(if #finished { #outcome::Ignored } else)* { #dispatch }),
+        );
+        settling::concluded(w, &heard, false)
+    })
+}
+
+pub fn exit_all(w: &Writer) -> TokenStream {
+    leaving(w, &lifecycle::end(w), keep_dt(w).as_ref())
+}
+
+pub fn start_anew(w: &Writer) -> TokenStream {
+    let outcome = &w.names.outcome;
+    frame::around(w, &code!(self), &|w| {
+        let run = w.run(&lifecycle::start_anew(w));
+        let outcome = frame::reports(w).then(|| code!(#outcome::Handled));
+        code!(#run #outcome)
+    })
+}
+
+pub fn suspend(w: &Writer) -> TokenStream {
+    let Names { support, outcome, .. } = w.names;
+    if w.plan.duties.has_work(HookKind::Suspend) {
+        return leaving(w, &lifecycle::interrupt(w, HookKind::Suspend), None);
+    }
+    let report = frame::reports(w).then(|| code!(#support::Report::of(#outcome::Handled)));
+    code!(#support::suspends(self, #OBSERVER); #report)
+}
+
+pub fn resume(w: &Writer) -> TokenStream {
+    let support = &w.names.support;
+    // A resumed machine settles, which can move it even if it has no hook to run.
+    if w.needs.has_always || w.needs.defers || w.plan.duties.has_work(HookKind::Resume) {
+        let interrupted = frame::refuse_if_interrupted(&core(w));
+        let call = frame::around(w, &code!(self), &|w| {
+            w.invoke(&lifecycle::interrupt(w, HookKind::Resume), &code!())
+        });
+        return frame::leavable(w, code!(#interrupted #call));
+    }
+    let outcome = code!(#support::resumes(self, #OBSERVER));
+    if frame::reports(w) { code!(#support::Report::of(#outcome)) } else { outcome }
+}
+
+/// The half of `sync_to` that runs on `self`.
+pub fn half_of_sync(w: &Writer) -> TokenStream {
+    let w = &core(w);
+    let outcome = &w.names.outcome;
+    let call = call::new_call(w);
+    let note = call::note(w);
+    let sync =
+        w.invoke(&sync::sync(w, ROOT), &code!(other.map(|other| &mut other.core), direction,));
+    let fail =
+        w.needs.fails.then(|| faults::unless_failed(w, &code!(#outcome::Handled))).into_iter();
+    code!(#call #note #sync; #(#fail;)*)
+}
+
+/// Makes a fault of the local `error`.
+pub fn fail(w: &Writer) -> TokenStream {
+    if w.needs.fails { faults::fail(&core(w)) } else { code!(match error {}) }
+}
+
+/// The method of that name, if the machine has a timer.
+pub fn next_timer(w: &Writer, context: &TokenStream) -> Option<TokenStream> {
+    let Names { option, time, .. } = w.names;
+    let name = timers::has_timers(w).then(|| timers::next_timer(w))?;
+    let cx = w.context_argument();
+    let vacancy = inspect::refuse_if_vacant(w);
+    Some(
+        code!(fn next_timer(&self, #CX: &mut #context) -> #option<#time> { #vacancy self.core.#name(#cx) }),
+    )
+}
