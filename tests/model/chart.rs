@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::rig::call::{Name, Signal};
+use crate::rig::failure::Failure;
 
 /// A state's place in written order.
 pub type Id = usize;
@@ -18,8 +19,16 @@ pub struct Chart {
     pub queue: Option<usize>,
     pub settle: Option<u32>,
     pub has_fault_hook: bool,
+    pub manner: Manner,
     pub states: Vec<State>,
     pub conduits: Vec<Conduit>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Manner {
+    /// It has `error Failure;`.
+    pub fails: bool,
+    pub is_async: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,6 +94,8 @@ pub enum Moment {
 pub struct Rule {
     pub trigger: Trigger,
     pub guard: Option<Guard>,
+    /// Its `try`.
+    pub attempt: Option<Code>,
     pub reenter: bool,
     pub target: Option<Target>,
     pub action: Option<Code>,
@@ -98,6 +109,8 @@ pub enum Trigger {
     Forward(Pattern, Option<Signal>),
     Bind(Pattern),
     Done(Id),
+    /// The pattern has no names, and is about the error's `n`.
+    Error(Pattern),
     Always,
     When,
     /// Binds `n` to the context's bits.
@@ -203,14 +216,25 @@ pub enum Effect {
     Bump(Id),
     Take(Id),
     Raise(Signal),
-    /// Calls a delegate of the machine mounted in this state.
-    PokeMounted(Id),
+    /// Calls a delegate of the machine mounted in this state, and awaits it or not.
+    PokeMounted(Id, bool),
+    /// Ends the code with an error while this bit is set.
+    FailIf(u8),
+    /// Awaits a future that yields now and then.
+    Pause,
 }
 
 impl Rule {
     /// A transition with no guard and no action.
     pub fn bare(trigger: Trigger, target: Target) -> Self {
-        Self { trigger, guard: None, reenter: false, target: Some(target), action: None }
+        Self {
+            trigger,
+            guard: None,
+            attempt: None,
+            reenter: false,
+            target: Some(target),
+            action: None,
+        }
     }
 }
 
@@ -227,6 +251,12 @@ impl Pattern {
     pub fn matches(&self, signal: Signal) -> bool {
         let fits = !signal.name.has_n() || self.n_at_most.is_none_or(|most| signal.n <= most);
         self.names.is_empty() || (self.names.contains(&signal.name) && fits)
+    }
+}
+
+impl Code {
+    pub fn failure(&self) -> Failure {
+        Failure::of(self.number)
     }
 }
 

@@ -14,7 +14,7 @@ const CONTEXT_LINES: usize = 20;
 pub fn failure(case: &Case, traces: &[Trace], tally: &mut Tally) -> Option<String> {
     assert_eq!(traces.len(), case.scripts.len(), "the driver plays every script");
     let failures = case.scripts.iter().zip(traces).filter_map(|(script, actual)| {
-        let expected = interpret::trace(&case.chart, script, tally);
+        let expected = interpret::trace(&case.chart, case.is_observed, script, tally);
         let breach = invariants::first_breach(&case.chart, actual);
         let (call, problem) = breach.or_else(|| first_difference(&expected, actual))?;
         Some((call, format!("{}\n{problem}", calls(&script[..=call], actual))))

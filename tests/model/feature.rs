@@ -33,4 +33,6 @@ features! {
     Forward MountedFinished MountedFault MountedSuspended
     SavedFrame SavedRing SavedHistory SavedKeptEvent SavedTimer SavedMounted SavedSuspendedMounted
     SavedDelay SavedPeriod
+    ErrorTaken ErrorReturned ErrorDropped ErrorAfterFault ErrorMovedInTick FailedStart
+    TryFailed TryFailedInSharedStep TryFailedOnTimer MountedErrorPassedOn MountedErrorFault Paused
 }

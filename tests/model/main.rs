@@ -3,6 +3,8 @@
 //! Each seed gives one machine and a few scripts of calls. The machines are compiled in a scratch
 //! crate, and every hook, action, outcome and query is compared with the interpreter's. Most machines
 //! are saved at random points and go on as the loaded copy, and some are called with an observer.
+//! Some have code that fails, and some are async: those must give the same trace however their code
+//! yields, and have their calls dropped at each point where they wait.
 //!
 //! ```text
 //! cargo test --test model                                    # the quick run

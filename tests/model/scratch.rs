@@ -55,7 +55,10 @@ impl Scratch {
         for (place, case) in cases.iter().enumerate() {
             self.write(&source_path(place), &print::module(case));
             main.push(format!("mod case_{place};"));
-            starters.push(format!("({}, case_{place}::start)", case.seed));
+            // An interrupted machine faults, and `Mirror` does not follow it.
+            let is_interrupted =
+                case.chart.manner.is_async && case.chart.has_fault_hook && !case.is_observed;
+            starters.push(format!("({}, case_{place}::start, {is_interrupted})", case.seed));
         }
         main.push(format!("fn main() {{ rig::driver::play_all(&[{}]); }}", starters.join(", ")));
         self.write("src/main.rs", &main.join("\n"));

@@ -1,6 +1,7 @@
 //! Makes random machines that are valid, and random calls for them.
 
 mod code;
+mod manners;
 mod rules;
 mod scripts;
 mod shape;
@@ -9,7 +10,7 @@ mod timers;
 
 use fastrand::Rng;
 
-use crate::chart::{Chart, Events, TimeType};
+use crate::chart::{Chart, Events, Manner, TimeType};
 use crate::rig::call::Call;
 
 /// A machine and the scripts to play on it, all of which follow from the seed.
@@ -38,7 +39,8 @@ impl Case {
         use TimeType::{Duration, F32, F64, U32, U64};
         let rng = &mut Rng::with_seed(seed);
         let time = [F32, F32, F64, Duration, U32, U64][rng.usize(..6)];
-        let chart = Builder::chart(rng, &mut 0, time, 0);
+        let manner = Manner { fails: matches!(seed % 7, 1 | 3 | 5), is_async: seed % 4 == 2 };
+        let chart = Builder::chart(rng, &mut 0, time, manner, 0);
         let mut scripts = scripts::for_chart(rng, &chart);
         let formats = [None, Some(Format::Json), Some(Format::Ron), Some(Format::Postcard)];
         let format = formats[rng.usize(..formats.len())];
@@ -117,7 +119,13 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn chart(rng: &mut Rng, last_number: &mut u64, time: TimeType, nesting: u8) -> Chart {
+    fn chart(
+        rng: &mut Rng,
+        last_number: &mut u64,
+        time: TimeType,
+        manner: Manner,
+        nesting: u8,
+    ) -> Chart {
         // One machine in five is lean, with each part half as likely.
         let scale = if rng.u8(..5) == 0 { 200 } else { 100 };
         let parts = PERCENT_OF_MACHINES.iter().filter(|(_, percent)| rng.u8(..scale) < *percent);
@@ -147,6 +155,7 @@ impl Builder<'_> {
             queue: (rng.u8(..4) > 0).then(|| rng.usize(1..=4)),
             settle: (!is_top || rng.u8(..20) > 0).then(|| rng.u32(1..=12)),
             has_fault_hook: !is_top || rng.u8(..8) > 0,
+            manner,
             states: Vec::new(),
             conduits: Vec::new(),
         };
@@ -157,6 +166,10 @@ impl Builder<'_> {
             builder.add_hooks(id);
             builder.add_rules(id);
         }
+        // With numbers of its own, so that a seed gives the same machine in every manner.
+        let rng = &mut builder.rng.clone().fork();
+        let mut builder = Builder { rng, ..builder };
+        builder.add_manner();
         builder.chart
     }
 

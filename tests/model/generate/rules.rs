@@ -123,6 +123,7 @@ impl Builder<'_> {
         | Trigger::Priority(pattern)
         | Trigger::Defer(pattern)
         | Trigger::Forward(pattern, _)
+        | Trigger::Error(pattern)
         | Trigger::Bind(pattern) = &trigger
         {
             site.binding = pattern.binds_n.then_some(Reading::N);
@@ -136,7 +137,8 @@ impl Builder<'_> {
             Trigger::Always | Trigger::When | Trigger::WhenLet => Some(self.guard(site)),
             _ => self.chance(35).then(|| self.guard(site)),
         };
-        let mut rule = Rule { trigger, guard, reenter: false, target: None, action: None };
+        let mut rule =
+            Rule { trigger, guard, attempt: None, reenter: false, target: None, action: None };
         match rule.trigger {
             Trigger::Defer(_) | Trigger::Forward(..) => {}
             Trigger::Update => {
@@ -172,8 +174,10 @@ impl Builder<'_> {
             {
                 action.effects.push(Effect::Flip(*bit));
             }
-            if is_binding && rule.target.is_none() && self.chart.states[id].mount.is_some() {
-                action.effects.push(Effect::PokeMounted(id));
+            if let Some(mounted) =
+                self.chart.states[id].mount.as_ref().filter(|_| is_binding && rule.target.is_none())
+            {
+                action.effects.push(Effect::PokeMounted(id, mounted.manner.is_async));
             }
             rule.action = Some(action);
         }

@@ -90,7 +90,14 @@ impl Builder<'_> {
         match earlier {
             Some(chart) if self.chance(60) => chart,
             _ => {
-                Rc::new(Self::chart(self.rng, self.last_number, self.chart.time, self.nesting + 1))
+                let manner = self.manner_of_mounted();
+                Rc::new(Self::chart(
+                    self.rng,
+                    self.last_number,
+                    self.chart.time,
+                    manner,
+                    self.nesting + 1,
+                ))
             }
         }
     }

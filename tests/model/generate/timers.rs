@@ -57,7 +57,14 @@ impl Builder<'_> {
         };
         let guard = (target.is_none() && self.rng.bool()).then(|| self.guard(site));
         let action = Some(self.code("action", site));
-        Rule { trigger: Trigger::Every(length), guard, reenter: false, target, action }
+        Rule {
+            trigger: Trigger::Every(length),
+            guard,
+            attempt: None,
+            reenter: false,
+            target,
+            action,
+        }
     }
 
     pub(super) fn length(&mut self, id: Id, least_fixed: u8) -> Length {

@@ -18,7 +18,13 @@ impl Machine<'_> {
             let readings: Vec<_> = code.readings.iter().map(|&it| self.read(it, n)).collect();
             self.world.print(format!("{} {readings:?}", code.label));
             for &effect in &code.effects {
-                self.apply(effect);
+                match effect {
+                    Effect::FailIf(bit) if self.read(Reading::Bit(bit), n) == 1 => {
+                        self.call.errors.push(code.failure());
+                        break;
+                    }
+                    _ => self.apply(effect),
+                }
             }
         }
     }
@@ -100,8 +106,12 @@ impl Machine<'_> {
                 self.world.print(format!("took [{}]", taken.read()));
             }
             Effect::Raise(event) => self.raise(event),
-            Effect::PokeMounted(id) => {
+            Effect::FailIf(_) => {}
+            Effect::Pause => self.world.saw(Feature::Paused),
+            Effect::PokeMounted(id, _) => {
                 self.mounted(id).signal(Signal { name: Name::Poke, n: 0 });
+                // The action ignores it.
+                self.world.returned.take();
                 self.notice_mounted_finish(id, &self.active_ids());
             }
         }

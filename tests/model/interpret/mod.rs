@@ -2,6 +2,7 @@
 
 mod code;
 mod entry;
+mod errors;
 mod run;
 mod save;
 mod select;
@@ -13,11 +14,12 @@ mod timers;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use statemachine::FaultKind;
+use statemachine::{FaultKind, Outcome};
 
 use crate::chart::{Chart, Id};
 use crate::feature::Feature;
 use crate::rig::call::{Call, Signal, Verb};
+use crate::rig::failure::Failure;
 
 /// The lines of each call of a script.
 pub type Trace = Vec<Vec<String>>;
@@ -26,8 +28,9 @@ pub type Trace = Vec<Vec<String>>;
 pub type Tally = BTreeMap<Feature, u64>;
 
 /// The trace that the driver should print for a script.
-pub fn trace(chart: &Chart, script: &[Call], tally: &mut Tally) -> Trace {
-    let world = World { tally: RefCell::new(std::mem::take(tally)), ..World::default() };
+pub fn trace(chart: &Chart, is_observed: bool, script: &[Call], tally: &mut Tally) -> Trace {
+    let world =
+        World { tally: RefCell::new(std::mem::take(tally)), is_observed, ..World::default() };
     let mut machine = Machine::new(chart, &world);
     let mut trace = Vec::new();
     for call in script {
@@ -37,6 +40,7 @@ pub fn trace(chart: &Chart, script: &[Call], tally: &mut Tally) -> Trace {
             Verb::Tick(units) => Some(machine.tick(units)),
             Verb::Start => {
                 machine.start(0);
+                machine.stop_if_failed();
                 None
             }
             Verb::Save => {
@@ -52,14 +56,20 @@ pub fn trace(chart: &Chart, script: &[Call], tally: &mut Tally) -> Trace {
                 None
             }
         };
+        let returned = world.returned.take();
         if world.panicked.get() {
             machine = Machine::new(chart, &world);
-        } else if let Some(outcome) = outcome {
-            world.print(format!("{outcome:?}"));
+        } else {
+            world.saw_if(returned.is_some(), Feature::ErrorReturned);
+            returned.iter().for_each(|(failure, _)| world.print(failure.line()));
+            // An error hides the outcome.
+            let outcome =
+                outcome.map(|own| if returned.is_some() { Outcome::Ignored } else { own });
+            outcome.iter().for_each(|outcome| world.print(format!("{outcome:?}")));
         }
         machine.show();
         trace.push(world.lines.take());
-        if world.panicked.get() {
+        if machine.active.is_empty() {
             break;
         }
     }
@@ -73,6 +83,9 @@ struct World {
     bits: Cell<u8>,
     lines: RefCell<Vec<String>>,
     panicked: Cell<bool>,
+    is_observed: bool,
+    /// The error of the call that has just ended, and the name of its machine.
+    returned: Cell<Option<(Failure, String)>>,
     tally: RefCell<Tally>,
 }
 
@@ -172,6 +185,12 @@ struct Progress {
     /// The states that were exited, entered, suspended or resumed.
     touched: BTreeSet<Id>,
     fault: Option<Fault>,
+    /// Those that no rule has taken, oldest first.
+    errors: Vec<Failure>,
+    /// How many of them are from earlier steps.
+    old_errors: usize,
+    /// The states whose `on error` rule has made a transition.
+    moved: BTreeSet<Id>,
 }
 
 /// What a selection looks for rules for.
@@ -180,6 +199,8 @@ enum Stimulus {
     Event(Signal),
     Delegate(Signal),
     Done(Id),
+    /// By its `n`.
+    Error(u8),
     Always,
 }
 

@@ -36,16 +36,21 @@ impl<'a> Machine<'a> {
         self.call.dt = dt;
         self.exit(ROOT);
         let datum = self.live(ROOT).datum;
+        let errors = std::mem::take(&mut self.call.errors);
+        self.give_back(errors);
         *self = Self::new(self.chart, self.world);
         datum
     }
 
     pub(super) fn restart(&mut self) {
         self.world.saw(Feature::Restart);
-        match self.stop(0) {
+        let argument = self.stop(0);
+        let earlier = self.world.returned.take();
+        match argument {
             Some(argument) => self.start_with(argument, 0),
             None => self.start(0),
         };
+        self.join_calls(earlier);
     }
 
     pub(super) fn signal(&mut self, signal: Signal) -> Outcome {
@@ -90,19 +95,31 @@ impl<'a> Machine<'a> {
             self.world.saw(Feature::MachineFinished);
             self.kept.clear();
         }
-        let Progress { fault, transitioned, .. } = std::mem::take(&mut self.call);
-        match fault {
-            None if transitioned => return outcome.unwrap_or(Outcome::Transitioned),
-            None => return outcome.unwrap_or(Outcome::Handled),
-            Some(Fault::Mounted) => self.world.saw(Feature::MountedFault),
-            Some(Fault::Own(kind, event)) => self.report(kind, event),
-        }
-        Outcome::Faulted
+        let Progress { fault, transitioned, errors, .. } = std::mem::take(&mut self.call);
+        self.world.saw_if(fault.is_some() && !errors.is_empty(), Feature::ErrorAfterFault);
+        let outcome = match fault {
+            None if transitioned => outcome.unwrap_or(Outcome::Transitioned),
+            None => outcome.unwrap_or(Outcome::Handled),
+            Some(Fault::Mounted) => {
+                self.world.saw(Feature::MountedFault);
+                Outcome::Faulted
+            }
+            Some(Fault::Own(kind, event)) => {
+                self.report(kind, event);
+                Outcome::Faulted
+            }
+        };
+        self.give_back(errors);
+        outcome
     }
 
     fn settle(&mut self) {
         let limit = self.chart.settle.unwrap_or(DEFAULT_SETTLE);
-        while !self.must_end_call() {
+        loop {
+            self.offer_error();
+            if self.must_end_call() {
+                return;
+            }
             let always = self.select(Stimulus::Always);
             if always.is_empty() && self.call.raised.is_empty() {
                 return;
@@ -162,6 +179,7 @@ impl<'a> Machine<'a> {
 
     /// Makes what a mounted machine did a part of this call.
     pub(super) fn absorb(&mut self, mounted: Outcome) {
+        let mounted = self.take_over_error(mounted);
         self.call.transitioned |= mounted == Outcome::Transitioned;
         if mounted == Outcome::Faulted {
             self.call.fault.get_or_insert(Fault::Mounted);

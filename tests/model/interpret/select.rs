@@ -3,7 +3,7 @@
 use super::{Machine, Stimulus};
 use crate::chart::{Amount, Code, Entry, Id, ROOT, Rule, Target, Trigger};
 use crate::feature::Feature;
-use crate::rig::call::Signal;
+use crate::rig::call::{Name, Signal};
 
 /// A rule that matched.
 pub struct Choice<'a> {
@@ -56,7 +56,7 @@ impl<'a> Machine<'a> {
                 }
                 self.world.saw_if(choices.len() > 1, Feature::SeveralBindings);
             }
-            Stimulus::Done(_) | Stimulus::Always => {}
+            Stimulus::Done(_) | Stimulus::Error(_) | Stimulus::Always => {}
         }
         for choice in self.select_within(ROOT, stimulus) {
             if choices.iter().any(|earlier| self.conflict(earlier, &choice)) {
@@ -83,6 +83,7 @@ impl<'a> Machine<'a> {
         let (signal, needs_target) = match stimulus {
             Stimulus::Event(event) => (Some(event), false),
             Stimulus::Delegate(call) => (Some(call), true),
+            Stimulus::Error(n) => (Some(Signal { name: Name::Num, n }), false),
             Stimulus::Done(_) | Stimulus::Always => (None, false),
         };
         let competes =
@@ -205,6 +206,7 @@ fn listens(rule: &Rule, stimulus: Stimulus) -> bool {
         )
         | (Trigger::Bind(it), Stimulus::Delegate(signal)) => it.matches(signal),
         (Trigger::Done(awaited), Stimulus::Done(finished)) => *awaited == finished,
+        (Trigger::Error(it), Stimulus::Error(n)) => it.n_at_most.is_none_or(|most| n <= most),
         (Trigger::Always, Stimulus::Always) => true,
         _ => false,
     }

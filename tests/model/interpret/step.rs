@@ -6,24 +6,30 @@ use statemachine::{FaultKind, Outcome};
 
 use super::entry::Arrival;
 use super::select::{Choice, Goal, Route};
-use super::{Machine, Progress, Record, States};
+use super::{Machine, Record, States};
 use crate::chart::{Chart, Id, Moment, ROOT, Reading, Trigger};
 use crate::feature::Feature;
 
 impl<'a> Machine<'a> {
     pub(super) fn step(&mut self, choices: &[Choice<'a>], head_start: u64) -> Outcome {
-        let routes: Vec<_> = choices.iter().filter_map(|choice| choice.route.as_ref()).collect();
-        if let Some(kind) = routes.iter().find_map(|route| self.overflow(route)) {
+        let mut routes = choices.iter().filter_map(|choice| choice.route.as_ref());
+        if let Some(kind) = routes.find_map(|route| self.overflow(route)) {
             self.fault(kind, None);
             return Outcome::Faulted;
         }
         self.tally(choices);
-        let (bindings, others): (Vec<_>, Vec<_>) = choices
+        let (bindings, mut others): (Vec<_>, Vec<_>) = choices
             .iter()
             .partition(|it| matches!(it.rule.trigger, Trigger::Bind(_)) && it.route.is_none());
         for binding in bindings {
-            self.run_all(&binding.rule.action, binding.n);
+            if self.attempt(binding) {
+                self.run_all(&binding.rule.action, binding.n);
+            }
         }
+        let selected = others.len();
+        others.retain(|choice| self.attempt(choice));
+        self.world.saw_if((1..selected).contains(&others.len()), Feature::TryFailedInSharedStep);
+        let routes: Vec<_> = others.iter().filter_map(|choice| choice.route.as_ref()).collect();
 
         for route in routes.iter().rev() {
             self.leave(route);
@@ -32,7 +38,7 @@ impl<'a> Machine<'a> {
         staying.retain(|&id| !routes.iter().any(|route| self.leaves_by(route, id)));
 
         let mut arrival = Arrival::default();
-        let mut outcomes = Vec::new();
+        let mut outcomes = Vec::from_iter((others.len() < selected).then_some(Outcome::Handled));
         for choice in others {
             outcomes.extend(self.act(choice, &staying, &mut arrival));
         }
@@ -111,7 +117,9 @@ impl<'a> Machine<'a> {
             mounted.world.saw(Feature::MountedSuspended);
             mounted.suspend(ROOT);
             // What its hooks raised is dropped.
-            mounted.call = Progress::default();
+            let errors = std::mem::take(&mut mounted.call).errors;
+            mounted.give_back(errors);
+            self.absorb(Outcome::Handled);
         }
         for timer in &mut self.live(id).timers {
             timer.meanwhile.suspended = true;
@@ -168,6 +176,7 @@ impl<'a> Machine<'a> {
     fn stop_mounted(&mut self, id: Id) {
         if let Some(mut mounted) = self.live(id).mounted.take() {
             mounted.stop(self.call.dt);
+            self.absorb(Outcome::Handled);
         }
     }
 

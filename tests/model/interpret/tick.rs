@@ -41,7 +41,7 @@ impl<'a> Machine<'a> {
             if !self.may_visit(id) {
                 break;
             }
-            if has_moved && rule.target.is_some() {
+            if (has_moved || self.call.moved.contains(&id)) && rule.target.is_some() {
                 self.timer(id, place).meanwhile.skipped = true;
                 continue;
             }
@@ -52,11 +52,14 @@ impl<'a> Machine<'a> {
                 self.world.saw_if(has_moved, Feature::ClauseAfterTransition);
                 has_moved |= outcome == Outcome::Transitioned;
             }
+            let is_moved_by_error = self.offer_error();
+            self.world.saw_if(is_moved_by_error, Feature::ErrorMovedInTick);
         }
         if self.chart.states[id].mount.is_some() && self.may_visit(id) {
             let outcome = self.mounted(id).tick(units);
             self.absorb(outcome);
             self.notice_mounted_finish(id, &self.active_ids());
+            self.offer_error();
         }
     }
 

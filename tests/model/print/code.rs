@@ -7,7 +7,7 @@ use crate::rig::call::Signal;
 pub fn statements(code: &Code) -> String {
     let readings = join(code.readings.iter().map(|&it| reading(it)), ", ");
     let note = format!("cx.note({:?}, &[{readings}]);", code.label);
-    join([note].into_iter().chain(code.effects.iter().map(|&it| effect(it))), " ")
+    join([note].into_iter().chain(code.effects.iter().map(|&it| effect(code, it))), " ")
 }
 
 pub fn fresh_datum(code: &Code) -> String {
@@ -78,12 +78,20 @@ fn reading(reading: Reading) -> String {
     }
 }
 
-fn effect(effect: Effect) -> String {
+fn effect(code: &Code, effect: Effect) -> String {
     match effect {
         Effect::Flip(bit) => format!("cx.bits ^= 1 << {bit};"),
         Effect::Bump(id) => format!("d{id}.bump();"),
         Effect::Take(id) => format!("cx.note(\"took\", &[take!(d{id}).read()]);"),
         Effect::Raise(signal) => format!("raise!({});", event(signal)),
-        Effect::PokeMounted(id) => format!("m{id}.poke(cx);"),
+        Effect::PokeMounted(id, false) => format!("m{id}.poke(cx);"),
+        Effect::PokeMounted(id, true) => format!("m{id}.poke(cx).await;"),
+        Effect::FailIf(bit) if code.number % 2 == 0 => {
+            format!("fail_if(cx.bit({bit}), {})?;", code.number)
+        }
+        Effect::FailIf(bit) => {
+            format!("if cx.bit({bit}) {{ return Err(Failure::of({})); }}", code.number)
+        }
+        Effect::Pause => "pause().await;".into(),
     }
 }

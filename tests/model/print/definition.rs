@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{code, join, subject, time_type};
 use crate::chart::{
-    Chart, Code, Conduit, Data, Entry, Events, Guard, Hook, Id, Kind, Moment, Pattern, ROOT, Rule,
-    Target, TimeType, Trigger,
+    Chart, Code, Conduit, Data, Entry, Events, Guard, Hook, Id, Kind, Moment, Pattern, ROOT,
+    Reading, Rule, Target, TimeType, Trigger,
 };
 use crate::rig::call::Name;
 
@@ -23,9 +23,10 @@ pub fn machine(chart: &Chart, is_saved: bool, is_padded: bool) -> String {
     let states = padding(0..58).into_iter().chain(clauses(chart, ROOT)).chain(rest);
     let clauses = indent(settings(chart, is_saved).into_iter().chain(states));
     let derives = if is_saved { SAVING_DERIVES } else { "" };
+    let asyncness = if chart.manner.is_async { "async " } else { "" };
     let machine = [
         "#[allow(unreachable_state, shadowed_rule, unhandled_event, unbound_delegate)]".into(),
-        format!("{derives}pub machine {}(cx: Probe) {{\n{clauses}\n}}", chart.name),
+        format!("{derives}pub {asyncness}machine {}(cx: Probe) {{\n{clauses}\n}}", chart.name),
     ];
     format!("state_machine! {{\n{}\n}}\n", indent(machine))
 }
@@ -48,6 +49,7 @@ fn settings(chart: &Chart, is_saved: bool) -> Vec<String> {
     };
     let mut lines = vec![events, "delegates { ping(n: u8); poke(); }".into()];
     lines.extend((chart.time != TimeType::F32).then(|| format!("time {};", time_type(chart))));
+    lines.extend(chart.manner.fails.then(|| "error Failure;".into()));
     lines.extend(chart.queue.map(|size| format!("queue {size};")));
     lines.extend(chart.settle.map(|steps| format!("settle {steps};")));
     let fault_hook = format!("fault(f) {{ cx.fault({:?}, &f); }}", chart.name);
@@ -122,6 +124,10 @@ fn rule(chart: &Chart, id: Id, rule: &Rule) -> String {
         Trigger::Bind(it) => format!("bind {}{guard}", pattern(it)),
         Trigger::Done(finished) if *finished == id => format!("on done{guard}"),
         Trigger::Done(finished) => format!("on done(S{finished}){guard}"),
+        Trigger::Error(it) => match n_pattern(it) {
+            Some(n) => format!("on error(Failure {{ n: {n}, .. }}){guard}"),
+            None => format!("on error{guard}"),
+        },
         Trigger::Always => format!("always{guard}"),
         Trigger::When => format!("when {test}"),
         Trigger::WhenLet => format!("when let Some(n) = {test}.then_some(cx.bits)"),
@@ -132,13 +138,28 @@ fn rule(chart: &Chart, id: Id, rule: &Rule) -> String {
             return format!("update(dt) {{ {} }}", code::statements(block));
         }
     };
+    let attempt = rule.attempt.as_ref().map(attempt).unwrap_or_default();
     let arrow = if rule.reenter { " => reenter " } else { " => " };
     let target = rule.target.as_ref().map(|it| format!("{arrow}{}", target(it)));
     let moves = match &rule.trigger {
         Trigger::On(it) | Trigger::Priority(it) if binds_parcel(it) => " drop(parcel);",
         _ => "",
     };
-    format!("{trigger}{}{};", target.unwrap_or_default(), action(rule.action.as_ref(), moves))
+    format!(
+        "{trigger}{attempt}{}{};",
+        target.unwrap_or_default(),
+        action(rule.action.as_ref(), moves)
+    )
+}
+
+/// Some bind `n` anew, to the same value.
+fn attempt(code: &Code) -> String {
+    let statements = code::statements(code);
+    if code.number % 3 == 0 && matches!(code.readings.last(), Some(Reading::N)) {
+        format!(" try let n = {{ {statements} n }}")
+    } else {
+        format!(" try {{ {statements} }}")
+    }
 }
 
 fn condition(guard: Option<&Guard>) -> String {
@@ -153,12 +174,16 @@ fn binds_parcel(pattern: &Pattern) -> bool {
     pattern.binds_n && pattern.names == [Name::Gift]
 }
 
-fn pattern(pattern: &Pattern) -> String {
-    let n = match (pattern.binds_n, pattern.n_at_most) {
+fn n_pattern(pattern: &Pattern) -> Option<String> {
+    match (pattern.binds_n, pattern.n_at_most) {
         (true, Some(most)) => Some(format!("n @ 0..={most}")),
         (true, None) => Some("n".into()),
         (false, most) => most.map(|most| format!("0..={most}")),
-    };
+    }
+}
+
+fn pattern(pattern: &Pattern) -> String {
+    let n = n_pattern(pattern);
     let rest = if binds_parcel(pattern) { "parcel" } else { ".." };
     let alternatives = pattern.names.iter().map(|name| match (name, n.as_deref()) {
         (Name::Num, Some(n)) => format!("Num({n})"),

@@ -22,7 +22,7 @@ pub fn module(case: &Case) -> String {
     let imports = "use std::time::Duration;\n\
         use serde::{Deserialize, Serialize};\n\
         use statemachine::{Outcome, state_machine};\n\
-        use crate::rig::{call::*, driver::*, mirror::*, probe::*, saving::*};";
+        use crate::rig::{call::*, driver::*, failure::*, mirror::*, probe::*, saving::*, waiting::*};";
     format!("{imports}\n\n{}\n{}", definitions(case), subject::adapter(case))
 }
 

@@ -1,7 +1,7 @@
 //! The code that ties a generated machine to the driver.
 
 use super::{code, join};
-use crate::chart::{Chart, Data, ROOT};
+use crate::chart::{Chart, Data, Manner, ROOT};
 use crate::generate::Case;
 
 pub fn start_argument(chart: &Chart) -> Option<&'static str> {
@@ -13,13 +13,17 @@ pub fn adapter(case: &Case) -> String {
     let events = code::event_type(chart);
     let Calls { start, send, ping, poke, tick, restart, stop, check } =
         if case.is_observed { Calls::observed(chart) } else { Calls::plain(chart) };
+    let [start, restart, stop] = [start, restart, stop].map(|call| completed(chart, &call));
+    let [send, ping, poke, tick] = [send, ping, poke, tick]
+        .map(|call| completed(chart, &call) + ".unwrap_or(Outcome::Ignored)");
+    let stopped = if case.is_observed { "Mirror::expect_stopped();" } else { "" };
     let queries = join(queries(chart), "\n        ");
     let saving = case.format.map_or(String::new(), |format| {
         let loaded = format!("Box::new(round_trip::<{format:?}, _>(self))");
         format!("fn saved_and_loaded(&self) -> Box<dyn Subject> {{ {loaded} }}")
     });
     format!(
-        "pub fn start(cx: &mut Probe) -> Box<dyn Subject> {{ Box::new({start}) }}
+        "pub fn start(cx: &mut Probe) -> Option<Box<dyn Subject>> {{ Some(Box::new({start}?)) }}
 
 impl Subject for Top {{
     fn on_signal(&mut self, Signal {{ name, n }}: Signal, cx: &mut Probe) -> Outcome {{
@@ -35,9 +39,13 @@ impl Subject for Top {{
         {send}
     }}
     fn on_tick(&mut self, units: i16, cx: &mut Probe) -> Outcome {{ let dt = Units::of_units(units); {tick} }}
-    fn on_restart(&mut self, cx: &mut Probe) {{ {restart} }}
-    fn on_stop(self: Box<Self>, cx: &mut Probe) {{ {stop} }}
+    fn on_restart(&mut self, cx: &mut Probe) {{ {restart}; }}
+    fn on_stop(self: Box<Self>, cx: &mut Probe) {{ {stop}; {stopped} }}
     {saving}
+    fn is_in_any(&self) -> bool {{
+        let all = <TopState as statemachine::State>::ALL;
+        self.leaves().count() > 0 || self.is_finished() || all.iter().any(|&state| self.is_in(state))
+    }}
     fn show(&self) {{
         {check}
         {queries}
@@ -47,14 +55,20 @@ impl Subject for Top {{
     )
 }
 
+/// An `Option` of what `call` gives: nothing if it fails or is dropped.
+fn completed(chart: &Chart, call: &str) -> String {
+    let done = format!("{}({call})", if chart.manner.is_async { "drive" } else { "Some" });
+    if chart.manner.fails { done + ".and_then(shown)" } else { done }
+}
+
 struct Calls {
     start: String,
-    send: &'static str,
-    ping: &'static str,
-    poke: &'static str,
-    tick: &'static str,
-    restart: &'static str,
-    stop: &'static str,
+    send: String,
+    ping: String,
+    poke: String,
+    tick: String,
+    restart: String,
+    stop: String,
     /// Follows every call but `stop`.
     check: &'static str,
 }
@@ -63,29 +77,34 @@ impl Calls {
     fn plain(chart: &Chart) -> Self {
         Self {
             start: format!("Top::start({}cx)", arguments(chart)),
-            send: "self.send(event, cx)",
-            ping: "self.ping(n, cx)",
-            poke: "self.poke(cx)",
-            tick: "self.tick(dt, cx)",
-            restart: "self.restart(cx);",
-            stop: "(*self).stop(cx);",
+            send: "self.send(event, cx)".into(),
+            ping: "self.ping(n, cx)".into(),
+            poke: "self.poke(cx)".into(),
+            tick: "self.tick(dt, cx)".into(),
+            restart: "self.restart(cx)".into(),
+            stop: "(*self).stop(cx)".into(),
             check: "",
         }
     }
 
     fn observed(chart: &Chart) -> Self {
-        let arguments = arguments(chart);
+        let traits = match chart.manner {
+            Manner { is_async: true, .. } => "statemachine::asynchronous::Async",
+            Manner { fails: true, .. } => "statemachine::errors::Try",
+            _ => "statemachine::",
+        };
+        let form = if chart.manner.fails { "try_" } else { "" };
+        let call = |owner, name, arguments| {
+            format!("<Top as {traits}{owner}>::{form}{name}_observed({arguments}, cx, &mut Mirror)")
+        };
         Self {
-            start: format!(
-                "<Top as statemachine::Start<_, _>>::start_observed(({arguments}), cx, &mut Mirror)"
-            ),
-            send: "statemachine::Receive::send_observed(self, event, cx, &mut Mirror)",
-            ping: "self.ping_observed(n, cx, &mut Mirror)",
-            poke: "self.poke_observed(cx, &mut Mirror)",
-            tick: "statemachine::Machine::tick_observed(self, dt, cx, &mut Mirror)",
-            restart: "statemachine::Machine::restart_observed(self, cx, &mut Mirror);",
-            stop: "statemachine::Machine::stop_observed(*self, cx, &mut Mirror); \
-                   Mirror::expect_stopped();",
+            start: call("Start<_, _>", "start", format!("({})", arguments(chart))),
+            send: call("Receive<_, _>", "send", "self, event".into()),
+            ping: "self.ping_observed(n, cx, &mut Mirror)".into(),
+            poke: "self.poke_observed(cx, &mut Mirror)".into(),
+            tick: call("Machine<_>", "tick", "self, dt".into()),
+            restart: call("Machine<_>", "restart", "self".into()),
+            stop: call("Machine<_>", "stop", "*self".into()),
             check: "Mirror::expect_active(&|state| self.is_in(state));",
         }
     }

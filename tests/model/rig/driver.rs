@@ -6,8 +6,11 @@ use std::panic::{self, AssertUnwindSafe};
 use statemachine::Outcome;
 
 use super::call::{Call, Signal, Verb};
+use super::interrupts::drop_at_every_wait;
 use super::mirror::Mirror;
+use super::output::{say, stop_capturing};
 use super::probe::{Datum, Parcel, Probe, Units, forget_leaks};
+use super::waiting;
 
 pub const END_OF_CALL: &str = "--";
 pub const END_OF_SCRIPT: &str = "==";
@@ -26,20 +29,29 @@ pub trait Subject {
     fn on_stop(self: Box<Self>, cx: &mut Probe);
     /// Prints all that can be asked of the machine.
     fn show(&self);
+    fn is_in_any(&self) -> bool;
 }
 
-pub type Starter = fn(&mut Probe) -> Box<dyn Subject>;
+/// Gives nothing after an error.
+pub type Starter = fn(&mut Probe) -> Option<Box<dyn Subject>>;
+
+/// A seed, its machine, and whether to drop its calls midway too.
+pub type Entry = (u64, Starter, bool);
 
 /// Plays each line of standard input: a seed, and then the calls for the machine of that seed.
-pub fn play_all(machines: &[(u64, Starter)]) {
+pub fn play_all(machines: &[Entry]) {
     panic::set_hook(Box::new(|_| {}));
     for line in std::io::stdin().lines() {
         let line = line.expect("the scripts are text");
         let mut parts = line.split(';');
         let seed: u64 = parts.next().and_then(|seed| seed.parse().ok()).expect("a seed");
         let calls: Vec<_> = parts.map(|call| Call::parse(call).expect("a call")).collect();
-        let (_, start) = machines.iter().find(|machine| machine.0 == seed).expect("a machine");
-        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| play(*start, &calls))) {
+        let &(_, start, is_interrupted) =
+            machines.iter().find(|machine| machine.0 == seed).expect("a machine");
+        if let Err(payload) =
+            panic::catch_unwind(AssertUnwindSafe(|| play(start, &calls, is_interrupted)))
+        {
+            stop_capturing();
             let text = payload.downcast_ref::<String>().map(String::as_str);
             let text = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or_default();
             // Of a fault's text, the model knows only the cause.
@@ -50,32 +62,49 @@ pub fn play_all(machines: &[(u64, Starter)]) {
     }
 }
 
-fn play(start: Starter, calls: &[Call]) {
+pub fn begin_script(fatal_wait: Option<u32>) {
     forget_leaks();
     Mirror::clear();
+    waiting::reset(fatal_wait);
+}
+
+fn play(start: Starter, calls: &[Call], is_interrupted: bool) {
+    begin_script(None);
     let cx = &mut Probe::default();
-    let mut running: Option<Box<dyn Subject>> = None;
-    for call in calls {
-        cx.bits ^= call.flips;
-        match (call.verb, &mut running) {
-            (Verb::Start, _) => running = Some(start(cx)),
-            (_, None) => panic!("a script begins with `start` and ends with `stop`"),
-            (Verb::Signal(signal), Some(it)) => println!("{:?}", it.on_signal(signal, cx)),
-            (Verb::Tick(units), Some(it)) => println!("{:?}", it.on_tick(units.into(), cx)),
-            (Verb::Save, Some(it)) => *it = it.saved_and_loaded(),
-            (Verb::Restart, Some(it)) => it.on_restart(cx),
-            (Verb::Stop, Some(_)) => running.take().expect("it is running").on_stop(cx),
-        }
-        if let Some(machine) = &running {
-            machine.show();
-        }
+    let mut running = None;
+    for &call in calls {
+        make(call, start, &mut running, cx);
+        let Some(machine) = &running else { break };
+        machine.show();
         show_what_lives();
+    }
+    let (data, parcels) = (Datum::live(), Parcel::live());
+    if is_interrupted {
+        drop_at_every_wait(start, calls);
+    }
+    show_lives(&data, parcels);
+}
+
+pub fn make(call: Call, start: Starter, running: &mut Option<Box<dyn Subject>>, cx: &mut Probe) {
+    cx.bits ^= call.flips;
+    match (call.verb, &mut *running) {
+        (Verb::Start, _) => *running = start(cx),
+        (_, None) => panic!("a script begins with `start` and ends with `stop`"),
+        (Verb::Signal(signal), Some(it)) => say(&format!("{:?}", it.on_signal(signal, cx))),
+        (Verb::Tick(units), Some(it)) => say(&format!("{:?}", it.on_tick(units.into(), cx))),
+        (Verb::Save, Some(it)) => *it = it.saved_and_loaded(),
+        (Verb::Restart, Some(it)) => it.on_restart(cx),
+        (Verb::Stop, Some(_)) => running.take().expect("it is running").on_stop(cx),
     }
 }
 
 fn show_what_lives() {
-    println!("live data {:?}", Datum::live());
-    println!("live parcels {}", Parcel::live());
+    show_lives(&Datum::live(), Parcel::live());
+}
+
+fn show_lives(data: &[u64], parcels: usize) {
+    println!("live data {data:?}");
+    println!("live parcels {parcels}");
     println!("{END_OF_CALL}");
 }
 

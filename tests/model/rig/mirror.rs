@@ -6,6 +6,9 @@ use std::collections::BTreeSet;
 use statemachine::State;
 use statemachine::signals::{Observer, Signal};
 
+use super::failure::DROPPED;
+use super::output::say;
+
 thread_local! {
     static KNOWN: RefCell<Known> = RefCell::default();
 }
@@ -17,7 +20,7 @@ struct Known {
     suspended: Vec<&'static str>,
 }
 
-/// Prints only what is amiss, so an observed machine must give the trace of a plain one.
+/// Prints only what is amiss and dropped errors, so an observed machine must give the trace of a plain one.
 pub struct Mirror;
 
 impl Mirror {
@@ -52,6 +55,7 @@ impl<S: State> Observer<S> for Mirror {
             Signal::Exited(state) => (Known::exit, state),
             Signal::Suspended(state) => (Known::suspend, state),
             Signal::Resumed(state) => (Known::resume, state),
+            Signal::ErrorDropped => return say(DROPPED),
             _ => return,
         };
         if !apply(change, state.name()) {

@@ -2,6 +2,10 @@
 
 pub mod call;
 pub mod driver;
+pub mod failure;
+pub mod interrupts;
 pub mod mirror;
+pub mod output;
 pub mod probe;
 pub mod saving;
+pub mod waiting;

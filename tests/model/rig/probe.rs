@@ -7,6 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use statemachine::{Fault, FaultKind};
 
+use super::output::say;
+
 /// Far more than any script prints, so that a machine in an endless loop fails and does not hang.
 const MOST_LINES: u32 = 2_000_000;
 
@@ -49,7 +51,7 @@ impl Probe {
     fn print(&self, line: &str) {
         self.lines.set(self.lines.get() + 1);
         assert!(self.lines.get() < MOST_LINES, "the machine does not come to rest");
-        println!("{line}");
+        say(line);
     }
 }
 

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::output::say;
+
 /// All that a save prints when it goes well. A hook that ran would add a line.
 pub const LOADED: &str = "loaded an equal machine";
 
@@ -62,7 +64,7 @@ fn judge(save: &[u8], second_save: &[u8], is_equal: bool) {
     if save != second_save {
         println!("saved {save_text}, but the loaded machine saves {second_text}");
     } else if is_equal {
-        println!("{LOADED}");
+        say(LOADED);
     } else {
         println!("loaded an unequal machine from {save_text}");
     }
