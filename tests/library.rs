@@ -20,6 +20,7 @@ mod saving;
 #[allow(clippy::module_inception, reason = "the example has a module of its own name")]
 mod sentry;
 mod tick_loop;
+pub mod waiting;
 
 use std::fs;
 

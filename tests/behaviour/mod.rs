@@ -8,6 +8,7 @@ mod data;
 mod defer;
 mod delegates;
 mod done;
+mod errors;
 mod event_types;
 mod events;
 mod faults;

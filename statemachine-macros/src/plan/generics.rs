@@ -14,6 +14,8 @@ pub struct GenericsSplit {
     /// Those of the machine that none of its fields mention.
     pub phantom: Parameters,
     pub events: Parameters,
+    /// All but the lifetimes that only events have.
+    pub without_events: Parameters,
     /// For each state.
     pub data: Vec<Parameters>,
     /// For each cell.
@@ -67,7 +69,16 @@ impl GenericsSplit {
         for (_, ty) in &projections {
             projected.extend(mentioned_where(graph, ty, is_projected));
         }
+        let in_context =
+            graph.context.as_ref().map(|context| mentioned(graph, &context.ty)).unwrap_or_default();
+        let is_of_events = |index: &usize| {
+            parameters[*index].kind == GenericKind::Lifetime
+                && events.contains(index)
+                && !stored.contains(index)
+                && !in_context.contains(index)
+        };
         Self {
+            without_events: (0..parameters.len()).filter(|index| !is_of_events(index)).collect(),
             machine: stored.iter().chain(phantom.iter()).copied().collect(),
             phantom,
             events,

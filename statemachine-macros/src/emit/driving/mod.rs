@@ -30,7 +30,7 @@ pub fn items(w: &Writer, quiet: Option<&TokenStream>) -> Option<TokenStream> {
 
 pub fn awaiting_impl(w: &Writer, items: &TokenStream) -> TokenStream {
     let support = &w.names.support;
-    let (Declared { parameters, bounds }, context) = w.declare_on_async_trait();
+    let (Declared { parameters, bounds }, context) = w.declare_on_async_trait(false);
     let machine = w.machine_type();
     code!(impl #parameters #support::Awaiting<#context> for #machine #bounds { #items })
 }

@@ -13,7 +13,7 @@ pub fn impls(w: &Writer) -> Vec<TokenStream> {
         return Vec::new();
     }
     let Names { runtime, support, option, state, time, .. } = w.names;
-    let (Declared { parameters, bounds }, context) = w.declare_on_async_trait();
+    let (Declared { parameters, bounds }, context) = w.declare_on_async_trait(true);
     let machine = w.machine_type();
     let observer = w.observer_parameter();
     let never = code!(::core::convert::Infallible);

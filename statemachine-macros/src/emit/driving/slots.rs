@@ -24,7 +24,7 @@ pub fn impls(w: &Writer) -> Vec<TokenStream> {
         return Vec::from_iter(w.graph.is_async.then(|| super::awaiting_impl(w, &code!())));
     }
     let Names { support, state, .. } = w.names;
-    let (Declared { parameters, bounds }, context) = w.declare_on_async_trait();
+    let (Declared { parameters, bounds }, context) = w.declare_on_async_trait(false);
     let machine = w.machine_type();
     let core = w.core_type();
     let error = w.error_type();

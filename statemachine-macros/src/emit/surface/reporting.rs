@@ -17,7 +17,7 @@ pub fn impls(w: &Writer) -> Vec<TokenStream> {
         return Vec::new();
     }
     let Names { runtime, support, time, .. } = w.names;
-    let (Declared { parameters, bounds }, context) = w.declare_on_async_trait();
+    let (Declared { parameters, bounds }, context) = w.declare_on_async_trait(false);
     let machine = w.machine_type();
     let (prefix, module) = if w.graph.is_async {
         ("Async", code!(#runtime::asynchronous))
@@ -28,6 +28,8 @@ pub fn impls(w: &Writer) -> Vec<TokenStream> {
                      name: &str,
                      argument: TokenStream,
                      items: TokenStream| {
+        let Declared { parameters, bounds } =
+            w.declare_on_async_trait(matches!(name, "Deliver" | "Receive")).0;
         let name = ident(&format!("{prefix}{name}"));
         code!(impl #parameters #module::#name<#argument #context> for #machine #bounds { #items })
     };

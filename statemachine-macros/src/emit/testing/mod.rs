@@ -83,7 +83,7 @@ fn begin_in(w: &Writer) -> Ident {
 pub fn start_in_impl(w: &Writer) -> TokenStream {
     let Names { runtime, support, state, .. } = w.names;
     let machine = w.machine_type();
-    let (Declared { parameters, bounds }, context) = w.declare_on_async_trait();
+    let (Declared { parameters, bounds }, context) = w.declare_on_async_trait(false);
     let (names, types) = lifecycle::start_arguments(w);
     let call = call::new_call(w);
     let shared = w.shared_arguments();

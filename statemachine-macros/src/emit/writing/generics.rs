@@ -66,11 +66,12 @@ impl Writer<'_> {
 
     /// For the `impl` of a trait that takes the context, and that context.
     pub fn declare_on_trait(&self) -> (Declared, TokenStream) {
-        self.declare_with_context(Vec::new(), self.context_type())
+        self.declare_with_context(Vec::new(), &self.all_parameters(), self.context_type())
     }
 
     /// The same with a name for each lifetime of the context, which a method's future has to capture.
-    pub fn declare_on_async_trait(&self) -> (Declared, TokenStream) {
+    /// It captures every parameter, so a trait that does not name the events cannot have theirs.
+    pub fn declare_on_async_trait(&self, names_events: bool) -> (Declared, TokenStream) {
         let mut lifetimes = Vec::new();
         let context = self.context_type().map(|ty| {
             tokens::stream(&with_lifetimes(&tokens::read(ty), &mut || {
@@ -82,17 +83,24 @@ impl Writer<'_> {
                 code!(#name)
             }))
         });
-        self.declare_with_context(lifetimes, context)
+        let set =
+            if names_events { &self.all_parameters() } else { &self.plan.generics.without_events };
+        self.declare_with_context(lifetimes, set, context)
+    }
+
+    fn all_parameters(&self) -> Parameters {
+        (0..self.graph.generics.parameters.len()).collect()
     }
 
     fn declare_with_context(
         &self,
         mut parameters: Vec<TokenStream>,
+        set: &Parameters,
         context: Option<TokenStream>,
     ) -> (Declared, TokenStream) {
-        parameters.extend(self.declarations(&(0..self.graph.generics.parameters.len()).collect()));
+        parameters.extend(self.declarations(set));
         parameters.extend(context.is_none().then(|| code!(__Context: ?::core::marker::Sized)));
-        let declared = Declared { parameters: angled(parameters), bounds: self.bounds(|_| true) };
+        let declared = Declared { parameters: angled(parameters), ..self.declare(set) };
         (declared, context.unwrap_or_else(|| code!(__Context)))
     }
 

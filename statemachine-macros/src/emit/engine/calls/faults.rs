@@ -76,11 +76,13 @@ pub fn unless_failed(w: &Writer, outcome: &TokenStream) -> TokenStream {
     if !w.needs.fails {
         return outcome.clone();
     }
-    let Names { option, outcome: ty, .. } = w.names;
+    let Names { support, option, outcome: ty, .. } = w.names;
+    let error = w.error_type();
     let fail = fail(w);
     code!({
         let outcome = #outcome;
-        match #CALL.errors.report(outcome, #OBSERVER).error {
+        let report: #support::Report<#error> = #CALL.errors.report(outcome, #OBSERVER);
+        match report.error {
             #option::Some(error) => { #fail #ty::Faulted }
             #option::None => outcome,
         }
