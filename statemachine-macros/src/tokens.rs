@@ -110,6 +110,15 @@ pub fn stream(tokens: &[Token]) -> TokenStream {
     tokens.iter().map(|token| token.tree.clone()).collect()
 }
 
+/// The same tokens, about which rustc's errors point to `span`.
+pub fn located_at(stream: TokenStream, span: Span) -> TokenStream {
+    let relocated = stream.into_iter().map(|mut tree| {
+        tree.set_span(tree.span().located_at(span));
+        tree
+    });
+    relocated.collect()
+}
+
 /// A group like `original`, around other tokens.
 pub fn regroup(original: &Group, stream: TokenStream) -> TokenTree {
     let mut group = Group::new(original.delimiter(), stream);

@@ -48,7 +48,8 @@ pub trait Inspect {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a machine that runs on the context `{Cx}`",
     label = "cannot run on `{Cx}`",
-    note = "a mounted machine gets the context of the machine around it; `runs Machine with cx.part` lends it another"
+    note = "a mounted machine gets the context of the machine around it; `runs Machine with cx.part` lends it another",
+    note = "an `async machine` is not one, so runners and engines refuse it; await its own calls, or `run` it"
 )]
 pub trait Machine<Cx: ?Sized = ()>: Inspect + Sized + Lifecycle<Cx> {
     /// Advances time by `dt`.

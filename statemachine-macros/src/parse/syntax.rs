@@ -324,6 +324,7 @@ pub struct Rule {
 
 /// `try value`, or `try let pattern: Type = value`.
 pub struct Attempt<Value> {
+    /// Of the keyword.
     pub span: Span,
     pub pattern: Option<Rust>,
     pub ty: Option<Rust>,

@@ -77,8 +77,8 @@ pub struct Uses {
     pub has_return: bool,
     /// It has one of those, or a macro that could hide one.
     pub may_return: bool,
-    /// It has a `?` that is surely its own.
-    pub has_question_mark: bool,
+    /// The first `?` that is surely its own.
+    pub question_mark: Option<Span>,
     /// It has `.await`, or a macro that could hide one.
     pub may_await: bool,
     /// It has a call, which might never come back.

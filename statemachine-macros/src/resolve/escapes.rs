@@ -90,7 +90,7 @@ impl Resolver<'_> {
         if escapes.has_attribute {
             return;
         }
-        uses.has_question_mark = escapes.question_mark.is_some();
+        uses.question_mark = escapes.question_mark;
         let refuses_wait = escapes.wait.is_some_and(|span| self.refuse_wait(span, scope.role));
         let question_mark =
             escapes.question_mark.filter(|_| !escapes.returns_other && !scope.is_matched);

@@ -171,6 +171,12 @@ pub fn run<T>(code: impl FnOnce() -> T) -> T {
     code()
 }
 
+/// Runs code that can keep nothing of the context.
+#[inline]
+pub fn lend<Cx: ?Sized>(cx: &mut Cx, code: impl FnOnce(&mut Cx)) {
+    code(cx);
+}
+
 /// The entry at `index` of a ring, newest first.
 #[inline]
 pub fn history_entry<S: Copy, T: Time, const N: usize>(

@@ -89,23 +89,21 @@ fn slot(w: &Writer, state: StateId, known: &TokenStream) -> TokenStream {
     })
 }
 
-/// A closure that makes the future. If that borrows, all that rustc will say is the name of a local.
+/// A closure that makes the future. If that borrows, all that rustc will say is the name of a parameter.
 fn start(w: &Writer, state: StateId) -> TokenStream {
-    let Some((_, future)) = &w.graph[state].awaits else { return code!() };
-    let span = at(future.span);
-    let data = Ident::new("data_that_the_future_must_copy_or_clone", span);
-    let context = Ident::new("context_that_the_future_must_clone_from", span);
+    let Some((keyword, future)) = &w.graph[state].awaits else { return code!() };
+    let data = Ident::new("data_that_the_future_must_copy_or_clone", at(*keyword));
+    let context = Ident::new("context_that_the_future_must_clone_from", at(*keyword));
     let w = &w.on(code!(this));
     let queries = user_code::queries(w, &[future]);
     let bindings = user_code::bindings(w, future, None, true);
     let operand = user_code::operand(w, future);
-    let lend = quote_spanned!(span=> let (mut #data, mut #context) = (&mut #MACHINE.core, #CX); let lent = (&mut #data, &mut #context););
-    let future = quote_spanned!(span=> ::core::future::IntoFuture::into_future(#operand));
-    code!(|#MACHINE, #CX| {
-        #lend
-        let (this, #CX) = (&mut **lent.0, &mut **lent.1);
-        #queries #bindings #future
-    })
+    let put = quote_spanned!(at(future.span)=> room.put(#operand.into_future()));
+    code!(|#data, #context, room| {
+            use ::core::future::IntoFuture as _;
+    let (this, #CX) = (&mut #data.core, #context);
+            #queries #bindings #put;
+        })
 }
 
 /// A closure that is one call on the machine. `take` writes statements that give the local `outcome`.

@@ -169,12 +169,7 @@ fn is_tested_by_guard(alternatives: &[Alternative]) -> bool {
 
 /// An error about a whole pattern should point at the rule, not at the `events` setting.
 fn located_at(path: &[Token], name: &Ident) -> TokenStream {
-    let relocated = path.iter().map(|token| {
-        let mut tree = token.tree.clone();
-        tree.set_span(tree.span().located_at(name.span()));
-        tree
-    });
-    relocated.collect()
+    tokens::located_at(tokens::stream(path), name.span())
 }
 
 /// `pattern` with `mut name` as `name`, where nothing will change the binding.

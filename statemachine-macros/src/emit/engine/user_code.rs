@@ -9,7 +9,7 @@ use crate::emit::writing::Writer;
 use crate::emit::writing::access::Part;
 use crate::emit::writing::lints::allow_owned_pointee;
 use crate::emit::writing::locals::{CALL, CX, MOUNTED};
-use crate::emit::writing::names::at;
+use crate::emit::writing::names::{Names, at};
 use crate::emit::writing::routines::Function;
 use crate::plan::layout::Slot;
 use crate::resolve::code::{Code, Piece};
@@ -29,20 +29,21 @@ pub fn guard(w: &Writer, code: &Code) -> TokenStream {
 
 /// An expression of type `ty`. Its queries are already answered.
 pub fn value(w: &Writer, code: &Code, ty: Option<&TokenStream>, taken: Taken) -> TokenStream {
-    let support = &w.names.support;
     let value = expression(w, code, taken);
-    match ty.filter(|_| code.uses.has_question_mark) {
-        Some(ty) => quote_spanned!(at(code.span)=> #support::escapable::<#ty>(|| {
-            let value: #ty = { #value };
-            ::core::convert::Into::into(value)
-        })),
-        None => confine(w, code.uses.may_return, ty, &value),
-    }
+    let Some((ty, mark)) = ty.zip(code.uses.question_mark) else {
+        return confine(w, code.uses.may_return, ty, &value);
+    };
+    let support = &w.names.support;
+    let escapable = tokens::located_at(code!(#support::escapable::<#ty>), mark);
+    quote_spanned!(at(mark)=> #escapable(|| {
+        let value: #ty = { #value };
+        ::core::convert::Into::into(value)
+    }))
 }
 
 /// The same as the body of a function.
 pub fn whole_body(w: &Writer, code: &Code, ty: &TokenStream) -> TokenStream {
-    if code.uses.has_question_mark {
+    if code.uses.question_mark.is_some() {
         value(w, code, Some(ty), None)
     } else {
         expression(w, code, None)
@@ -73,14 +74,24 @@ pub fn hook_body(w: &Writer, code: &Code) -> TokenStream {
 
 /// A `Result` with the value of a `try`, which has the type `ty`.
 pub fn attempt(w: &Writer, code: &Code, ty: &TokenStream) -> TokenStream {
-    let value = expression(w, code, None);
-    let value = quote_spanned!(at(code.span)=> let value: #ty = { #value };);
-    fallible(
-        w,
-        code,
-        ty,
-        &code!(#value #[allow(unreachable_code)] ::core::result::Result::Ok(value)),
-    )
+    let Names { support, option, .. } = w.names;
+    let span = at(code.span);
+    let bindings = bindings(w, code, None, true);
+    let value = if code.loose_end.is_some() { operand(w, code) } else { written(w, &code.pieces) };
+    let success =
+        quote_spanned!(span=> #[allow(unreachable_code)] ::core::result::Result::Ok(value));
+    let result = fallible(w, code, ty, &code!(#bindings let value: #ty = #value; #success));
+    if !code.uses.context || (w.graph.is_async && code.uses.may_await) {
+        return result;
+    }
+    // If the value borrows the context, all that rustc will say is the name of this parameter.
+    let context = Ident::new("context_that_the_value_of_try_cannot_borrow", span);
+    let result = code!({ let #CX = #context; #result });
+    quote_spanned!(span=> {
+        let mut result = #option::None;
+        #support::lend(#CX, |#context| { #option::replace(&mut result, #result); });
+        #support::given(result)
+    })
 }
 
 /// The `statements` of `code` as one, which `return` and `?` do not leave. An error goes to the call.

@@ -68,6 +68,15 @@ pin_project! {
     }
 }
 
+pub struct Room<'a, F>(Pin<&'a mut Option<F>>);
+
+impl<F> Room<'_, F> {
+    #[inline]
+    pub fn put(mut self, future: F) {
+        self.0.set(Some(future));
+    }
+}
+
 #[inline]
 pub fn slot<M, Cx: ?Sized, O, R, E, F: Future, Find, Start, Rules>(
     place: Place,
@@ -77,7 +86,7 @@ pub fn slot<M, Cx: ?Sized, O, R, E, F: Future, Find, Start, Rules>(
 ) -> Slot<F, Find, Start, Rules>
 where
     Find: Fn(&mut M) -> Option<&mut Started>,
-    Start: Fn(&mut M, &mut Cx) -> F,
+    Start: Fn(&mut M, &mut Cx, Room<'_, F>),
     Rules: AsyncFnOnce(&mut M, &mut Cx, Line<'_, O, R>, F::Output) -> Report<E>,
 {
     Slot { future: None, output: None, is_in_round: false, place, find, start, rules }
@@ -87,7 +96,7 @@ impl<M, Cx: ?Sized, F: Future, Find, Start, Rules: Copy> Slots<M, Cx>
     for Slot<F, Find, Start, Rules>
 where
     Find: Fn(&mut M) -> Option<&mut Started>,
-    Start: Fn(&mut M, &mut Cx) -> F,
+    Start: Fn(&mut M, &mut Cx, Room<'_, F>),
 {
     fn follow(mut self: Pin<&mut Self>, machine: &mut M, cx: &mut Cx) {
         let was_started = (self.find)(machine).map(|mark| mem::replace(&mut mark.0, true));
@@ -96,8 +105,8 @@ where
         }
         self.as_mut().cancel(None);
         if was_started.is_some() {
-            let mut this = self.project();
-            this.future.set(Some((this.start)(machine, cx)));
+            let this = self.project();
+            (this.start)(machine, cx, Room(this.future));
         }
     }
 }

@@ -30,14 +30,14 @@ pub fn attempt(w: &Writer, rule: RuleId, dropped: &TokenStream) -> TokenStream {
     let ty = match (pattern, ty) {
         (_, Some(ty)) => tokens::stream(ty),
         (Some(_), None) => code!(_),
-        (None, None) => code!(()),
+        (None, None) => quote_spanned!(at(*span)=> ()),
     };
     let queries = user_code::queries(w, &[value]);
     let result = user_code::attempt(w, value, &ty);
     let watch = value.uses.mount.map(|state| mounts::after_touching_mounted(w, state));
     let bind = pattern.as_ref().map(|pattern| {
         let pattern = patterns::written_pattern(w, rule, pattern, false);
-        quote_spanned!(at(*span)=> let #pattern = value;)
+        code!(let #pattern = value;)
     });
     code! {
         #queries

@@ -61,9 +61,7 @@ pub fn outcome_of_report(w: &Writer, state: StateId, report: &TokenStream) -> To
     if !w.needs.fails {
         return code!((#report.outcome));
     }
-    let error = w.error_type();
-    let converted =
-        quote_spanned!(mount_span(w, state)=> #support::Inner(report).convert::<#error>());
+    let converted = quote_spanned!(mount_span(w, state)=> #support::Inner(report).convert());
     code!({ use #support::Convert as _; let report = #report; #CALL.errors.adopt(#converted) })
 }
 
