@@ -2,7 +2,9 @@
 
 mod abilities;
 mod archer;
+mod awaited;
 mod crowd;
+mod fallible;
 mod flat;
 mod inherited;
 mod large;
@@ -24,6 +26,10 @@ fn workloads() -> Vec<Workload> {
         flat::workload(),
         nested::workload(),
         nested::scripted(),
+        fallible::sure(),
+        fallible::checked(),
+        awaited::ready(),
+        awaited::yielding(),
         inherited::workload(),
         crowd::workload(),
         archer::workload(),

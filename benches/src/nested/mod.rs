@@ -6,9 +6,11 @@ mod with_sml;
 mod with_smlang;
 mod with_statig;
 
+use std::marker::PhantomData;
+
 use crate::workload::{Checksum, Run, Workload};
 
-const ALPHABET: &[Input] = {
+pub const ALPHABET: &[Input] = {
     use Input::{Apex, Hit, Jump, Land, Move, Revive, Sprint, Stop};
     &[Move, Stop, Sprint, Jump, Apex, Land, Hit, Revive]
 };
@@ -41,26 +43,37 @@ pub enum Input {
     Revive,
 }
 
-pub struct Body {
-    checksum: Checksum,
-    health: u32,
+type Body = Being<()>;
+
+/// Each `Manner` has a `note` of its own.
+pub struct Being<Manner> {
+    pub checksum: Checksum,
+    pub health: u32,
     /// Not part of the checksum's order, since statig runs an action before the exits.
-    leaps: u64,
+    pub leaps: u64,
+    manner: PhantomData<Manner>,
+}
+
+impl<Manner> Being<Manner> {
+    pub const FULL_HEALTH: u32 = 8;
+
+    pub fn new() -> Self {
+        Self {
+            checksum: Checksum::default(),
+            health: Self::FULL_HEALTH,
+            leaps: 0,
+            manner: PhantomData,
+        }
+    }
+
+    pub fn result(&self) -> u64 {
+        self.checksum.0 ^ self.leaps
+    }
 }
 
 impl Body {
-    const FULL_HEALTH: u32 = 8;
-
-    fn new() -> Self {
-        Self { checksum: Checksum::default(), health: Self::FULL_HEALTH, leaps: 0 }
-    }
-
     #[inline]
     fn note(&mut self, what: u64) {
         self.checksum.note(what);
-    }
-
-    fn result(&self) -> u64 {
-        self.checksum.0 ^ self.leaps
     }
 }

@@ -84,12 +84,11 @@ pub fn attempt(w: &Writer, code: &Code, ty: &TokenStream) -> TokenStream {
     if !code.uses.context || (w.graph.is_async && code.uses.may_await) {
         return result;
     }
-    // If the value borrows the context, all that rustc will say is the name of this parameter.
-    let context = Ident::new("context_that_the_value_of_try_cannot_borrow", span);
-    let result = code!({ let #CX = #context; #result });
+    // A value that borrows the context is then an error here, rather than wherever that is needed next.
+    let cx = CX.at(span);
     quote_spanned!(span=> {
         let mut result = #option::None;
-        #support::lend(#CX, |#context| { #option::replace(&mut result, #result); });
+        #support::lend(#CX, |#cx| { #option::replace(&mut result, #result); });
         #support::given(result)
     })
 }
