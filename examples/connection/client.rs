@@ -1,12 +1,14 @@
-//! The client's protocol. Nothing here is `async`: what has to wait comes back as an event.
+//! The client's protocol.
 //!
 //! The server greets with `welcome` or `busy`. The client sends one numbered line at a time, and sends
 //! it again, on a new connection if need be, until the server answers `ack` and the number.
 
+use std::io;
 use std::time::Duration;
 
 use statemachine::state_machine;
-use tokio::sync::mpsc::UnboundedSender;
+
+use super::socket::{Dialling, Socket};
 
 const FIRST_BACK_OFF: Duration = Duration::from_millis(50);
 const MOST_FAILURES: u32 = 6;
@@ -14,39 +16,24 @@ const MOST_SENDS: u32 = 4;
 
 /// What the client needs from the program around it.
 pub trait Network {
-    /// Drops any earlier connection and begins a new one, which leads to `Connected` or `Lost`.
-    fn dial(&mut self);
+    fn dial(&mut self) -> Dialling;
     fn note(&mut self, text: &str);
 }
 
-/// An open connection. It cannot be cloned, and dropping it hangs up.
-pub struct Socket(pub UnboundedSender<String>);
-
-impl Socket {
-    fn send(&self, line: &str) {
-        // This fails only on a broken connection, whose `Lost` is on its way.
-        _ = self.0.send(format!("{line}\n"));
-    }
-}
-
 state_machine! {
-    pub machine Client(network: dyn Network) {
+    pub async machine Client(network: dyn Network) {
+        error io::Error;
         events {
             /// One line of text.
             Write(String),
             /// Hangs up once everything before it is confirmed.
             Close,
-            Connected(Socket),
-            Welcome,
-            Busy,
-            Ack(u32),
-            Lost,
         }
         time Duration;
         queue 8;
         fault(fault) { network.note(&fault.to_string()); }
 
-        /// Connections that have failed since the last `Ack`.
+        /// Connections that have failed since the last `ack`.
         data failures: u32 = 0;
         /// The number of the latest message.
         data number: u32 = 0;
@@ -56,27 +43,23 @@ state_machine! {
         initial Connecting;
         // Only `Ready` takes these. Anywhere else they wait, and keep their order.
         defer Write | Close;
+        on error(error) => Failed do network.note(&error.to_string());
 
         state Connecting {
-            enter { network.dial(); }
-            on Connected(socket) => Greeting { socket };
-            on Lost => Failed do network.note("no connection");
-            after 1s => Failed do network.note("no connection in time");
-        }
-        state Greeting {
-            data socket: Socket;
-            on Welcome => Online { socket: take!(socket) } do network.note("online");
-            on Busy | Lost => Failed do network.note("turned away");
+            awaits Socket::greeted(network.dial());
+            answer greeted try let socket = greeted? => Online { socket };
             after 1s => Failed do network.note("no greeting in time");
         }
         state Online {
             data socket: Socket;
             initial Ready;
-            on Lost => Failed do network.note("connection lost");
+            enter { network.note("online"); }
+            awaits socket.next_ack();
+            answer acked do if acked? == *number { (*unconfirmed, *failures) = (None, 0); };
 
             state Ready {
                 on Write(text) do { *number += 1; *unconfirmed = Some(text); }
-                on Close => Closing { socket: take!(socket) };
+                on Close => Closed do _ = socket.send("bye").await;
                 always if unconfirmed.is_some() => Sending;
             }
             state Sending {
@@ -84,9 +67,9 @@ state_machine! {
                 enter {
                     let line = format!("{number} {}", unconfirmed.as_deref().unwrap_or_default());
                     network.note(&format!("send {sends} of `{line}`"));
-                    socket.send(&line);
+                    socket.send(&line).await?;
                 }
-                on Ack(acked) if acked == *number => Ready do { *unconfirmed = None; *failures = 0; }
+                always if unconfirmed.is_none() => Ready;
                 after 200ms if *sends < MOST_SENDS => Sending { sends: *sends + 1 };
                 after 200ms => Failed do network.note("no answer");
             }
@@ -100,12 +83,6 @@ state_machine! {
             data delay: Duration;
             enter { network.note(&format!("backing off for {delay:?}")); }
             after *delay => Connecting;
-        }
-        state Closing {
-            data socket: Socket;
-            enter { socket.send("bye"); }
-            on Lost => Closed;
-            after 1s => Closed;
         }
         final Closed { enter { network.note("closed"); } }
         final GaveUp { enter { network.note("gave up"); } }

@@ -3,10 +3,9 @@
 //! Starts the server on 127.0.0.1, and prints what the client goes through.
 
 mod client;
-mod driver;
 mod server;
+mod socket;
 mod story;
-mod tcp;
 
 use std::error::Error;
 use std::io::{self, Write};

@@ -48,7 +48,8 @@ impl Scratch {
     /// Compiles the cases into one program, or returns the compiler's errors.
     pub fn build(&self, cases: &[&Case]) -> Result<(), String> {
         let mut main = vec![
-            "#![allow(unused)]".into(),
+            // Async machines are mounted three deep here.
+            "#![allow(unused)]\n#![recursion_limit = \"256\"]".into(),
             format!("#[path = {}]\nmod rig;", quoted("tests/model/rig/mod.rs")),
         ];
         let mut starters = Vec::new();

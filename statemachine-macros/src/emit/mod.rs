@@ -28,6 +28,7 @@ use crate::plan::Plan;
 use surface::{editor, public_types, warnings};
 use writing::Writer;
 use writing::names::Names;
+use writing::routines::Routines;
 use writing::waiting::Waiting;
 
 pub struct Options<'a> {
@@ -41,12 +42,14 @@ pub struct Options<'a> {
 
 pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream {
     let names = Names::new(plan, runtime);
+    let mut routines = RefCell::<Routines>::default();
     let mut waiting = RefCell::<Waiting>::default();
     if plan.graph.is_async {
-        write(&Writer::new(plan, &names, &RefCell::default(), &waiting), options);
+        write(&Writer::new(plan, &names, &routines, &waiting), options);
+        routines = RefCell::new(routines.into_inner().names_only());
         waiting = RefCell::new(waiting.into_inner().learned());
     }
-    write(&Writer::new(plan, &names, &RefCell::default(), &waiting), options)
+    write(&Writer::new(plan, &names, &routines, &waiting), options)
 }
 
 fn write(w: &Writer, options: &Options) -> TokenStream {

@@ -14,6 +14,7 @@ pub mod needs;
 pub mod selection;
 pub mod sharing;
 pub mod size;
+pub mod splicing;
 pub mod step;
 pub mod strides;
 pub mod typestate;
@@ -28,6 +29,7 @@ use needs::Needs;
 use selection::Selection;
 use sharing::Sharing;
 use size::Size;
+use splicing::Splicing;
 use typestate::Typestates;
 
 use crate::check::Checked;
@@ -46,6 +48,7 @@ pub struct Plan<'g> {
     /// For each rule.
     pub sharing: Vec<Sharing>,
     pub needs: Needs,
+    pub splicing: Option<Splicing<'g>>,
     pub typestates: Option<Typestates>,
     pub conversations: Conversations,
 }
@@ -61,6 +64,7 @@ pub fn plan(Checked(graph): &Checked) -> Plan<'_> {
     Plan {
         generics: GenericsSplit::new(graph, &layout, &needs),
         duties: Duties::new(graph, &layout, &needs),
+        splicing: Splicing::new(graph, &needs, size),
         typestates: graph.typestate.map(|_| Typestates::new(graph, &moves, &needs)),
         conversations: devices::conversations(graph),
         graph,

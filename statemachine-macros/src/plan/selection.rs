@@ -147,7 +147,8 @@ impl<'g> Selection<'g> {
         let inherits = first.is_some_and(|first| {
             !self.graph.is_parallel(first) && self.next(family, first).is_some()
         });
-        if self.size.is_flattened && family == Family::Event && inherits {
+        // In an async machine each arm would be a future of its own, or a copy.
+        if self.size.is_flattened && !self.graph.is_async && family == Family::Event && inherits {
             self.by_event(lane, tip)
                 .filter(|own| own.by_event.len() >= FEWEST_ROUTED)
                 .unwrap_or(whole)

@@ -81,6 +81,8 @@ pub struct Uses {
     pub question_mark: Option<Span>,
     /// It has `.await`, or a macro that could hide one.
     pub may_await: bool,
+    /// A second copy might mean something else, as that of a `static` does.
+    pub is_unique: bool,
     /// It has a call, which might never come back.
     pub may_diverge: bool,
     /// A word that looks like a use of a variable may be something else.
@@ -288,6 +290,8 @@ impl Resolver<'_> {
         uses.may_return |= is_macro;
         uses.has_return |= word == "return";
         uses.may_await |= word == "await" || (is_macro && !is_plain_macro(word));
+        uses.is_unique |= matches!(word.as_str(), "static" | "impl" | "fn")
+            || (is_macro && !is_plain_macro(word));
         uses.may_diverge |= word == "loop";
         let is_label = starts_with(after, ":") && !starts_with(after, "::");
         uses.may_mislead |=

@@ -49,8 +49,8 @@ pub use reporting_traits::{
 pub use ring::Ring;
 pub use selection::{Claim, Domains, Offer, Route, Sharer, merge};
 pub use signalling::{
-    enters, exits, index_of, is_listening, leaf_within, resumes, signal, signal_if_ignored,
-    suspends, transition,
+    cause_if_heard, enters, exits, index_of, is_listening, leaf_within, resumes, signal,
+    signal_if_ignored, suspends, transition,
 };
 pub use stack::Stack;
 pub use start_in::{check_chosen, first_within, nobody};

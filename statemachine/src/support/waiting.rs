@@ -6,7 +6,7 @@ use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::Relaxed;
 use core::task::Poll;
 
-/// An async machine.
+/// An async machine, or its core.
 pub trait Interruptible {
     /// Drops the active states, and runs no hook.
     fn interrupt(&mut self);

@@ -109,11 +109,9 @@ fn start(w: &Writer, state: StateId) -> TokenStream {
 /// A closure that is one call on the machine. `take` writes statements that give the local `outcome`.
 fn answering(w: &Writer, take: &dyn Fn(&Writer) -> TokenStream) -> TokenStream {
     let call = frame::around(w, &code!(#MACHINE), &|w| {
-        let core = &w.this;
-        let w = &w.on(code!(this));
         let take = take(w);
         let result = settling::concluded(w, &code!(outcome), false);
-        code!(let this = &mut #core; #take #result)
+        code!(#take #result)
     });
     code!(async |#MACHINE, #CX, mut line, value| {
         let #CANCELLER = line.canceller;

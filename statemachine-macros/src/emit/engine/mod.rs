@@ -28,7 +28,7 @@ pub fn items(w: &Writer) -> Vec<TokenStream> {
     items.extend(call::call_type(w));
     items.extend(noting::selection_types(w));
     items.extend(conduits::conduit_types(w));
-    items.extend(frame::interruptible_impl(w));
+    items.extend(frame::interruptible_impls(w));
     items.push(w.core_impl());
     items
 }

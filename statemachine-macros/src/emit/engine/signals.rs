@@ -8,7 +8,7 @@ use super::patterns;
 use super::states::inspect;
 use crate::collections::{Gather, sort_by_key};
 use crate::emit::writing::Writer;
-use crate::emit::writing::locals::{CAUSE, EVENT, OBSERVER};
+use crate::emit::writing::locals::{CAUSE, EVENT};
 use crate::emit::writing::names::{Names, ident, number, respan};
 use crate::emit::writing::routines::Function;
 use crate::plan::moves::Move;
@@ -18,14 +18,16 @@ use crate::resolve::graph::{
 use crate::resolve::key;
 
 pub fn signal(w: &Writer, variant: &TokenStream) -> TokenStream {
+    let observer = w.observer();
     let Names { runtime, support, .. } = w.names;
-    code!(#support::signal(#OBSERVER, #runtime::signals::Signal::#variant);)
+    code!(#support::signal(#observer, #runtime::signals::Signal::#variant);)
 }
 
 /// For work that does nothing but send signals.
 pub fn if_listening(w: &Writer, statements: &TokenStream) -> TokenStream {
+    let observer = w.observer();
     let support = &w.names.support;
-    code!(if #support::is_listening(#OBSERVER) { #statements })
+    code!(if #support::is_listening(#observer) { #statements })
 }
 
 /// The signals before and after the hooks of a state. The machine itself sends none.
@@ -53,17 +55,19 @@ pub fn signals_of(
 
 /// The same for a state without hooks, as one statement.
 pub fn bare_signals(w: &Writer, kind: HookKind, state: StateId) -> Option<TokenStream> {
+    let observer = w.observer();
     let support = &w.names.support;
     let value = w.state_value(state);
     match kind {
-        HookKind::Enter if state != ROOT => Some(code!(#support::enters(#OBSERVER, #value);)),
-        HookKind::Exit if state != ROOT => Some(code!(#support::exits(#OBSERVER, #value);)),
+        HookKind::Enter if state != ROOT => Some(code!(#support::enters(#observer, #value);)),
+        HookKind::Exit if state != ROOT => Some(code!(#support::exits(#observer, #value);)),
         _ => signals_around(w, kind, state).1,
     }
 }
 
 /// The first active leaf in `state`.
 pub fn leaf_within(w: &Writer, state: StateId) -> TokenStream {
+    let observer = w.observer();
     let this = &w.this;
     if matches!(w.graph[state].kind, StateKind::Leaf | StateKind::Final) {
         return w.state_value(state);
@@ -72,7 +76,7 @@ pub fn leaf_within(w: &Writer, state: StateId) -> TokenStream {
     let leaves = inspect::leaves(w);
     let start = number(state.0);
     let end = number(w.graph[state].end - 1);
-    code!(#support::leaf_within(#OBSERVER, || #this.#leaves(), #start..#end))
+    code!(#support::leaf_within(#observer, || #this.#leaves(), #start..#end))
 }
 
 fn source_local(w: &Writer, rule: RuleId) -> Ident {
@@ -101,13 +105,14 @@ pub fn signal_transition(
     from: &TokenStream,
     cause: &TokenStream,
 ) -> TokenStream {
+    let observer = w.observer();
     let support = &w.names.support;
     let target = way.goals().iter().map(|goal| goal.state).min().unwrap_or(way.domain);
     let to = leaf_within(w, target);
     if w.graph[target].children.is_empty() {
-        code!(#support::transition(#OBSERVER, #from, #to, #cause);)
+        code!(#support::transition(#observer, #from, #to, #cause);)
     } else {
-        code!(let to = #to; #support::transition(#OBSERVER, #from, to, #cause);)
+        code!(let to = #to; #support::transition(#observer, #from, to, #cause);)
     }
 }
 
@@ -155,9 +160,17 @@ pub fn cause_for(w: &Writer, rules: &[RuleId]) -> Option<TokenStream> {
 }
 
 pub fn name_event(w: &Writer) -> TokenStream {
+    let observer = w.observer();
     let name = event_cause(w);
     let context = w.context_argument();
-    code!(let #CAUSE = Self::#name(&#EVENT, #context);)
+    let core = w.own_type();
+    let cause = code!(#core::#name(&#EVENT, #context));
+    if !w.graph.is_async {
+        return code!(let #CAUSE = #cause;);
+    }
+    // It is stored in the future, whether or not anything reads it.
+    let support = &w.names.support;
+    code!(let #CAUSE = #support::cause_if_heard(#observer, #cause);)
 }
 
 /// It takes the context only because that settles the generic parameters.
@@ -199,10 +212,18 @@ fn event_cause(w: &Writer) -> Ident {
     })
 }
 
+/// A statement that says that the local `event` has matched no rule.
+pub fn signal_event_ignored(w: &Writer) -> TokenStream {
+    let cause = name_event(w);
+    let signal = signal(w, &code!(Ignored(#CAUSE)));
+    code!({ #cause #signal })
+}
+
 /// `outcome`, with a signal if the local `cause` was ignored.
 pub fn signal_if_ignored(w: &Writer, outcome: &TokenStream) -> TokenStream {
+    let observer = w.observer();
     let support = &w.names.support;
-    code!({ let outcome = #outcome; #support::signal_if_ignored(#OBSERVER, outcome, #CAUSE) })
+    code!({ let outcome = #outcome; #support::signal_if_ignored(#observer, outcome, #CAUSE) })
 }
 
 fn only_variant(alternatives: &[Alternative]) -> Option<&Ident> {

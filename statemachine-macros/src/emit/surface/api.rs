@@ -43,11 +43,21 @@ pub fn with_context(
     output: &TokenStream,
     body: &TokenStream,
 ) -> TokenStream {
+    function(w, w.graph.is_async.then(|| code!(async)).as_ref(), name, parameters, output, body)
+}
+
+fn function(
+    w: &Writer,
+    asyncness: Option<&TokenStream>,
+    name: &TokenStream,
+    parameters: &TokenStream,
+    output: &TokenStream,
+    body: &TokenStream,
+) -> TokenStream {
     let visibility = &w.graph.visibility;
     let context = w.context_parameter();
     let Declared { parameters: generics, bounds } = w.declare_on_method();
     let always = Inlining::Always;
-    let asyncness = w.graph.is_async.then(|| code!(async));
     let errors = errors_section(w);
     code!(#errors #always #visibility #asyncness fn #name #generics(#parameters #context) #output #bounds { #body })
 }
@@ -76,26 +86,6 @@ fn by_trait(w: &Writer, owner: &str, name: &str, arguments: &TokenStream) -> Tok
     let name = ident(&format!("{}{name}", if w.needs.fails { "try_" } else { "" }));
     let wait = w.wait();
     code!(#owner::#name(#arguments) #wait)
-}
-
-/// The same for `send` and `tick`, by the shortest way.
-fn directly(
-    w: &Writer,
-    [owner, async_owner]: [&str; 2],
-    name: &str,
-    arguments: &TokenStream,
-) -> TokenStream {
-    let support = &w.names.support;
-    let cx = trait_context(w);
-    if !w.graph.is_async {
-        return by_trait(w, owner, &format!("{name}_observed"), &code!(#arguments #cx &mut ()));
-    }
-    let owner = ident(async_owner);
-    let name = ident(&format!("__try_{name}"));
-    reporting::result(
-        w,
-        &code!(#support::#owner::#name(#arguments #cx &mut (), #support::Canceller::NONE).await),
-    )
 }
 
 fn output(w: &Writer, ty: &TokenStream) -> TokenStream {
@@ -141,21 +131,42 @@ fn lifecycle_methods(w: &Writer) -> TokenStream {
 
 fn send_method(w: &Writer) -> Option<TokenStream> {
     w.graph.events.as_ref()?;
+    let Names { support, outcome, .. } = w.names;
     let event = w.event_type();
-    let body = directly(w, ["Receive", "AsyncDeliver"], "send", &code!(self, event,));
-    let method = with_context(
-        w,
-        &code!(send),
-        &code!(&mut self, event: #event,),
-        &output(w, &w.names.outcome),
-        &body,
-    );
+    let parameters = &code!(&mut self, event: #event,);
+    let method = if w.graph.is_async {
+        let context = w.context_argument();
+        let result = reporting::result(w, &code!(report));
+        let ty = reporting::result_type(w, outcome);
+        let body =
+            code!(self.__send(event, #context (), #support::Canceller::NONE, |report| { #result }));
+        function(
+            w,
+            None,
+            &code!(send),
+            parameters,
+            &code!(-> impl ::core::future::Future<Output = #ty>),
+            &body,
+        )
+    } else {
+        let cx = trait_context(w);
+        let body = by_trait(w, "Receive", "send_observed", &code!(self, event, #cx &mut ()));
+        with_context(w, &code!(send), parameters, &output(w, outcome), &body)
+    };
     Some(code!(/** Offers one event and runs to completion. */ #method))
 }
 
 fn tick_method(w: &Writer) -> TokenStream {
-    let Names { outcome, time, .. } = w.names;
-    let body = directly(w, ["Machine", "AsyncLifecycle"], "tick", &code!(self, dt,));
+    let Names { support, outcome, time, .. } = w.names;
+    let cx = trait_context(w);
+    let body = if w.graph.is_async {
+        reporting::result(
+            w,
+            &code!(#support::AsyncLifecycle::__try_tick(self, dt, #cx &mut (), #support::Canceller::NONE).await),
+        )
+    } else {
+        by_trait(w, "Machine", "tick_observed", &code!(self, dt, #cx &mut ()))
+    };
     let method =
         with_context(w, &code!(tick), &code!(&mut self, dt: #time,), &output(w, outcome), &body);
     code!(/** Advances time by `dt`. */ #method)

@@ -70,11 +70,24 @@ pub fn pass_time(w: &Writer) -> TokenStream {
     })
 }
 
+fn deliver(w: &Writer) -> TokenStream {
+    settling::concluded(w, &settling::dispatch_new_event(w), false)
+}
+
 pub fn send(w: &Writer) -> TokenStream {
-    let option = &w.names.option;
-    on_running(w, &code!(), &|w| {
-        settling::concluded(w, &settling::dispatch_event(w, &code!(#option::None)), false)
-    })
+    on_running(w, &code!(), &deliver)
+}
+
+/// The same in an async machine, whose observer is there by value.
+pub fn async_send(w: &Writer) -> TokenStream {
+    let observer = w.plan.splicing.is_none().then(|| code!(let #OBSERVER = &mut #OBSERVER;));
+    // Right before the `match` on the active state, this test becomes one of its arms.
+    let call = frame::around(&w.splicing(), &code!(self), &|w| {
+        let interrupted = frame::refuse_if_interrupted(w);
+        let outcome = deliver(w);
+        code!(#interrupted #outcome)
+    });
+    frame::leavable(w, code!(#observer #call))
 }
 
 pub fn delegate(w: &Writer, index: usize) -> TokenStream {

@@ -6,6 +6,7 @@ pub mod lints;
 pub mod locals;
 pub mod names;
 pub mod routines;
+pub mod splices;
 pub mod waiting;
 
 use std::cell::RefCell;
@@ -32,6 +33,8 @@ pub struct Writer<'a> {
     pub names: &'a Names,
     /// How the code that is being written names the core: `self`, in a routine.
     pub this: TokenStream,
+    /// The code stands in a method of the machine, and has copies of routines in it. It is inside this many.
+    splices: Option<usize>,
     routines: &'a RefCell<Routines>,
     waiting: &'a RefCell<Waiting>,
 }
@@ -44,7 +47,18 @@ impl<'a> Writer<'a> {
         waiting: &'a RefCell<Waiting>,
     ) -> Self {
         let Plan { graph, layout, needs, selection, .. } = plan;
-        Self { plan, graph, layout, needs, selection, names, this: code!(self), routines, waiting }
+        Self {
+            plan,
+            graph,
+            layout,
+            needs,
+            selection,
+            names,
+            this: code!(self),
+            splices: None,
+            routines,
+            waiting,
+        }
     }
 
     /// For code in which the core is `this`.

@@ -19,10 +19,18 @@ use crate::resolve::graph::{ROOT, StateId};
 
 #[derive(Default)]
 pub struct Routines {
-    /// By the closure that writes it, and its words.
-    names: HashMap<(TypeId, String), Ident>,
+    /// By the closure that writes it and its words, and with whether it has been asked for.
+    names: HashMap<(TypeId, String), (Ident, bool)>,
     spellings: HashMap<String, usize>,
     requests: Vec<Option<Request>>,
+}
+
+impl Routines {
+    /// For a second writing, in which each routine has the same name.
+    pub fn names_only(mut self) -> Self {
+        self.names.values_mut().for_each(|(_, is_requested)| *is_requested = false);
+        Self { requests: Vec::new(), ..self }
+    }
 }
 
 struct Request {
@@ -36,7 +44,7 @@ pub struct Function {
     /// With a comma after each.
     pub parameters: TokenStream,
     pub body: TokenStream,
-    output: Option<TokenStream>,
+    pub output: Option<TokenStream>,
     /// It takes the context, and so the generic parameters that go with it.
     is_generic: bool,
     inlining: Inlining,
@@ -94,12 +102,19 @@ impl Writer<'_> {
         write: Box<dyn FnOnce(&Writer) -> Function>,
     ) -> Ident {
         let Routines { names, spellings, requests } = &mut *self.routines.borrow_mut();
-        let name = names.entry((kind, words.join(" "))).or_insert_with(|| {
-            let name = ident(&unique(words.join("_").trim_end_matches('_').to_owned(), spellings));
-            requests.push(Some(Request { name: name.clone(), subject, write }));
-            name
+        let (name, is_requested) = names.entry((kind, words.join(" "))).or_insert_with(|| {
+            (ident(&unique(words.join("_").trim_end_matches('_').to_owned(), spellings)), false)
         });
+        if !std::mem::replace(is_requested, true) {
+            requests.push(Some(Request { name: name.clone(), subject, write }));
+        }
         name.clone()
+    }
+
+    /// The name that such a routine has got before, without asking for it.
+    pub(super) fn known_name<W: 'static>(&self, _: &W, words: &[&str]) -> Option<Ident> {
+        let names = &self.routines.borrow().names;
+        names.get(&(TypeId::of::<W>(), words.join(" "))).map(|(name, _)| name.clone())
     }
 
     /// The `impl` of the core, with every routine that has been asked for.
@@ -143,7 +158,8 @@ impl Writer<'_> {
         let this = &self.this;
         let shared = self.shared_arguments();
         let wait = self.wait_for(routine);
-        code!(#this.#routine(#arguments #shared #OBSERVER) #wait)
+        let observer = self.observer();
+        code!(#this.#routine(#arguments #shared #observer) #wait)
     }
 
     /// Calls such a method as a statement, with no arguments of its own.

@@ -9,6 +9,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::Writer;
 use super::routines::Inlining;
+use crate::plan::splicing::MOST_SPLICES;
 
 #[derive(Default)]
 pub struct Waiting {
@@ -18,6 +19,7 @@ pub struct Waiting {
     awaiting: Vec<String>,
     /// Each caller with what it calls.
     calls: Vec<(String, String)>,
+    copies: usize,
 }
 
 impl Waiting {
@@ -34,6 +36,13 @@ impl Waiting {
             }
         }
         Self { async_routines, ..Self::default() }
+    }
+
+    /// Whether one more copy of `routine` is worth its room.
+    pub(super) fn takes_copy(&mut self, routine: &Ident) -> bool {
+        let is_taken = self.copies < MOST_SPLICES && self.is_async(routine);
+        self.copies += usize::from(is_taken);
+        is_taken
     }
 
     pub(super) fn is_async(&self, routine: &Ident) -> bool {

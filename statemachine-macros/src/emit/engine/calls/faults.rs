@@ -44,11 +44,12 @@ pub fn fault(w: &Writer) -> Ident {
 
 /// A statement that runs that routine on a kind and an event.
 pub fn run_fault(w: &Writer, arguments: &TokenStream) -> TokenStream {
+    let observer = w.observer();
     let this = &w.this;
     let routine = fault(w);
     let context = w.context_argument();
     let wait = w.wait_for(&routine);
-    code!(#this.#routine(#arguments, #context #OBSERVER) #wait;)
+    code!(#this.#routine(#arguments, #context #observer) #wait;)
 }
 
 /// Statements that make a fault of the local `error`. A panic shows it, if it can.

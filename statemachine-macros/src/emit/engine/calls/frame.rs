@@ -9,7 +9,7 @@ use crate::emit::engine::call;
 use crate::emit::engine::states::{build, inspect};
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
-use crate::emit::writing::locals::{CALL, CANCELLER, OBSERVER};
+use crate::emit::writing::locals::{CALL, CANCELLER};
 use crate::emit::writing::names::Names;
 use crate::plan::layout::ROOT_CELL;
 
@@ -50,9 +50,10 @@ pub fn begin(w: &Writer) -> TokenStream {
 
 /// What the call gives, when it has come to the local `outcome`.
 pub fn report(w: &Writer) -> TokenStream {
+    let observer = w.observer();
     let support = &w.names.support;
     match (w.needs.fails, w.graph.is_async) {
-        (true, _) => code!(#CALL.errors.report(outcome, #OBSERVER)),
+        (true, _) => code!(#CALL.errors.report(outcome, #observer)),
         (false, true) => code!(#support::Report::of(outcome)),
         (false, false) => code!(outcome),
     }
@@ -68,10 +69,10 @@ pub fn around(
     let begin = begin(w);
     let report = report(w);
     if w.graph.is_async {
-        let work = work(&w.on(code!(busy.0.core)));
+        let work = work(&w.on(code!(busy.0)));
         return code! {
             #begin
-            let busy = #support::Busy(&mut *#machine);
+            let busy = #support::Busy(&mut #machine.core);
             let outcome = { #work };
             busy.finish();
             #report
@@ -82,14 +83,15 @@ pub fn around(
 }
 
 /// How an async machine is left when a call is dropped.
-pub fn interruptible_impl(w: &Writer) -> Option<TokenStream> {
+pub fn interruptible_impls(w: &Writer) -> Vec<TokenStream> {
+    if !w.graph.is_async {
+        return Vec::new();
+    }
     let support = &w.names.support;
     let Declared { parameters, bounds } = w.declare(&w.plan.generics.machine);
-    let machine = w.machine_type();
-    let vacate = build::vacate_cell(&w.on(code!(self.core)), ROOT_CELL);
-    w.graph.is_async.then(|| {
-        code!(impl #parameters #support::Interruptible for #machine #bounds {
-            fn interrupt(&mut self) { #vacate }
-        })
-    })
+    let implement = |ty: TokenStream, core: TokenStream| {
+        let vacate = build::vacate_cell(&w.on(core), ROOT_CELL);
+        code!(impl #parameters #support::Interruptible for #ty #bounds { fn interrupt(&mut self) { #vacate } })
+    };
+    vec![implement(w.core_type(), code!(self)), implement(w.machine_type(), code!(self.core))]
 }

@@ -52,7 +52,7 @@ fn check_settled(w: &Writer) -> Ident {
         let first_round = needs.has_always.then(|| {
             let has_stopped = has_stopped(w);
             let has_error = needs.catches.then(|| code!(|| #CALL.errors.is_waiting()));
-            let always = w.invoke(&offers::dispatch(w, Family::Always), &code!());
+            let always = offers::dispatch(w, Family::Always);
             code!(let first_round = if #has_stopped #has_error { #option::None } else { #option::Some(#always) };)
         });
         let work = [
@@ -127,12 +127,12 @@ fn settle(w: &Writer) -> Ident {
         let needs = w.needs;
         let Names { support, option, outcome, .. } = w.names;
         let always = needs.has_always.then(|| {
-            let always = w.invoke(&offers::dispatch(w, Family::Always), &code!());
+            let always = offers::dispatch(w, Family::Always);
             code!((match first_round.take() { #option::Some(outcome) => outcome, #option::None => #always }))
         });
         let done = (!needs.awaited.is_empty()).then(|| {
             let waiting = call::raised_count(w);
-            let dispatch = w.invoke(&offers::dispatch(w, Family::Done), &code!(#DONE,));
+            let dispatch = offers::dispatch(w, Family::Done);
             code!(if let #option::Some(#DONE) = #CALL.done.pop(#waiting) { if #CALL.is_exhausted() { break; } #dispatch } else)
         });
         let raised = needs.raises.then(|| {
@@ -216,13 +216,14 @@ fn dispatch_queued(w: &Writer) -> Ident {
         let event = w.event_type();
         let option = &w.names.option;
         let kept_at = w.needs.defers.then(|| code!(kept_at: #option<usize>,));
-        let body = dispatch_event(w, &code!(kept_at));
+        let body = offers::dispatch(w, Family::Event);
         w.method(&code!(#EVENT: #event, #kept_at), body).returning(&w.names.outcome)
     })
 }
 
-/// `kept_at` is the place of an event that was deferred before.
-pub fn dispatch_event(w: &Writer, kept_at: &TokenStream) -> TokenStream {
-    let kept_at = w.needs.defers.then_some(kept_at).into_iter();
-    w.invoke(&offers::dispatch(w, Family::Event), &code!(#EVENT, #(#kept_at,)*))
+/// For an event that comes from outside.
+pub fn dispatch_new_event(w: &Writer) -> TokenStream {
+    let option = &w.names.option;
+    let dispatch = offers::dispatch(w, Family::Event);
+    if w.needs.defers { code!({ let kept_at = #option::None; #dispatch }) } else { dispatch }
 }

@@ -41,7 +41,8 @@ fn conduit_decision(w: &Writer, rule: RuleId, conduit: ConduitId) -> TokenStream
             .bundle
             .filter(|_| !bundled.is_empty())
             .map(|bundle| conduits::is_in_bundle(w, bundle));
-        let test = test.map(|test| code!(if Self::#test(#END)));
+        let core = w.own_type();
+        let test = test.map(|test| code!(if #core::#test(#END)));
         let choice = choices::choice(w, way);
         arms.extend(code!(#option::Some(#END) #test => #choice,));
     }

@@ -36,8 +36,10 @@ pub fn try_rules(
     if !rules.iter().any(|&rule| breaks_out(w, family, rule)) {
         return code!(#chosen #body);
     }
+    let leave = w.leave_routine();
     let passed = replies::passed(w, family, &code!(claim));
-    code!(#chosen let claim = 'rules: { let offer = #body; return offer; }; #passed)
+    let label = w.label("rules");
+    code!(#chosen let claim = #label: { let offer = #body; #leave offer; }; #passed)
 }
 
 /// The local in which a rule that is decided late notes its move.
@@ -71,14 +73,15 @@ fn arm(w: &Writer, family: Family, id: RuleId) -> TokenStream {
     let pattern = patterns::trigger_pattern(w, id, is_only_noted(w, id));
 
     if !is_only_noted(w, id) {
+        let leave = w.leave_routine();
         let faulted = replies::answered(w, family, &code!(#outcome::Faulted));
         let budget =
-            (family == Family::Always).then(|| code!(if #CALL.is_exhausted() { return #faulted; }));
+            (family == Family::Always).then(|| code!(if #CALL.is_exhausted() { #leave #faulted; }));
         let handled = replies::answered(w, family, &code!(#outcome::Handled));
         let around = Surroundings {
-            bail: code!(return #faulted;),
+            bail: code!(#leave #faulted;),
             commit: code!(),
-            dropped: code!(return #handled;),
+            dropped: code!(#leave #handled;),
         };
         let (step, result) = stages::perform(w, id, &around).into_parts();
         let result = replies::answered(w, family, &result);
@@ -89,7 +92,8 @@ fn arm(w: &Writer, family: Family, id: RuleId) -> TokenStream {
         _ => (noting::choose(w, id), code!(#support::Claim::Chosen)),
     };
     if breaks_out(w, family, id) {
-        code!(#lints #pattern if { if #(#condition &&)* true { #note break 'rules #claim; } false } => #support::broken(),)
+        let label = w.label("rules");
+        code!(#lints #pattern if { if #(#condition &&)* true { #note break #label #claim; } false } => #support::broken(),)
     } else {
         let passed = replies::passed(w, family, &claim);
         code!(#lints #pattern #(if #condition)* => { #note #passed })

@@ -3,7 +3,7 @@
 //! Each state with rules has a function that tries them in written order and otherwise passes the
 //! trigger on to the state around it.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 
 use super::{arms, replies};
 use crate::emit::engine::states::inspect;
@@ -28,50 +28,64 @@ fn selector(w: &Writer, family: Family, body: TokenStream) -> Function {
     w.method(&triggers::selection(w, family).0, body).returning(&output)
 }
 
-/// Selects and takes the rules for one event, `done` or round of `always`.
-pub fn dispatch(w: &Writer, family: Family) -> Ident {
-    w.routine(ROOT, &["dispatch", &w.topic(family)], move |w| {
-        let Names { option, outcome, .. } = w.names;
-        let trigger = triggers::trigger(w, family).0;
-        let body = offer_and_take(w, family);
-        if family != Family::Event {
-            let notes = triggers::selection_notes(w, &[family]);
-            let is_inlined = family == Family::Always && w.plan.size.is_flattened;
-            return w
-                .method(&trigger, code!(#notes #body))
-                .returning(outcome)
-                .inlined_if(is_inlined);
-        }
-        let kept_at = w.needs.defers.then(|| code!(kept_at: #option<usize>,));
-        let cause = signals::name_event(w);
-        let notes = triggers::selection_notes(w, &[family, Family::Priority]);
-        let priority = offer_priority(w);
-        let body = signals::signal_if_ignored(w, &body);
-        let function = w.method(&code!(#trigger #kept_at), code!(#cause #notes #priority #body));
-        function.returning(outcome).inlined_if(w.needs.settles())
-    })
+/// Selects and takes the rules for one event, `done` or round of `always`. The trigger is in its local,
+/// and so is `kept_at`, the place of an event that was deferred before.
+pub fn dispatch(w: &Writer, family: Family) -> TokenStream {
+    let kept_at = (family == Family::Event && w.needs.defers).then(|| code!(kept_at,));
+    let arguments = triggers::trigger(w, family).1;
+    w.invoke_or_splice(
+        ROOT,
+        &["dispatch", &w.topic(family)],
+        &code!(#arguments #kept_at),
+        |_, _| true,
+        move |w| {
+            let Names { option, outcome, .. } = w.names;
+            let trigger = triggers::trigger(w, family).0;
+            let body = offer_and_take(w, family);
+            if family != Family::Event {
+                let notes = triggers::selection_notes(w, &[family]);
+                let is_inlined = family == Family::Always && w.plan.size.is_flattened;
+                return w
+                    .method(&trigger, code!(#notes #body))
+                    .returning(outcome)
+                    .inlined_if(is_inlined);
+            }
+            let kept_at = w.needs.defers.then(|| code!(kept_at: #option<usize>,));
+            let cause = (!w.graph.is_async).then(|| signals::name_event(w));
+            let notes = triggers::selection_notes(w, &[family, Family::Priority]);
+            let priority = offer_priority(w);
+            let body = if w.graph.is_async { body } else { signals::signal_if_ignored(w, &body) };
+            let function =
+                w.method(&code!(#trigger #kept_at), code!(#cause #notes #priority #body));
+            function.returning(outcome).inlined_if(w.needs.settles())
+        },
+    )
 }
 
 fn offer_priority(w: &Writer) -> Option<TokenStream> {
-    let Names { support, outcome, .. } = w.names;
+    let support = &w.names.support;
     let offer = w
         .selection
         .answers(Family::Priority, ROOT)
         .then(|| offer_to(w, Family::Priority, Some(ROOT)))?;
     // Otherwise the `match` on the active state is enough to ignore a finished machine.
     let finished = inspect::has_finished(w).into_iter();
-    let ignored = signals::signal_if_ignored(w, &code!(#outcome::Ignored));
+    let mut ignored = replies::ignored(w, Family::Event);
+    if !w.graph.is_async {
+        ignored = signals::signal_if_ignored(w, &ignored);
+    }
+    let leave = w.leave_routine();
     Some(code! {
-        #(if #finished { return #ignored; })*
+        #(if #finished { #leave #ignored; })*
         let #EVENT = match #offer {
-            #support::Offer::Taken(outcome) => return outcome,
+            #support::Offer::Taken(outcome) => #leave outcome,
             #support::Offer::Passed(#EVENT, _) => #EVENT,
         };
     })
 }
 
 fn offer_and_take(w: &Writer, family: Family) -> TokenStream {
-    let Names { support, outcome, .. } = w.names;
+    let support = &w.names.support;
     let offer = offer_in_lane(w, family, ROOT);
     if !w.selection.is_threaded(family) {
         return offer;
@@ -82,56 +96,64 @@ fn offer_and_take(w: &Writer, family: Family) -> TokenStream {
         code!(#support::Offer::Passed(#event, #support::Claim::Chosen) => #step,)
     });
     let keep = (family == Family::Event && w.needs.defers).then(|| {
+        let this = &w.this;
         code! {
             #support::Offer::Passed(#EVENT, #support::Claim::Deferred) => {
-                #support::keep(&mut self.kept, #EVENT, kept_at, &mut #CALL.trouble)
+                #support::keep(&mut #this.kept, #EVENT, kept_at, &mut #CALL.trouble)
             }
         }
     });
+    let ignored = replies::ignored(w, family);
+    let rest = if w.graph.is_async { code!(#event, _) } else { code!(..) };
     code! {
         match #offer {
             #support::Offer::Taken(outcome) => outcome,
             #step
             #keep
-            #support::Offer::Passed(..) => #outcome::Ignored,
+            #support::Offer::Passed(#rest) => #ignored,
         }
     }
 }
 
 fn offer_to(w: &Writer, family: Family, responder: Option<StateId>) -> TokenStream {
-    responder.map_or_else(
-        || replies::declined(w, family),
-        |state| triggers::select(w, &offer(w, family, state), family),
-    )
+    responder.map_or_else(|| replies::declined(w, family), |state| offer(w, family, state))
 }
 
 pub fn offer_in_lane(w: &Writer, family: Family, state: StateId) -> TokenStream {
     match w.selection.branches(family, state).as_slice() {
         [only] if only.by_event.is_empty() => offer_to(w, family, only.otherwise),
-        _ => triggers::select(w, &lane(w, family, state), family),
+        _ => lane(w, family, state),
     }
 }
 
 /// Finds the innermost state of a lane that has rules for the trigger.
-fn lane(w: &Writer, family: Family, lane: StateId) -> Ident {
-    w.routine(lane, &["offer", &w.topic(family), "in", w.names.snake(lane)], move |w| {
-        let cell = w.layout.cell_of(lane);
-        let mut is_exhaustive = !w.layout.cells[cell.0].can_be_vacant;
-        let mut arms = TokenStream::new();
-        for branch in w.selection.branches(family, lane) {
-            if branch.by_event.is_empty() && branch.otherwise.is_none() {
-                is_exhaustive = false;
-                continue;
+fn lane(w: &Writer, family: Family, lane: StateId) -> TokenStream {
+    let words = ["offer", &w.topic(family), "in", w.names.snake(lane)];
+    w.invoke_or_splice(
+        lane,
+        &words,
+        &triggers::selection(w, family).1,
+        |_, _| true,
+        move |w| {
+            let cell = w.layout.cell_of(lane);
+            let mut is_exhaustive = !w.layout.cells[cell.0].can_be_vacant;
+            let mut arms = TokenStream::new();
+            for branch in w.selection.branches(family, lane) {
+                if branch.by_event.is_empty() && branch.otherwise.is_none() {
+                    is_exhaustive = false;
+                    continue;
+                }
+                let pattern = w.any_of(cell, &branch.tips);
+                let offer = offer_by_event(w, family, &branch);
+                arms.extend(code!(#pattern => #offer,));
             }
-            let pattern = w.any_of(cell, &branch.tips);
-            let offer = offer_by_event(w, family, &branch);
-            arms.extend(code!(#pattern => #offer,));
-        }
-        let declined = replies::declined(w, family);
-        let otherwise = (!is_exhaustive).then(|| code!(_ => #declined,));
-        let subject = w.cell_ref(cell);
-        selector(w, family, code!(match #subject { #arms #otherwise })).inlining(Inlining::Always)
-    })
+            let declined = replies::declined(w, family);
+            let otherwise = (!is_exhaustive).then(|| code!(_ => #declined,));
+            let subject = w.cell_ref(cell);
+            selector(w, family, code!(match #subject { #arms #otherwise }))
+                .inlining(Inlining::Always)
+        },
+    )
 }
 
 fn offer_by_event(w: &Writer, family: Family, branch: &Branch) -> TokenStream {
@@ -147,24 +169,32 @@ fn offer_by_event(w: &Writer, family: Family, branch: &Branch) -> TokenStream {
 }
 
 /// Tries the rules of `state`, and otherwise passes the trigger on.
-fn offer(w: &Writer, family: Family, state: StateId) -> Ident {
-    w.routine(state, &[w.names.snake(state), "on", &w.topic(family)], move |w| {
-        let otherwise = match family {
-            Family::Priority => offer_priority_below(w, state),
-            _ => offer_to(w, family, w.selection.next(family, state)),
-        };
-        let mut body = arms::try_rules(w, family, state, &otherwise);
-        if family != Family::Priority
-            && w.graph.is_parallel(state)
-            && w.selection.has_rules_inside(family, state)
-        {
-            let passed = replies::passed(w, family, &code!(claim));
-            let regions =
-                offer_to_regions(w, family, state, &|region| offer_in_lane(w, family, region));
-            body = code!(#regions if claim.is_some() { return #passed; } #body);
-        }
-        selector(w, family, body).inlined_if(is_inlined(w, state))
-    })
+fn offer(w: &Writer, family: Family, state: StateId) -> TokenStream {
+    let words = [w.names.snake(state), "on", &w.topic(family)];
+    w.invoke_or_splice(
+        state,
+        &words,
+        &triggers::selection(w, family).1,
+        |plan, state| plan.copies_rules(state),
+        move |w| {
+            let otherwise = match family {
+                Family::Priority => offer_priority_below(w, state),
+                _ => offer_to(w, family, w.selection.next(family, state)),
+            };
+            let mut body = arms::try_rules(w, family, state, &otherwise);
+            if family != Family::Priority
+                && w.graph.is_parallel(state)
+                && w.selection.has_rules_inside(family, state)
+            {
+                let passed = replies::passed(w, family, &code!(claim));
+                let regions =
+                    offer_to_regions(w, family, state, &|region| offer_in_lane(w, family, region));
+                let leave = w.leave_routine();
+                body = code!(#regions if claim.is_some() { #leave #passed; } #body);
+            }
+            selector(w, family, body).inlined_if(is_inlined(w, state))
+        },
+    )
 }
 
 /// A leaf's rules have one caller, and optimised alone they would turn into slower tables.
@@ -185,11 +215,12 @@ fn offer_to_regions(
     let regions =
         w.graph[parallel].children.iter().filter(|&&region| w.selection.answers(family, region));
     let offers = regions.map(|&region| offer(region));
+    let leave = w.leave_routine();
     code! {
         let claim = #support::Claim::None;
         #(let (#mutable #event, claim) = match #offers {
             #support::Offer::Passed(#event, other) => (#event, claim.or(other)),
-            taken => return taken,
+            taken => #leave taken,
         };)*
     }
 }

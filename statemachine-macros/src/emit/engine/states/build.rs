@@ -81,7 +81,8 @@ pub fn call_builder(
     let shared = w.shared_arguments();
     let records = w.layout.has_records().then_some(&site.records).into_iter();
     let head_start = w.names.has_clocks.then_some(&site.head_start).into_iter();
-    code!(Self::#name(#arguments #(&#records,)* #(#head_start,)* #shared))
+    let core = w.own_type();
+    code!(#core::#name(#arguments #(&#records,)* #(#head_start,)* #shared))
 }
 
 /// The cell below a compound state.
@@ -218,7 +219,8 @@ pub fn default_value(w: &Writer, field: FieldId) -> TokenStream {
     }
     let name = default(w, field);
     let shared = w.shared_arguments();
-    code!(Self::#name(#shared))
+    let core = w.own_type();
+    code!(#core::#name(#shared))
 }
 
 pub fn default(w: &Writer, field: FieldId) -> Ident {

@@ -25,12 +25,12 @@ pub fn visits(w: &Writer, visits: &[Visit]) -> TokenStream {
                 }
             }
             Visit::Below(kind, state) => {
-                statements.extend(unless_idle(w, kind, state, &walk(w, kind, state)));
+                statements.extend(unless_idle(w, kind, state, walk(w, kind, state)));
             }
             Visit::Path { kind, inner, outer } => {
-                statements.extend(w.run(&path(w, kind, inner, outer)));
+                statements.extend(path(w, kind, inner, outer));
             }
-            Visit::Initial(state) => statements.extend(w.run(&enter_initial(w, state))),
+            Visit::Initial(state) => statements.extend(enter_initial(w, state)),
         }
     }
     statements
@@ -44,7 +44,7 @@ fn duty(w: &Writer, duty: Duty, kind: HookKind, state: StateId) -> TokenStream {
             let wait = w.wait();
             code!({ #borrow #CALL.canceller.at(#place).cancel(::core::mem::take(&mut #STARTED.0)) #wait; })
         }
-        Duty::Unwind => unless_idle(w, kind, state, &unwind(w, state)),
+        Duty::Unwind => unless_idle(w, kind, state, w.run(&unwind(w, state))),
         Duty::Record => {
             let record = w.ask(&history::record(w, state));
             code!(#record;)
@@ -63,8 +63,7 @@ fn duty(w: &Writer, duty: Duty, kind: HookKind, state: StateId) -> TokenStream {
 }
 
 /// Runs a routine for the states below `state`: only for an observer, if all that they do is signal.
-fn unless_idle(w: &Writer, kind: HookKind, state: StateId, routine: &Ident) -> TokenStream {
-    let run = w.run(routine);
+fn unless_idle(w: &Writer, kind: HookKind, state: StateId, run: TokenStream) -> TokenStream {
     if w.plan.duties.has_work_below(kind, state) { run } else { signals::if_listening(w, &run) }
 }
 
@@ -76,17 +75,22 @@ pub fn hooks_with_signals(w: &Writer, kind: HookKind, state: StateId) -> Option<
     } else if is_an_arm {
         Some(of_value(w, kind, &w.state_value(state)))
     } else {
-        Some(w.run(&of_state(w, kind, state)))
+        Some(of_state(w, kind, state))
     }
 }
 
-fn of_state(w: &Writer, kind: HookKind, state: StateId) -> Ident {
-    w.routine(state, &[kind.name(), w.names.snake(state)], move |w| {
-        let hooks = bodies(w, kind, state);
-        let (before, after) = signals::signals_around(w, kind, state);
-        let after = after.map(|signal| code!(#[allow(unreachable_code)] #signal));
-        w.method(&code!(), code!(#before #hooks #after))
-    })
+fn of_state(w: &Writer, kind: HookKind, state: StateId) -> TokenStream {
+    w.run_or_splice(
+        state,
+        &[kind.name(), w.names.snake(state)],
+        |plan, state| plan.copies_hooks(state),
+        move |w| {
+            let hooks = bodies(w, kind, state);
+            let (before, after) = signals::signals_around(w, kind, state);
+            let after = after.map(|signal| code!(#[allow(unreachable_code)] #signal));
+            w.method(&code!(), code!(#before #hooks #after))
+        },
+    )
 }
 
 fn bodies(w: &Writer, kind: HookKind, state: StateId) -> TokenStream {
@@ -158,35 +162,44 @@ fn group(w: &Writer, kind: HookKind, first: StateId) -> Ident {
 }
 
 /// Visits whatever is active below `state`.
-fn walk(w: &Writer, kind: HookKind, state: StateId) -> Ident {
-    w.routine(state, &[kind.name(), "below", w.names.snake(state)], move |w| {
-        let body = if w.graph.is_parallel(state) {
-            visits(w, &w.plan.duties.regions(kind, state))
-        } else {
-            let arm = |child| {
-                let visit = visits(w, &w.plan.duties.with_below(kind, child));
-                Some(code!({ #visit }))
+fn walk(w: &Writer, kind: HookKind, state: StateId) -> TokenStream {
+    w.run_or_splice(
+        state,
+        &[kind.name(), "below", w.names.snake(state)],
+        |_, _| true,
+        move |w| {
+            let body = if w.graph.is_parallel(state) {
+                visits(w, &w.plan.duties.regions(kind, state))
+            } else {
+                let arm = |child| {
+                    let visit = visits(w, &w.plan.duties.with_below(kind, child));
+                    Some(code!({ #visit }))
+                };
+                w.match_below(state, &|_| true, &arm, &code!({}))
             };
-            w.match_below(state, &|_| true, &arm, &code!({}))
-        };
-        let leaves = matches!(kind, HookKind::Exit | HookKind::Suspend);
-        w.method(&code!(), body).inlined_if(leaves && w.plan.size.is_flattened)
-    })
+            let leaves = matches!(kind, HookKind::Exit | HookKind::Suspend);
+            w.method(&code!(), body).inlined_if(leaves && w.plan.size.is_flattened)
+        },
+    )
 }
 
-fn path(w: &Writer, kind: HookKind, inner: StateId, outer: StateId) -> Ident {
+fn path(w: &Writer, kind: HookKind, inner: StateId, outer: StateId) -> TokenStream {
     let [from, to] = if kind == HookKind::Enter { [outer, inner] } else { [inner, outer] };
-    w.routine(
+    w.run_or_splice(
         inner,
         &[kind.name(), "from", w.names.snake(from), "to", w.names.snake(to)],
+        |_, _| true,
         move |w| w.method(&code!(), visits(w, &w.plan.duties.path(kind, inner, outer))),
     )
 }
 
-fn enter_initial(w: &Writer, state: StateId) -> Ident {
-    w.routine(state, &["enter_initial_of", w.names.snake(state)], move |w| {
-        w.method(&code!(), visits(w, &w.plan.duties.initial_entries(state)))
-    })
+fn enter_initial(w: &Writer, state: StateId) -> TokenStream {
+    w.run_or_splice(
+        state,
+        &["enter_initial_of", w.names.snake(state)],
+        |_, _| true,
+        move |w| w.method(&code!(), visits(w, &w.plan.duties.initial_entries(state))),
+    )
 }
 
 /// Gives each suspended frame the ordinary exit, newest first, and leaves all where they were:

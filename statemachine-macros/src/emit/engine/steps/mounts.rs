@@ -26,13 +26,14 @@ fn call_checked(
     check: Option<TokenStream>,
     call: &TokenStream,
 ) -> TokenStream {
+    let observer = w.observer();
     let Names { support, outcome, .. } = w.names;
     if w.graph[state].mount.iter().any(|mount| mount.with.iter().any(|with| with.uses.is_broken)) {
         return code!(#outcome::Handled);
     }
     let value = w.state_value(state);
     let borrow = w.borrow_slots(true, state, &[Slot::Mounted]);
-    let prelude = code!(let relay = #support::relay(#value, #OBSERVER); #borrow);
+    let prelude = code!(let relay = #support::relay(#value, #observer); #borrow);
     let span = mount_span(w, state);
     let waiting = waiting(w, state, &code!(#CALL.canceller)).or(check);
     let on_error = on_error(w);
