@@ -21,7 +21,7 @@ name = "scratch"
 edition = "2024"
 
 [dependencies]
-statemachine = {{ path = {runtime} }}
+statemachine = {{ path = {runtime}, features = ["driving"] }}
 
 [workspace]
 """

@@ -133,6 +133,17 @@ DEVICES = [
     hovers("the value of an answer", "+= amo$0unt", "amount: u32"),
 ]
 
+WAITING = [
+    offers_context("in `try let`", edited("survey(land.health).await?", "land.$0")),
+    offers_context("in `try`", edited("let seen = survey(land.health).await?", "land.$0")),
+    offers_context("in a call in `try`", edited("survey(land.health)", "survey(land.$0)")),
+    offers_context("in `awaits`", edited("survey(land.x as u32);", "land.$0;")),
+    offers_context("in `awaits` with no `;`", edited("survey(land.x as u32);", "land.$0")),
+    offers_context("in a call in `awaits`", edited("land.x as u32", "land.$0")),
+    offers_context("in an async action", edited("land.health = seen", "land.$0")),
+    hovers("what `try let` binds", "= se$0en;", "seen: u32"),
+]
+
 NAME_COMPLETION = [
     offers("a target, with a prefix", typed("on Pause => Gr$0;"), STATES),
     offers("a target, with a prefix and no `;`", typed("on Pause => Gr$0"), STATES),
@@ -198,5 +209,12 @@ DIAGNOSTICS = [
 ]
 
 CHECKS = (
-    CONTEXT_COMPLETION + NAME_COMPLETION + HOVER + DEVICES + DEFINITIONS + RENAMING + DIAGNOSTICS
+    CONTEXT_COMPLETION
+    + NAME_COMPLETION
+    + HOVER
+    + DEVICES
+    + WAITING
+    + DEFINITIONS
+    + RENAMING
+    + DIAGNOSTICS
 )

@@ -95,3 +95,23 @@ state_machine! {
         final Served;
     }
 }
+
+state_machine! {
+    pub async machine Scout(land: World) {
+        error u8;
+        events { Look }
+        time Duration;
+        initial Resting;
+        state Resting {
+            on Look try let seen = survey(land.health).await? => Looking do land.health = seen;
+        }
+        state Looking {
+            awaits survey(land.x as u32);
+            answer found => Resting do land.health += found?;
+        }
+    }
+}
+
+async fn survey(range: u32) -> Result<u32, u8> {
+    Ok(range)
+}

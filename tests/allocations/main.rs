@@ -3,6 +3,7 @@
 mod abilities;
 mod dynamic;
 mod machines;
+mod waiting;
 
 use std::alloc::System;
 
@@ -16,4 +17,5 @@ fn main() {
     abilities::check();
     dynamic::check();
     machines::check();
+    waiting::check();
 }

@@ -49,8 +49,8 @@ pub use reporting_traits::{
 pub use ring::Ring;
 pub use selection::{Claim, Domains, Offer, Route, Sharer, merge};
 pub use signalling::{
-    cause_if_heard, enters, exits, index_of, is_listening, leaf_within, resumes, signal,
-    signal_if_ignored, suspends, transition,
+    enters, exits, index_of, is_listening, leaf_within, resumes, signal, signal_if_ignored,
+    suspends, transition,
 };
 pub use stack::Stack;
 pub use start_in::{check_chosen, first_within, nobody};
@@ -116,10 +116,14 @@ pub enum Direction {
 /// Stands where generated code knows which state is active and the type system does not.
 ///
 /// # Panics
-/// Always. Only a machine that is used after a panic in one of its transitions gets here.
+/// Only a machine that is used after a panic in one of its transitions gets here. So none does on bare
+/// metal, where a panic does not unwind, and there a release build is spared the code for this one.
 #[cold]
 #[inline(never)]
 pub fn broken() -> ! {
+    while cfg!(all(target_os = "none", panic = "abort", not(debug_assertions))) {
+        core::hint::spin_loop();
+    }
     panic!("a state machine was used after a panic interrupted one of its transitions")
 }
 

@@ -15,12 +15,6 @@ pub fn is_listening<S>(observer: &impl Observer<S>) -> bool {
     observer.is_listening()
 }
 
-/// `cause`, or one that is quicker to store.
-#[inline]
-pub fn cause_if_heard<S>(observer: &impl Observer<S>, cause: Cause) -> Cause {
-    if observer.is_listening() { cause } else { Cause::Always }
-}
-
 /// Enters a state that has no hook.
 #[inline]
 pub fn enters<S: Copy>(observer: &mut impl Observer<S>, state: S) {

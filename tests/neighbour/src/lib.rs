@@ -26,6 +26,8 @@ pub use decoys::*;
 
 mod further;
 pub use further::*;
+mod waiting;
+pub use waiting::*;
 
 /// The context.
 pub struct Score {

@@ -1,14 +1,19 @@
 //! Runs every machine of the crate. The main tests have the details; these are for other toolchains.
 
+use std::cell::Cell;
+use std::future::Future;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use charts::devices::{Controller, Device};
+use charts::driving::{Ended, NoEvents, Run, Timer};
 use charts::signals::Recorder;
 use charts::{state_machine, Outcome, Receive, StartIn};
 use neighbour::{
-    Countdown, CountdownDefault, CountdownDefaultAfterMove, CountdownNone, Everything,
-    EverythingEvent as Event, EverythingState as State, Fuse, Greeter, Keypad, Line, LineState,
-    Safe, Score,
+    Countdown, CountdownDefault, CountdownDefaultAfterMove, CountdownNone, Courier, Depot,
+    Everything, EverythingEvent as Event, EverythingState as State, Fuse, Greeter, Halver, Keypad,
+    Line, LineState, Odd, Safe, Score,
 };
 
 fn leaves(machine: &Everything) -> Vec<State> {
@@ -144,4 +149,62 @@ fn a_machine_starts_anywhere_and_is_saved() {
     bomb.tick(0.25);
     let mut loaded: Bomb = serde_json::from_str(&serde_json::to_string(&bomb).unwrap()).unwrap();
     assert_eq!([0.5, 0.25].map(|dt| loaded.tick(dt)), [Outcome::Handled, Outcome::Transitioned]);
+}
+
+#[test]
+fn an_error_is_returned_or_taken_by_a_rule() {
+    let mut sum = 0;
+    let mut halver = Halver::start(&mut sum).unwrap();
+    let results = [8, 3, 6, 1].map(|number| halver.send(number, &mut sum));
+    assert_eq!(
+        results,
+        [Ok(Outcome::Transitioned), Err(Odd(3)), Err(Odd(3)), Ok(Outcome::Handled)]
+    );
+    assert_eq!((sum, halver.is_finished()), (2, true));
+}
+
+fn block_on<T>(future: impl Future<Output = T>) -> T {
+    let mut future = pin!(future);
+    loop {
+        if let Poll::Ready(output) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return output;
+        }
+    }
+}
+
+#[test]
+fn an_async_machine_passes_on_the_error_of_a_mounted_one() {
+    let score = &mut Score { points: 0 };
+    let mut courier = block_on(Courier::start(score)).unwrap();
+    assert_eq!(block_on(courier.tip(10, score)), Ok(Outcome::Handled));
+    assert_eq!(block_on(courier.send(3, score)), Err(Odd(3)));
+    block_on(courier.send(1, score)).unwrap();
+    assert_eq!((score.points, courier.is_finished()), (105, true));
+}
+
+/// A clock that jumps to the end of each sleep.
+struct Impatient<'a>(&'a Cell<Duration>);
+
+impl Timer for Impatient<'_> {
+    type Instant = Duration;
+
+    fn now(&self) -> Duration {
+        self.0.get()
+    }
+
+    fn between(&self, earlier: Duration, later: Duration) -> Duration {
+        later.saturating_sub(earlier)
+    }
+
+    async fn sleep(&self, since: Duration, length: Duration) {
+        self.0.set(since + length);
+    }
+}
+
+#[test]
+fn run_takes_answers_and_sleeps_by_a_timer_of_our_own() {
+    let (score, clock) = (&mut Score { points: 0 }, &Cell::default());
+    let mut depot = block_on(Depot::start(score)).unwrap();
+    assert_eq!(block_on(depot.run(score, NoEvents, Impatient(clock))), Ok(Ended::Finished));
+    assert_eq!((score.points, clock.get()), (103, Duration::from_secs(1)));
 }

@@ -8,7 +8,7 @@ use super::patterns;
 use super::states::inspect;
 use crate::collections::{Gather, sort_by_key};
 use crate::emit::writing::Writer;
-use crate::emit::writing::locals::{CAUSE, EVENT};
+use crate::emit::writing::locals::{CAUSE, EVENT, OBSERVER};
 use crate::emit::writing::names::{Names, ident, number, respan};
 use crate::emit::writing::routines::Function;
 use crate::plan::moves::Move;
@@ -20,14 +20,19 @@ use crate::resolve::key;
 pub fn signal(w: &Writer, variant: &TokenStream) -> TokenStream {
     let observer = w.observer();
     let Names { runtime, support, .. } = w.names;
-    code!(#support::signal(#observer, #runtime::signals::Signal::#variant);)
+    if_observed(w, code!(#support::signal(#observer, #runtime::signals::Signal::#variant);))
 }
 
 /// For work that does nothing but send signals.
 pub fn if_listening(w: &Writer, statements: &TokenStream) -> TokenStream {
     let observer = w.observer();
     let support = &w.names.support;
-    code!(if #support::is_listening(#observer) { #statements })
+    if_observed(w, code!(if #support::is_listening(#observer) { #statements }))
+}
+
+/// A future would store what a signal needs, even if nothing hears it.
+fn if_observed(w: &Writer, statements: TokenStream) -> TokenStream {
+    if w.is_observed() { statements } else { code!() }
 }
 
 /// The signals before and after the hooks of a state. The machine itself sends none.
@@ -44,7 +49,8 @@ pub fn signals_of(
     kind: HookKind,
     value: &TokenStream,
 ) -> (Option<TokenStream>, Option<TokenStream>) {
-    let signal = |variant: TokenStream| Some(signal(w, &code!(#variant(#value))));
+    let signal =
+        |variant: TokenStream| w.is_observed().then(|| signal(w, &code!(#variant(#value))));
     match kind {
         HookKind::Enter => (signal(code!(Entering)), signal(code!(Entered))),
         HookKind::Exit => (signal(code!(Exiting)), signal(code!(Exited))),
@@ -109,11 +115,12 @@ pub fn signal_transition(
     let support = &w.names.support;
     let target = way.goals().iter().map(|goal| goal.state).min().unwrap_or(way.domain);
     let to = leaf_within(w, target);
-    if w.graph[target].children.is_empty() {
+    let signal = if w.graph[target].children.is_empty() {
         code!(#support::transition(#observer, #from, #to, #cause);)
     } else {
         code!(let to = #to; #support::transition(#observer, #from, to, #cause);)
-    }
+    };
+    if_observed(w, signal)
 }
 
 pub fn cause_of(w: &Writer, rule: RuleId) -> TokenStream {
@@ -160,17 +167,13 @@ pub fn cause_for(w: &Writer, rules: &[RuleId]) -> Option<TokenStream> {
 }
 
 pub fn name_event(w: &Writer) -> TokenStream {
-    let observer = w.observer();
+    if !w.is_observed() {
+        let runtime = &w.names.runtime;
+        return code!(let #CAUSE = #runtime::signals::Cause::Always;);
+    }
     let name = event_cause(w);
     let context = w.context_argument();
-    let core = w.own_type();
-    let cause = code!(#core::#name(&#EVENT, #context));
-    if !w.graph.is_async {
-        return code!(let #CAUSE = #cause;);
-    }
-    // It is stored in the future, whether or not anything reads it.
-    let support = &w.names.support;
-    code!(let #CAUSE = #support::cause_if_heard(#observer, #cause);)
+    code!(let #CAUSE = Self::#name(&#EVENT, #context);)
 }
 
 /// It takes the context only because that settles the generic parameters.
@@ -212,18 +215,13 @@ fn event_cause(w: &Writer) -> Ident {
     })
 }
 
-/// A statement that says that the local `event` has matched no rule.
-pub fn signal_event_ignored(w: &Writer) -> TokenStream {
-    let cause = name_event(w);
-    let signal = signal(w, &code!(Ignored(#CAUSE)));
-    code!({ #cause #signal })
-}
-
 /// `outcome`, with a signal if the local `cause` was ignored.
 pub fn signal_if_ignored(w: &Writer, outcome: &TokenStream) -> TokenStream {
-    let observer = w.observer();
+    if !w.is_observed() {
+        return outcome.clone();
+    }
     let support = &w.names.support;
-    code!({ let outcome = #outcome; #support::signal_if_ignored(#observer, outcome, #CAUSE) })
+    code!({ let outcome = #outcome; #support::signal_if_ignored(#OBSERVER, outcome, #CAUSE) })
 }
 
 fn only_variant(alternatives: &[Alternative]) -> Option<&Ident> {

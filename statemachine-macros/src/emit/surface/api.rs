@@ -2,14 +2,16 @@
 
 use proc_macro2::TokenStream;
 
-use super::{public_types, reporting, traits};
+use super::{entries, public_types, reporting, traits};
 use crate::emit::engine::calls::lifecycle;
 use crate::emit::engine::states::inspect;
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
 use crate::emit::writing::lints::lint_attributes;
+use crate::emit::writing::locals::EVENT;
 use crate::emit::writing::names::{Names, ident, number};
 use crate::emit::writing::routines::Inlining;
+use crate::emit::writing::waiting::as_future;
 use crate::plan::layout::Slot;
 use crate::resolve::code::Query;
 use crate::resolve::graph::{Delegate, ROOT};
@@ -131,26 +133,17 @@ fn lifecycle_methods(w: &Writer) -> TokenStream {
 
 fn send_method(w: &Writer) -> Option<TokenStream> {
     w.graph.events.as_ref()?;
-    let Names { support, outcome, .. } = w.names;
+    let outcome = &w.names.outcome;
     let event = w.event_type();
-    let parameters = &code!(&mut self, event: #event,);
+    let parameters = &code!(&mut self, #EVENT: #event,);
     let method = if w.graph.is_async {
-        let context = w.context_argument();
-        let result = reporting::result(w, &code!(report));
-        let ty = reporting::result_type(w, outcome);
-        let body =
-            code!(self.__send(event, #context (), #support::Canceller::NONE, |report| { #result }));
-        function(
-            w,
-            None,
-            &code!(send),
-            parameters,
-            &code!(-> impl ::core::future::Future<Output = #ty>),
-            &body,
-        )
+        // The work is in this very future, as each one around it would cost a few stores for each event.
+        let body = reporting::result(w, &entries::spliced_send(w));
+        let (output, body) = as_future(&reporting::result_type(w, outcome), &body);
+        function(w, None, &code!(send), parameters, &code!(-> #output), &body)
     } else {
         let cx = trait_context(w);
-        let body = by_trait(w, "Receive", "send_observed", &code!(self, event, #cx &mut ()));
+        let body = by_trait(w, "Receive", "send_observed", &code!(self, #EVENT, #cx &mut ()));
         with_context(w, &code!(send), parameters, &output(w, outcome), &body)
     };
     Some(code!(/** Offers one event and runs to completion. */ #method))

@@ -7,7 +7,7 @@ use crate::emit::engine::selection::delegates;
 use crate::emit::engine::states::inspect;
 use crate::emit::engine::{call, signals, triggers};
 use crate::emit::writing::Writer;
-use crate::emit::writing::locals::{CALL, CAUSE, CX, DT, OBSERVER};
+use crate::emit::writing::locals::{CALL, CANCELLER, CAUSE, CX, DT, OBSERVER};
 use crate::emit::writing::names::Names;
 use crate::resolve::graph::{HookKind, ROOT, TimeType};
 use crate::resolve::key;
@@ -78,16 +78,22 @@ pub fn send(w: &Writer) -> TokenStream {
     on_running(w, &code!(), &deliver)
 }
 
-/// The same in an async machine, whose observer is there by value.
-pub fn async_send(w: &Writer) -> TokenStream {
-    let observer = w.plan.splicing.is_none().then(|| code!(let #OBSERVER = &mut #OBSERVER;));
+/// The same as an expression, for the own `send` of an async machine. Nothing observes that.
+pub fn spliced_send(w: &Writer) -> TokenStream {
+    let support = &w.names.support;
+    let observer = if w.plan.splicing.is_some() {
+        code!(mut #OBSERVER = ())
+    } else {
+        code!(#OBSERVER = &mut ())
+    };
+    let canceller = w.needs.cancels().then(|| code!(let #CANCELLER = #support::Canceller::NONE;));
     // Right before the `match` on the active state, this test becomes one of its arms.
     let call = frame::around(&w.splicing(), &code!(self), &|w| {
         let interrupted = frame::refuse_if_interrupted(w);
         let outcome = deliver(w);
         code!(#interrupted #outcome)
     });
-    frame::leavable(w, code!(#observer #call))
+    frame::leavable(w, code!(let #observer; #canceller #call))
 }
 
 pub fn delegate(w: &Writer, index: usize) -> TokenStream {

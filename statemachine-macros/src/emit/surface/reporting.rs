@@ -7,12 +7,9 @@ use crate::emit::engine::calls::{frame, lifecycle};
 use crate::emit::engine::states::inspect;
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
-use crate::emit::writing::lints::lint_attributes;
-use crate::emit::writing::locals::{CANCELLER, CX, DT, EVENT, HEAD_START, OBSERVER};
+use crate::emit::writing::locals::{CANCELLER, CX, DT, EVENT, HEAD_START};
 use crate::emit::writing::names::{Names, ident};
-use crate::emit::writing::routines::Inlining;
 use crate::emit::writing::waiting::as_future;
-use crate::resolve::graph::ROOT;
 
 pub fn impls(w: &Writer) -> Vec<TokenStream> {
     if !frame::reports(w) {
@@ -72,15 +69,7 @@ pub fn impls(w: &Writer) -> Vec<TokenStream> {
     if w.graph.events.is_some() {
         let event = w.event_type();
         let parameters = code!(&mut self, #EVENT: #event, #shared);
-        let send = if w.graph.is_async {
-            let context = w.context_argument();
-            let call =
-                code!(self.__send(#EVENT, #context (#OBSERVER,), #CANCELLER, |report| report));
-            items.push(async_send(w));
-            code!(#[inline] fn __try_send(#parameters) -> impl ::core::future::Future<Output = #report> { #call })
-        } else {
-            method(w, "__try_send", &parameters, report, &entries::send(w))
-        };
+        let send = method(w, "__try_send", &parameters, report, &entries::send(w));
         items.push(implement(support, "Deliver", code!(#event,), send));
         items.push(implement(&module, "Receive", code!(#event,), code!()));
     }
@@ -96,39 +85,9 @@ fn method(
     body: &TokenStream,
 ) -> TokenStream {
     let name = ident(name);
-    let (output, body) = if w.graph.is_async {
-        as_future(output, Inlining::Hint, body)
-    } else {
-        (output.clone(), body.clone())
-    };
+    let (output, body) =
+        if w.graph.is_async { as_future(output, body) } else { (output.clone(), body.clone()) };
     code!(#[inline] fn #name(#parameters) -> #output { #body })
-}
-
-/// The one future behind every form of `send`. Each future around it would cost a few stores for each event.
-fn async_send(w: &Writer) -> TokenStream {
-    let Names { runtime, support, state, .. } = w.names;
-    let Declared { parameters, bounds } = w.declare(&w.plan.generics.machine);
-    let Declared { parameters: generics, bounds: own_bounds } =
-        w.declare_on_method_and(Some(code!(__Output)));
-    let machine = w.machine_type();
-    let event = w.event_type();
-    let error = w.error_type();
-    let context = w.context_parameter();
-    let lints = lint_attributes(&w.graph[ROOT].attributes);
-    let report = entries::async_send(w);
-    let body = code!(let report = #report; finish(report));
-    let (output, body) = as_future(&code!(__Output), Inlining::Hint, &body);
-    code!(#lints impl #parameters #machine #bounds {
-        #[inline]
-        fn __send #generics(
-            &mut self,
-            #EVENT: #event,
-            #context
-            mut #OBSERVER: impl #runtime::signals::Observer<#state>,
-            #CANCELLER: #support::Canceller<'_>,
-            finish: impl ::core::ops::FnOnce(#support::Report<#error>) -> __Output + ::core::marker::Copy,
-        ) -> #output #own_bounds { #body }
-    })
 }
 
 fn markers(w: &Writer) -> Vec<TokenStream> {

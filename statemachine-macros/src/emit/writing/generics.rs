@@ -54,16 +54,12 @@ impl Writer<'_> {
 
     /// For a method of the machine: all that the machine's type lacks.
     pub fn declare_on_method(&self) -> Declared {
-        self.declare_on_method_and(None)
-    }
-
-    pub fn declare_on_method_and(&self, more: Option<TokenStream>) -> Declared {
         let machine = &self.plan.generics.machine;
         let own = (0..self.graph.generics.parameters.len())
             .filter(|index| !machine.contains(index))
             .collect();
         Declared {
-            parameters: angled(self.declarations(&own).chain(more)),
+            parameters: angled(self.declarations(&own)),
             bounds: self.bounds(|needed| !needed.is_subset(machine)),
         }
     }

@@ -127,7 +127,7 @@ impl Writer<'_> {
             let Function { parameters, mut body, mut output, is_generic, inlining } = write(self);
             if self.waiting.borrow().is_async(&name) {
                 let future;
-                (future, body) = as_future(&output.unwrap_or_else(|| code!(())), inlining, &body);
+                (future, body) = as_future(&output.unwrap_or_else(|| code!(())), &body);
                 output = Some(future);
             }
             let (generics, bounds) =

@@ -64,7 +64,12 @@ impl Writer<'_> {
         syn::Lifetime::new(&format!("'{name}{depth}"), Span::mixed_site())
     }
 
-    /// The observer, by `&mut`. Where there are copies it is held by value, and so takes no room if it is `()`.
+    /// Code with copies in it has no observer.
+    pub fn is_observed(&self) -> bool {
+        self.splices.is_none()
+    }
+
+    /// The observer, by `&mut`. Where there are copies it is a `()` by value, which takes no room in the future.
     pub fn observer(&self) -> TokenStream {
         if self.splices.is_some() { code!(&mut #OBSERVER) } else { code!(#OBSERVER) }
     }

@@ -8,7 +8,6 @@ use std::collections::HashSet;
 use proc_macro2::{Ident, TokenStream};
 
 use super::Writer;
-use super::routines::Inlining;
 use crate::plan::splicing::MOST_SPLICES;
 
 #[derive(Default)]
@@ -71,11 +70,7 @@ impl Writer<'_> {
 }
 
 /// The output and the body of a function that is async. An `async fn` would store its arguments twice,
-/// and keep its `inline` from the code that is polled.
-pub fn as_future(
-    output: &TokenStream,
-    inlining: Inlining,
-    body: &TokenStream,
-) -> (TokenStream, TokenStream) {
-    (code!(impl ::core::future::Future<Output = #output>), code!(#inlining async move { #body }))
+/// and keep `inline` from the code that is polled. To force that code inline would gain little but size.
+pub fn as_future(output: &TokenStream, body: &TokenStream) -> (TokenStream, TokenStream) {
+    (code!(impl ::core::future::Future<Output = #output>), code!(#[inline] async move { #body }))
 }

@@ -51,9 +51,9 @@ pub fn begin(w: &Writer) -> TokenStream {
 /// What the call gives, when it has come to the local `outcome`.
 pub fn report(w: &Writer) -> TokenStream {
     let observer = w.observer();
-    let support = &w.names.support;
+    let Names { support, state, .. } = w.names;
     match (w.needs.fails, w.graph.is_async) {
-        (true, _) => code!(#CALL.errors.report(outcome, #observer)),
+        (true, _) => code!(#CALL.errors.report::<#state>(outcome, #observer)),
         (false, true) => code!(#support::Report::of(outcome)),
         (false, false) => code!(outcome),
     }

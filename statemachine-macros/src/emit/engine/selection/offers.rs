@@ -51,10 +51,10 @@ pub fn dispatch(w: &Writer, family: Family) -> TokenStream {
                     .inlined_if(is_inlined);
             }
             let kept_at = w.needs.defers.then(|| code!(kept_at: #option<usize>,));
-            let cause = (!w.graph.is_async).then(|| signals::name_event(w));
+            let cause = signals::name_event(w);
             let notes = triggers::selection_notes(w, &[family, Family::Priority]);
             let priority = offer_priority(w);
-            let body = if w.graph.is_async { body } else { signals::signal_if_ignored(w, &body) };
+            let body = signals::signal_if_ignored(w, &body);
             let function =
                 w.method(&code!(#trigger #kept_at), code!(#cause #notes #priority #body));
             function.returning(outcome).inlined_if(w.needs.settles())
@@ -63,17 +63,14 @@ pub fn dispatch(w: &Writer, family: Family) -> TokenStream {
 }
 
 fn offer_priority(w: &Writer) -> Option<TokenStream> {
-    let support = &w.names.support;
+    let Names { support, outcome, .. } = w.names;
     let offer = w
         .selection
         .answers(Family::Priority, ROOT)
         .then(|| offer_to(w, Family::Priority, Some(ROOT)))?;
     // Otherwise the `match` on the active state is enough to ignore a finished machine.
     let finished = inspect::has_finished(w).into_iter();
-    let mut ignored = replies::ignored(w, Family::Event);
-    if !w.graph.is_async {
-        ignored = signals::signal_if_ignored(w, &ignored);
-    }
+    let ignored = signals::signal_if_ignored(w, &code!(#outcome::Ignored));
     let leave = w.leave_routine();
     Some(code! {
         #(if #finished { #leave #ignored; })*
@@ -85,7 +82,7 @@ fn offer_priority(w: &Writer) -> Option<TokenStream> {
 }
 
 fn offer_and_take(w: &Writer, family: Family) -> TokenStream {
-    let support = &w.names.support;
+    let Names { support, outcome, .. } = w.names;
     let offer = offer_in_lane(w, family, ROOT);
     if !w.selection.is_threaded(family) {
         return offer;
@@ -103,14 +100,12 @@ fn offer_and_take(w: &Writer, family: Family) -> TokenStream {
             }
         }
     });
-    let ignored = replies::ignored(w, family);
-    let rest = if w.graph.is_async { code!(#event, _) } else { code!(..) };
     code! {
         match #offer {
             #support::Offer::Taken(outcome) => outcome,
             #step
             #keep
-            #support::Offer::Passed(#rest) => #ignored,
+            #support::Offer::Passed(..) => #outcome::Ignored,
         }
     }
 }

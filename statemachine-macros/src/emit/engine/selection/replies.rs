@@ -2,9 +2,9 @@
 
 use proc_macro2::TokenStream;
 
-use crate::emit::engine::signals;
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::EVENT;
+use crate::emit::writing::names::Names;
 use crate::plan::sharing::Family;
 
 pub fn answered(w: &Writer, family: Family, outcome: &TokenStream) -> TokenStream {
@@ -23,23 +23,12 @@ pub fn passed(w: &Writer, family: Family, claim: &TokenStream) -> TokenStream {
 }
 
 pub fn declined(w: &Writer, family: Family) -> TokenStream {
-    let support = &w.names.support;
+    let Names { support, outcome, .. } = w.names;
     if w.selection.is_threaded(family) {
         passed(w, family, &code!(#support::Claim::None))
     } else {
-        ignored(w, family)
+        code!(#outcome::Ignored)
     }
-}
-
-/// The outcome once no state is left to ask. An async machine signals it here, where it still has the
-/// event, rather than store the event's name in its future.
-pub fn ignored(w: &Writer, family: Family) -> TokenStream {
-    let outcome = &w.names.outcome;
-    if !(w.graph.is_async && family == Family::Event) {
-        return code!(#outcome::Ignored);
-    }
-    let signal = signals::signal_event_ignored(w);
-    code!({ #signal #outcome::Ignored })
 }
 
 pub fn handed_back(family: Family) -> TokenStream {
