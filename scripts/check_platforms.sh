@@ -66,6 +66,14 @@ check_each_feature() {
   done
 }
 
+refuse_awaits_without_its_feature() {
+  echo "== One error for \`awaits\` without the feature"
+  local errors
+  errors=$(cargo rustc --quiet --locked -p neighbour --lib --profile check -- --cfg 'feature="driving"' 2>&1) &&
+    fail "it compiles"
+  [[ $errors == 'error: `awaits` needs `run`'*'due to 1 previous error' ]] || fail "$errors"
+}
+
 refuse_the_clock_on_the_web() {
   echo "== RealTime::new must not compile for $web"
   cargo build --quiet --locked -p statemachine --target "$web"
@@ -138,6 +146,7 @@ export RUSTFLAGS='-D warnings' CARGO_INCREMENTAL=0 CARGO_PROFILE_DEV_DEBUG=false
 export CARGO_TARGET_DIR="$PWD/target/platforms/stable"
 run_the_language
 match_labels_without_unicode
+refuse_awaits_without_its_feature
 
 # conda-forge has no standard library for the board, so cargo builds one, which is unstable. That gets
 # a folder of its own, because proc-macro2 and all above it are rebuilt whenever the variable changes.

@@ -5,6 +5,10 @@
 mod abilities {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/async.md")]
+mod asynchronous {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/devices.md")]
 mod devices {}
 
@@ -19,6 +23,10 @@ mod dynamic {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/expansion.md")]
 mod expansion {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/failing.md")]
+mod failing {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/going-back.md")]
