@@ -288,7 +288,7 @@ impl Bus for Vec<u8> {
     type Error = u8;
 
     fn write(&mut self, byte: u8) -> Result<(), u8> {
-        if byte == 0 { Err(byte) } else { Ok(self.push(byte)) }
+        (byte != 0).then(|| self.push(byte)).ok_or(byte)
     }
 }
 

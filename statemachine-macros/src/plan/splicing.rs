@@ -15,6 +15,14 @@ use crate::resolve::patterns::collect_bindings;
 /// The rest are calls. It bounds the code, since a copy may have copies in it.
 pub const MOST_SPLICES: usize = 400;
 
+/// What a routine has in it of the code that the user wrote in its state.
+#[derive(Clone, Copy)]
+pub enum Holding {
+    Nothing,
+    Rules,
+    Hooks,
+}
+
 pub struct Splicing<'g> {
     graph: &'g Graph,
     /// What any rule binds, which could hide a name from a hook that is copied into its arm.
@@ -36,14 +44,22 @@ impl<'g> Splicing<'g> {
         Some(Self { graph, bound })
     }
 
-    pub fn copies_rules(&self, state: StateId) -> bool {
+    pub fn copies(&self, state: StateId, holding: Holding) -> bool {
+        match holding {
+            Holding::Nothing => true,
+            Holding::Rules => self.copies_rules(state),
+            Holding::Hooks => self.copies_hooks(state),
+        }
+    }
+
+    fn copies_rules(&self, state: StateId) -> bool {
         let rules = self.graph[state].rules.iter().map(|&rule| &self.graph[rule]);
         !rules
             .gather(|rule| rule.deciding_code().chain(rule.acting_code()))
             .any(|code| code.uses.is_unique)
     }
 
-    pub fn copies_hooks(&self, state: StateId) -> bool {
+    fn copies_hooks(&self, state: StateId) -> bool {
         self.graph[state].hooks.iter().map(|hook| &hook.body.uses).all(|uses| {
             let is_field =
                 |word: &str| uses.fields.iter().any(|&field| key(&self.graph[field].name) == word);

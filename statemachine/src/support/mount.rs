@@ -79,9 +79,9 @@ impl<'a, Cx: ?Sized> Lender<'a, Cx> {
 pub struct Pairing<'a, M, Cx: ?Sized, Time>(pub(super) &'a mut Cx, PhantomData<(M, Time)>);
 
 /// The types of the arguments of `M`, so that those of `runs` are coerced to them.
-pub struct Signature<M, Args, Cx: ?Sized>(PhantomData<fn() -> Parts<M, Args, Cx>>);
+pub struct Signature<M, Args, Cx: ?Sized>(PhantomData<Parts<M, Args, Cx>>);
 
-type Parts<M, Args, Cx> = (*const M, Args, *const Cx);
+type Parts<M, Args, Cx> = fn() -> (*const M, Args, *const Cx);
 
 impl<M, Args, Cx: ?Sized> Signature<M, Args, Cx> {
     pub const UNKNOWN: Self = Self(PhantomData);

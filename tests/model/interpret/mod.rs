@@ -61,11 +61,15 @@ pub fn trace(chart: &Chart, is_observed: bool, script: &[Call], tally: &mut Tall
             machine = Machine::new(chart, &world);
         } else {
             world.saw_if(returned.is_some(), Feature::ErrorReturned);
-            returned.iter().for_each(|(failure, _)| world.print(failure.line()));
+            if let Some((failure, _)) = &returned {
+                world.print(failure.line());
+            }
             // An error hides the outcome.
             let outcome =
                 outcome.map(|own| if returned.is_some() { Outcome::Ignored } else { own });
-            outcome.iter().for_each(|outcome| world.print(format!("{outcome:?}")));
+            if let Some(outcome) = outcome {
+                world.print(format!("{outcome:?}"));
+            }
         }
         machine.show();
         trace.push(world.lines.take());

@@ -100,10 +100,10 @@ fn start(w: &Writer, state: StateId) -> TokenStream {
     let operand = user_code::operand(w, future);
     let put = quote_spanned!(at(future.span)=> room.put(#operand.into_future()));
     code!(|#data, #context, room| {
-            use ::core::future::IntoFuture as _;
-    let (this, #CX) = (&mut #data.core, #context);
-            #queries #bindings #put;
-        })
+        use ::core::future::IntoFuture as _;
+        let (this, #CX) = (&mut #data.core, #context);
+        #queries #bindings #put;
+    })
 }
 
 /// A closure that is one call on the machine. `take` writes statements that give the local `outcome`.

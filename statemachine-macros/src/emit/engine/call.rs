@@ -130,16 +130,14 @@ pub fn call_type(w: &Writer) -> Vec<TokenStream> {
         }
     });
     let generics = w.call_generics(code!('call), code!(Event), code!(Error));
-    let parameters = needs
-        .raises
-        .then(|| code!(backlog: &'call mut #support::Backlog<Event, #queue>))
-        .unwrap_or_default();
+    let parameters =
+        needs.raises.then(|| code!(backlog: &'call mut #support::Backlog<Event, #queue>));
     let fields: Vec<ScratchField> = fields.chain(noted).collect();
     let moved = needs.settles().then(|| moved_call(w, &fields));
     scratch_struct(
         &names.hidden("Call"),
         &generics,
-        &parameters,
+        &code!(#parameters),
         &fields,
         &code!(#raise #is_exhausted #moved),
     )

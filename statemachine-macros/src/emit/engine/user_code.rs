@@ -77,7 +77,11 @@ pub fn attempt(w: &Writer, code: &Code, ty: &TokenStream) -> TokenStream {
     let Names { support, option, .. } = w.names;
     let span = at(code.span);
     let bindings = bindings(w, code, None, true);
-    let value = if code.loose_end.is_some() { operand(w, code) } else { written(w, &code.pieces) };
+    let mut value = written(w, &code.pieces);
+    value.extend(
+        code.loose_end
+            .map(|end| quote_spanned!(at(end)=> ; let value = #support::missing::<#ty>())),
+    );
     let success =
         quote_spanned!(span=> #[allow(unreachable_code)] ::core::result::Result::Ok(value));
     let result = fallible(w, code, ty, &code!(#bindings let value: #ty = #value; #success));
@@ -104,13 +108,11 @@ pub fn enclosed(w: &Writer, code: &Code, statements: &TokenStream) -> TokenStrea
         );
         return code!({ let result = #result; #CALL.errors.check(result); });
     }
-    match wait_in(w, code).filter(|_| code.uses.may_return) {
-        Some(wait) => code!(let () = async { #statements } #wait;),
-        None => {
-            let block = confine(w, code.uses.may_return, None, statements);
-            code!(#block;)
-        }
+    if let Some(wait) = wait_in(w, code).filter(|_| code.uses.may_return) {
+        return code!(let () = async { #statements } #wait;);
     }
+    let block = confine(w, code.uses.may_return, None, statements);
+    code!(#block;)
 }
 
 fn can_fail(w: &Writer, code: &Code) -> bool {

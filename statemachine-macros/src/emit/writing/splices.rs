@@ -5,7 +5,7 @@ use proc_macro2::{Span, TokenStream};
 use super::Writer;
 use super::locals::OBSERVER;
 use super::routines::Function;
-use crate::plan::splicing::Splicing;
+use crate::plan::splicing::Holding;
 use crate::resolve::graph::StateId;
 
 impl Writer<'_> {
@@ -21,11 +21,15 @@ impl Writer<'_> {
         subject: StateId,
         words: &[&str],
         arguments: &TokenStream,
-        can_be_copied: fn(&Splicing, StateId) -> bool,
+        holding: Holding,
         write: impl Fn(&Writer) -> Function + Copy + 'static,
     ) -> TokenStream {
         let is_copied = self.splices.is_some()
-            && self.plan.splicing.as_ref().is_some_and(|splicing| can_be_copied(splicing, subject))
+            && self
+                .plan
+                .splicing
+                .as_ref()
+                .is_some_and(|splicing| splicing.copies(subject, holding))
             && self
                 .known_name(&write, words)
                 .is_some_and(|name| self.waiting.borrow_mut().takes_copy(&name));
@@ -45,10 +49,10 @@ impl Writer<'_> {
         &self,
         subject: StateId,
         words: &[&str],
-        can_be_copied: fn(&Splicing, StateId) -> bool,
+        holding: Holding,
         write: impl Fn(&Writer) -> Function + Copy + 'static,
     ) -> TokenStream {
-        let call = self.invoke_or_splice(subject, words, &code!(), can_be_copied, write);
+        let call = self.invoke_or_splice(subject, words, &code!(), holding, write);
         code!(#call;)
     }
 

@@ -12,6 +12,7 @@ use crate::__private::{AwaitsNothing, IsAsync, OnError, Place, Report};
 use crate::asynchronous::AsyncMachine;
 
 /// The types of the outer machine, for the closures.
+#[allow(clippy::type_complexity)]
 pub struct Known<M, Cx: ?Sized, O, R, E>(PhantomData<fn(&M, &Cx, O, R, E)>);
 
 impl<M, Cx: ?Sized, O, R, E> Known<M, Cx, O, R, E> {

@@ -59,7 +59,7 @@ pub fn fail(w: &Writer) -> TokenStream {
     let kind = code!(#runtime::FaultKind::Error);
     if w.graph.fault.is_some() || w.graph.device.is_some() {
         let fault = run_fault(w, &code!(#kind, #option::None));
-        return code!(::core::mem::drop(error); #fault);
+        return code!({ let _dropped = error; } #fault);
     }
     let machine = w.names.machine();
     let leaves = inspect::leaves(w);

@@ -15,6 +15,7 @@ use crate::emit::writing::names::Names;
 use crate::emit::writing::routines::{Function, Inlining};
 use crate::plan::selection::Branch;
 use crate::plan::sharing::Family;
+use crate::plan::splicing::Holding;
 use crate::resolve::graph::{ROOT, StateId, Trigger};
 
 fn selector(w: &Writer, family: Family, body: TokenStream) -> Function {
@@ -37,7 +38,7 @@ pub fn dispatch(w: &Writer, family: Family) -> TokenStream {
         ROOT,
         &["dispatch", &w.topic(family)],
         &code!(#arguments #kept_at),
-        |_, _| true,
+        Holding::Nothing,
         move |w| {
             let Names { option, outcome, .. } = w.names;
             let trigger = triggers::trigger(w, family).0;
@@ -128,7 +129,7 @@ fn lane(w: &Writer, family: Family, lane: StateId) -> TokenStream {
         lane,
         &words,
         &triggers::selection(w, family).1,
-        |_, _| true,
+        Holding::Nothing,
         move |w| {
             let cell = w.layout.cell_of(lane);
             let mut is_exhaustive = !w.layout.cells[cell.0].can_be_vacant;
@@ -166,30 +167,24 @@ fn offer_by_event(w: &Writer, family: Family, branch: &Branch) -> TokenStream {
 /// Tries the rules of `state`, and otherwise passes the trigger on.
 fn offer(w: &Writer, family: Family, state: StateId) -> TokenStream {
     let words = [w.names.snake(state), "on", &w.topic(family)];
-    w.invoke_or_splice(
-        state,
-        &words,
-        &triggers::selection(w, family).1,
-        |plan, state| plan.copies_rules(state),
-        move |w| {
-            let otherwise = match family {
-                Family::Priority => offer_priority_below(w, state),
-                _ => offer_to(w, family, w.selection.next(family, state)),
-            };
-            let mut body = arms::try_rules(w, family, state, &otherwise);
-            if family != Family::Priority
-                && w.graph.is_parallel(state)
-                && w.selection.has_rules_inside(family, state)
-            {
-                let passed = replies::passed(w, family, &code!(claim));
-                let regions =
-                    offer_to_regions(w, family, state, &|region| offer_in_lane(w, family, region));
-                let leave = w.leave_routine();
-                body = code!(#regions if claim.is_some() { #leave #passed; } #body);
-            }
-            selector(w, family, body).inlined_if(is_inlined(w, state))
-        },
-    )
+    w.invoke_or_splice(state, &words, &triggers::selection(w, family).1, Holding::Rules, move |w| {
+        let otherwise = match family {
+            Family::Priority => offer_priority_below(w, state),
+            _ => offer_to(w, family, w.selection.next(family, state)),
+        };
+        let mut body = arms::try_rules(w, family, state, &otherwise);
+        if family != Family::Priority
+            && w.graph.is_parallel(state)
+            && w.selection.has_rules_inside(family, state)
+        {
+            let passed = replies::passed(w, family, &code!(claim));
+            let regions =
+                offer_to_regions(w, family, state, &|region| offer_in_lane(w, family, region));
+            let leave = w.leave_routine();
+            body = code!(#regions if claim.is_some() { #leave #passed; } #body);
+        }
+        selector(w, family, body).inlined_if(is_inlined(w, state))
+    })
 }
 
 /// A leaf's rules have one caller, and optimised alone they would turn into slower tables.

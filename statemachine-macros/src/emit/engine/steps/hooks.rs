@@ -13,6 +13,7 @@ use crate::plan::duties::{Duty, Visit};
 use crate::plan::layout::Slot;
 use crate::plan::needs::Waiter;
 use crate::plan::size::ARMS_IN_GROUP;
+use crate::plan::splicing::Holding;
 use crate::resolve::graph::{HookKind, ROOT, StateId};
 
 pub fn visits(w: &Writer, visits: &[Visit]) -> TokenStream {
@@ -80,17 +81,12 @@ pub fn hooks_with_signals(w: &Writer, kind: HookKind, state: StateId) -> Option<
 }
 
 fn of_state(w: &Writer, kind: HookKind, state: StateId) -> TokenStream {
-    w.run_or_splice(
-        state,
-        &[kind.name(), w.names.snake(state)],
-        |plan, state| plan.copies_hooks(state),
-        move |w| {
-            let hooks = bodies(w, kind, state);
-            let (before, after) = signals::signals_around(w, kind, state);
-            let after = after.map(|signal| code!(#[allow(unreachable_code)] #signal));
-            w.method(&code!(), code!(#before #hooks #after))
-        },
-    )
+    w.run_or_splice(state, &[kind.name(), w.names.snake(state)], Holding::Hooks, move |w| {
+        let hooks = bodies(w, kind, state);
+        let (before, after) = signals::signals_around(w, kind, state);
+        let after = after.map(|signal| code!(#[allow(unreachable_code)] #signal));
+        w.method(&code!(), code!(#before #hooks #after))
+    })
 }
 
 fn bodies(w: &Writer, kind: HookKind, state: StateId) -> TokenStream {
@@ -166,7 +162,7 @@ fn walk(w: &Writer, kind: HookKind, state: StateId) -> TokenStream {
     w.run_or_splice(
         state,
         &[kind.name(), "below", w.names.snake(state)],
-        |_, _| true,
+        Holding::Nothing,
         move |w| {
             let body = if w.graph.is_parallel(state) {
                 visits(w, &w.plan.duties.regions(kind, state))
@@ -188,7 +184,7 @@ fn path(w: &Writer, kind: HookKind, inner: StateId, outer: StateId) -> TokenStre
     w.run_or_splice(
         inner,
         &[kind.name(), "from", w.names.snake(from), "to", w.names.snake(to)],
-        |_, _| true,
+        Holding::Nothing,
         move |w| w.method(&code!(), visits(w, &w.plan.duties.path(kind, inner, outer))),
     )
 }
@@ -197,7 +193,7 @@ fn enter_initial(w: &Writer, state: StateId) -> TokenStream {
     w.run_or_splice(
         state,
         &["enter_initial_of", w.names.snake(state)],
-        |_, _| true,
+        Holding::Nothing,
         move |w| w.method(&code!(), visits(w, &w.plan.duties.initial_entries(state))),
     )
 }
