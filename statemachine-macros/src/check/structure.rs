@@ -2,7 +2,7 @@
 
 use crate::collections::Gather;
 use crate::errors::Errors;
-use crate::resolve::code::Query;
+use crate::resolve::code::Fact;
 use crate::resolve::graph::{Effect, Graph, ROOT, StateId, StateKind, Trigger};
 
 pub fn check_machine(graph: &mut Graph, errors: &mut Errors) {
@@ -80,14 +80,14 @@ pub fn check_finishing(graph: &Graph, errors: &mut Errors) {
         Trigger::Done(state, span) => Some((state, span)),
         _ => None,
     });
-    let queries =
-        graph.code().into_iter().gather(|code| &code.uses.queries).filter_map(
-            |query| match *query {
-                (Query::IsDone(state), span) => Some((state, span)),
+    let facts =
+        graph.code().into_iter().gather(|code| &code.uses.facts).filter_map(
+            |fact| match *fact {
+                (Fact::IsDone(state), span) => Some((state, span)),
                 _ => None,
             },
         );
-    for (state, span) in listeners.chain(queries) {
+    for (state, span) in listeners.chain(facts) {
         if state == ROOT {
             errors.report(span, "a finished machine takes no more rules; use the `enter` hook of its `final`, or name a state with `on done(State)`");
         } else if let Some(obstacle) = obstacle_to_finishing(graph, state) {

@@ -5,7 +5,7 @@ use std::convert::identity;
 use super::moves::Move;
 use super::sharing::{Family, Sharing, family};
 use crate::collections::{Gather, Set};
-use crate::resolve::code::Query;
+use crate::resolve::code::Fact;
 use crate::resolve::graph::BindingMode;
 use crate::resolve::graph::{Effect, Graph, ROOT, RuleId, StateId, Target, Trigger};
 
@@ -28,9 +28,9 @@ pub struct Needs {
     pub awaited: Set<StateId>,
     /// The states whose clock `time_in!` reads.
     pub timed: Set<StateId>,
-    /// The queries that hooks and actions answer from a note taken before the step, because
+    /// The facts that hooks and actions answer from a note taken before the step, because
     /// `take!` or the unwinding of a stack disturbs the states while they run.
-    pub noted: Set<Query>,
+    pub noted: Set<Fact>,
     /// Something that runs on exit wants the `dt` of the current tick.
     pub keeps_dt: bool,
     /// A rule that a tick runs can exit a parallel whose other regions are still to be visited.
@@ -64,10 +64,10 @@ impl Needs {
         let is_disturbed = has_stacks || code.iter().any(|code| !code.uses.takes.is_empty());
         let (mut timed, mut noted) = (Set::new(), Set::new());
         for code in &code {
-            for &(query, _) in &code.uses.queries {
-                match query {
-                    Query::TimeIn(state) => timed.insert(state),
-                    _ if is_disturbed && code.role.is_in_step() => noted.insert(query),
+            for &(fact, _) in &code.uses.facts {
+                match fact {
+                    Fact::TimeIn(state) => timed.insert(state),
+                    _ if is_disturbed && code.role.is_in_step() => noted.insert(fact),
                     _ => {}
                 }
             }

@@ -38,7 +38,7 @@ pub enum Piece {
     },
     /// `raise!` of a name that only rustc can tell from a constant.
     RaiseNamed(Ident, Span),
-    Query(Query, Span),
+    Fact(Fact, Span),
     Take(FieldId, Span),
     /// A `return` without a value, in code that can fail.
     Return(Span),
@@ -47,13 +47,13 @@ pub enum Piece {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Query {
+pub enum Fact {
     IsIn(StateId),
     IsDone(StateId),
     TimeIn(StateId),
 }
 
-impl Query {
+impl Fact {
     pub fn state(self) -> StateId {
         let (Self::IsIn(state) | Self::IsDone(state) | Self::TimeIn(state)) = self;
         state
@@ -69,7 +69,7 @@ pub struct Uses {
     pub fields: Vec<FieldId>,
     /// The state whose mounted machine it names.
     pub mount: Option<StateId>,
-    pub queries: Vec<(Query, Span)>,
+    pub facts: Vec<(Fact, Span)>,
     pub takes: Vec<(FieldId, Span)>,
     /// The event of each `raise!`, where it is named.
     pub raised: Vec<Option<String>>,

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 
-use super::code::{Piece, Query, Role, Scope, Uses};
+use super::code::{Piece, Fact, Role, Scope, Uses};
 use super::graph::{Events, ROOT, TimeType};
 use super::{Resolver, key};
 use crate::collections::Gather;
@@ -33,7 +33,7 @@ impl Resolver<'_> {
         let piece = match word {
             "raise" => self.raise(span, &arguments, scope, uses),
             "take" => self.take(span, &arguments, scope, uses),
-            _ => self.query(word, span, &arguments, scope, uses),
+            _ => self.fact(word, span, &arguments, scope, uses),
         };
         uses.is_broken |= piece.is_none();
         Some(piece.unwrap_or_else(|| {
@@ -141,7 +141,7 @@ impl Resolver<'_> {
         None
     }
 
-    fn query(
+    fn fact(
         &mut self,
         word: &str,
         span: Span,
@@ -157,19 +157,19 @@ impl Resolver<'_> {
             self.errors.report(span, format!("this code sees only the context, as the states are being replaced; move `{word}!` to an `enter` hook"));
             return None;
         }
-        let query = match word {
-            "is_in" => Query::IsIn(state),
-            "is_done" => Query::IsDone(state),
+        let fact = match word {
+            "is_in" => Fact::IsIn(state),
+            "is_done" => Fact::IsDone(state),
             _ if scope.state.is_some_and(|own| self.graph.covers(state, own)) => {
-                Query::TimeIn(state)
+                Fact::TimeIn(state)
             }
             _ => {
                 self.errors.report(name.span(), format!("the clock of `{name}` is not visible here; use `time_in!` in `{name}` or in a state inside it"));
                 return None;
             }
         };
-        uses.queries.push((query, name.span()));
-        Some(Piece::Query(query, span))
+        uses.facts.push((fact, name.span()));
+        Some(Piece::Fact(fact, span))
     }
 
     fn take(

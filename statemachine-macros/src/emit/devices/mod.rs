@@ -14,7 +14,7 @@ use super::writing::locals::{CX, OBSERVER};
 use super::writing::names::Names;
 use super::writing::routines::{Function, ordinal};
 use crate::collections::Gather;
-use crate::resolve::code::Query;
+use crate::resolve::code::Fact;
 use crate::resolve::devices::Speech;
 use crate::resolve::graph::{ROOT, StateId};
 use crate::tokens;
@@ -95,7 +95,7 @@ fn converse(w: &Writer) -> Ident {
         let shows = shows.map(|(state, index)| {
             let show = show(w, state, index);
             let is_active =
-                if state == ROOT { code!(true) } else { inspect::ask(w, Query::IsIn(state)) };
+                if state == ROOT { code!(true) } else { inspect::ask(w, Fact::IsIn(state)) };
             code!(if #is_active { #THIS.#show(out, #cx); })
         });
         let mut mounted = TokenStream::new();
@@ -150,9 +150,9 @@ fn device_result(w: &Writer) -> Ident {
         let arms = w.graph.finals(ROOT).filter_map(|state| {
             let value = match &w.graph[state].page.ending {
                 Some((_, Some(result))) if has_output => {
-                    let queries = user_code::queries(w, &[result]);
+                    let facts = user_code::facts(w, &[result]);
                     let value = user_code::value(w, result, Some(&output), None);
-                    code!({ #queries let result: #output = #value; result })
+                    code!({ #facts let result: #output = #value; result })
                 }
                 None if !has_output => code!(()),
                 _ => return None,

@@ -58,13 +58,13 @@ fn turn_of_askers(w: &Writer, outermost: StateId, leaves: &[StateId]) -> Functio
         let question = w.graph[owner].page.question.as_ref()?;
         let pattern = super::any_speaker(w, askers);
         let code = &question.code;
-        let queries = user_code::queries(w, &[code]);
+        let facts = user_code::facts(w, &[code]);
         let bindings = user_code::bindings(w, code, None, true);
         let ask = kind(w, question);
         let put = quote_spanned!(at(code.span)=> request.put(#ask)?);
         let put = if is_unfinished { code!(#put;) } else { put };
         let lints = w.inherited_lints(owner, false);
-        Some(code!(#lints #pattern => { #queries #bindings #put }))
+        Some(code!(#lints #pattern => { #facts #bindings #put }))
     });
     let answers = if is_unfinished {
         code!(#support::broken())
@@ -135,14 +135,14 @@ fn turn_of_opener(w: &Writer, state: StateId) -> Function {
             let call = call::new_call(w);
             code!(#call #note)
         });
-        let queries = user_code::queries(w, &[code]);
+        let facts = user_code::facts(w, &[code]);
         let device = user_code::value(w, code, None, None);
         let open = if is_being_typed(w, state) {
             code!({ let _: ((), ::core::marker::PhantomData<()>) = (device, output); #support::missing() })
         } else {
             quote_spanned!(at(code.span)=> room.open(device, output))
         };
-        code!(#notes #queries let device = #device; return ::core::result::Result::Err(#open);)
+        code!(#notes #facts let device = #device; return ::core::result::Result::Err(#open);)
     });
     let answers = if is_being_typed(w, state) {
         code!(#support::broken())

@@ -95,14 +95,14 @@ fn start(w: &Writer, state: StateId) -> TokenStream {
     let data = Ident::new("data_that_the_future_must_copy_or_clone", at(*keyword));
     let context = Ident::new("context_that_the_future_must_clone_from", at(*keyword));
     let w = &w.on(code!(this));
-    let queries = user_code::queries(w, &[future]);
+    let facts = user_code::facts(w, &[future]);
     let bindings = user_code::bindings(w, future, None, true);
     let operand = user_code::operand(w, future);
     let put = quote_spanned!(at(future.span)=> room.put(#operand.into_future()));
     code!(|#data, #context, room| {
         use ::core::future::IntoFuture as _;
         let (this, #CX) = (&mut #data.core, #context);
-        #queries #bindings #put;
+        #facts #bindings #put;
     })
 }
 

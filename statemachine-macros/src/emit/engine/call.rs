@@ -112,7 +112,7 @@ pub fn call_type(w: &Writer) -> Vec<TokenStream> {
         .filter(|field| field.0)
         .map(|(_, name, ty, value)| (ident(name), ty, value));
     let noted =
-        needs.noted.iter().map(|&query| (inspect::query_name(w, query), code!(bool), code!(false)));
+        needs.noted.iter().map(|&fact| (inspect::fact_name(w, fact), code!(bool), code!(false)));
     let always = Inlining::Always;
     let raise = needs.raises.then(|| {
         code! {
@@ -170,9 +170,9 @@ pub fn note(w: &Writer) -> Option<TokenStream> {
 
 pub fn note_states(w: &Writer) -> Ident {
     w.routine(ROOT, &["note_states"], move |w| {
-        let notes = w.needs.noted.iter().map(|&query| {
-            let name = inspect::query_name(w, query);
-            let answer = inspect::ask(w, query);
+        let notes = w.needs.noted.iter().map(|&fact| {
+            let name = inspect::fact_name(w, fact);
+            let answer = inspect::ask(w, fact);
             code!(#CALL.#name = #answer;)
         });
         w.method(&code!(), notes.collect())

@@ -204,7 +204,7 @@ pub fn route_actions(w: &Writer, id: ConduitId) -> Ident {
     w.routine(ROOT, &["act_in", w.names.conduit(id)], move |w| {
         let support = &w.names.support;
         let arms = w.graph[id].branches.iter().enumerate().filter_map(|(index, branch)| {
-            let queries = user_code::queries(w, branch.action.as_ref().as_slice());
+            let facts = user_code::facts(w, branch.action.as_ref().as_slice());
             let action = branch.action.as_ref().map(|action| user_code::action(w, action, None));
             let next = match branch.target {
                 Some(Target::Conduit(next, _)) => Some(follow(w, &route_actions(w, next), None)),
@@ -213,7 +213,7 @@ pub fn route_actions(w: &Writer, id: ConduitId) -> Ident {
             let is_idle = action.is_none() && next.is_none();
             let next = next.into_iter();
             (!is_idle)
-                .then(|| code!(#support::Route::Open(#index, _) => { #queries #action #(#next;)* }))
+                .then(|| code!(#support::Route::Open(#index, _) => { #facts #action #(#next;)* }))
         });
         let verdict = verdict(w, id);
         w.method(&route_parameters(w), code!(match #verdict { #(#arms)* _ => {} }))
@@ -225,10 +225,10 @@ pub fn branch_value(w: &Writer, conduit: ConduitId, branch: usize, number: usize
         let values = w.graph[conduit].branches[branch].target.iter().gather(Target::values);
         let mut function = w.method(&code!(), code!());
         for value in values.filter(|value| value.number == number) {
-            let queries = user_code::queries(w, &[&value.value]);
+            let facts = user_code::facts(w, &[&value.value]);
             let expression = user_code::whole_body(w, &value.value, &build::field_type(w, value));
             function = w
-                .method(&code!(), code!(#queries #expression))
+                .method(&code!(), code!(#facts #expression))
                 .returning(&build::field_type(w, value));
         }
         function

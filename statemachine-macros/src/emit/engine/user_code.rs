@@ -22,12 +22,12 @@ pub type Taken = Option<StateId>;
 
 /// An expression: a guard, a delay, or anything else that only reads.
 pub fn guard(w: &Writer, code: &Code) -> TokenStream {
-    let queries = queries(w, &[code]);
+    let facts = facts(w, &[code]);
     let value = expression(w, code, None);
-    confine(w, code.uses.may_return, None, &code!(#queries #value))
+    confine(w, code.uses.may_return, None, &code!(#facts #value))
 }
 
-/// An expression of type `ty`. Its queries are already answered.
+/// An expression of type `ty`. Its facts are already answered.
 pub fn value(w: &Writer, code: &Code, ty: Option<&TokenStream>, taken: Taken) -> TokenStream {
     let value = expression(w, code, taken);
     let Some((ty, mark)) = ty.zip(code.uses.question_mark) else {
@@ -50,7 +50,7 @@ pub fn whole_body(w: &Writer, code: &Code, ty: &TokenStream) -> TokenStream {
     }
 }
 
-/// A statement. Its queries are already answered.
+/// A statement. Its facts are already answered.
 pub fn action(w: &Writer, code: &Code, taken: Taken) -> TokenStream {
     let bindings = bindings(w, code, taken, true);
     let statement = statement(w, code);
@@ -65,11 +65,11 @@ pub fn action(w: &Writer, code: &Code, taken: Taken) -> TokenStream {
 
 /// A hook, in the routine that also sends its signals.
 pub fn hook_body(w: &Writer, code: &Code) -> TokenStream {
-    let queries = queries(w, &[code]);
+    let facts = facts(w, &[code]);
     let bindings = bindings(w, code, None, true);
     let statement = statement(w, code);
     let hook = enclosed(w, code, &code!(#bindings #statement));
-    code!(#queries #hook)
+    code!(#facts #hook)
 }
 
 /// A `Result` with the value of a `try`, which has the type `ty`.
@@ -157,7 +157,7 @@ pub fn callback(w: &Writer, code: &Code, parameter: Option<(&Ident, &TokenStream
             },
         );
     let call = w.call_parameter();
-    let queries = queries(w, &[code]);
+    let facts = facts(w, &[code]);
     let bindings = bindings(w, code, None, false);
     let statement = statement(w, code);
     let mut body = code!(#bindings #statement);
@@ -165,7 +165,7 @@ pub fn callback(w: &Writer, code: &Code, parameter: Option<(&Ident, &TokenStream
         body = enclosed(w, code, &body);
     }
     wait_in(w, code);
-    Function::generic(code!(&mut self, #parameter #context #call), code!(#queries #body))
+    Function::generic(code!(&mut self, #parameter #context #call), code!(#facts #body))
 }
 
 fn confine(
@@ -288,18 +288,18 @@ pub fn taken_local(w: &Writer, field: FieldId, span: Span) -> Ident {
 }
 
 /// Answers `is_in!` and its kin before any data is borrowed or moved.
-pub fn queries(w: &Writer, pieces: &[&Code]) -> TokenStream {
+pub fn facts(w: &Writer, pieces: &[&Code]) -> TokenStream {
     let mut asked = Vec::new();
     let mut lets = TokenStream::new();
     for code in pieces {
-        for &(query, _) in &code.uses.queries {
-            if asked.contains(&query) {
+        for &(fact, _) in &code.uses.facts {
+            if asked.contains(&fact) {
                 continue;
             }
-            asked.push(query);
-            let name = inspect::query_name(w, query);
-            let is_noted = code.role.is_in_step() && w.needs.noted.contains(&query);
-            let answer = if is_noted { code!(#CALL.#name) } else { inspect::ask(w, query) };
+            asked.push(fact);
+            let name = inspect::fact_name(w, fact);
+            let is_noted = code.role.is_in_step() && w.needs.noted.contains(&fact);
+            let answer = if is_noted { code!(#CALL.#name) } else { inspect::ask(w, fact) };
             lets.extend(code!(let #name = #answer;));
         }
     }
@@ -325,8 +325,8 @@ fn written(w: &Writer, pieces: &[Piece]) -> TokenStream {
                 let call = CALL.at(*span);
                 stream.extend(quote_spanned!(at(*span)=> #call.raise(#event)));
             }
-            Piece::Query(query, span) => {
-                let mut name = inspect::query_name(w, *query);
+            Piece::Fact(fact, span) => {
+                let mut name = inspect::fact_name(w, *fact);
                 name.set_span(at(*span));
                 stream.push(name.into());
             }

@@ -13,7 +13,7 @@ use crate::emit::writing::names::{Names, ident, number};
 use crate::emit::writing::routines::Inlining;
 use crate::emit::writing::waiting::as_future;
 use crate::plan::layout::Slot;
-use crate::resolve::code::Query;
+use crate::resolve::code::Fact;
 use crate::resolve::graph::{Delegate, ROOT};
 use crate::resolve::key;
 
@@ -201,7 +201,7 @@ fn question_methods(w: &Writer) -> TokenStream {
     // rustc suggests a method by its alias. One called `state` could collide with the user's own.
     let alias = w.graph.has_regions().then(|| code!(#[doc(alias = "state")]));
     let vacancy = inspect::refuse_if_vacant(w);
-    let is_finished = w.graph.can_finish(ROOT).then(|| inspect::query(w, Query::IsDone(ROOT)));
+    let is_finished = w.graph.can_finish(ROOT).then(|| inspect::fact(w, Fact::IsDone(ROOT)));
     let is_finished = is_finished.map_or_else(|| code!(false), |name| code!(self.core.#name()));
     code! {
         /// Whether `state` is an active leaf or encloses one.

@@ -9,7 +9,7 @@ use crate::emit::writing::locals::{ACTIVE, STACK};
 use crate::emit::writing::names::Names;
 use crate::emit::writing::routines::Function;
 use crate::plan::layout::Slot;
-use crate::resolve::code::Query;
+use crate::resolve::code::Fact;
 use crate::resolve::graph::{HookKind, ROOT, StateId, StateKind};
 
 /// `other` is the other copy, as long as it is in every state on the way here.
@@ -21,7 +21,7 @@ fn sync_parameters(w: &Writer) -> TokenStream {
 pub fn sync(w: &Writer, state: StateId) -> Ident {
     w.routine(state, &["sync", w.names.snake(state)], move |w| {
         let support = &w.names.support;
-        let is_in = (state != ROOT).then(|| inspect::query(w, Query::IsIn(state))).into_iter();
+        let is_in = (state != ROOT).then(|| inspect::fact(w, Fact::IsIn(state))).into_iter();
         let enter = hooks::hooks_with_signals(w, HookKind::Enter, state);
         let exit = hooks::hooks_with_signals(w, HookKind::Exit, state);
         let below = match w.graph[state].kind {

@@ -230,10 +230,10 @@ fn when_let(w: &Writer, id: RuleId, links: &[Link<Code>]) -> TokenStream {
                 return code!(if #condition { #inner } else { #option::None });
             };
             let pattern = patterns::written_pattern(w, id, pattern, !is_chain);
-            let queries = user_code::queries(w, &[value]);
+            let facts = user_code::facts(w, &[value]);
             let visible = user_code::bindings(w, value, None, true);
             let subject = user_code::scrutinee(w, value);
-            code!({ #queries #visible match #subject { #pattern => #inner, _ => #option::None } })
+            code!({ #facts #visible match #subject { #pattern => #inner, _ => #option::None } })
         },
     );
     // Either copy of a `mut` binding may be the one that is changed, and a link may need its parentheses.

@@ -9,7 +9,7 @@ use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{CHOSEN, END, TIP};
 use crate::plan::layout::Slot;
 use crate::plan::moves::{Arrival, Move, is_decided_late};
-use crate::resolve::code::Query;
+use crate::resolve::code::Fact;
 use crate::resolve::graph::{ConduitId, RuleId, Target};
 
 /// The choice that a rule makes by where its conduit leads.
@@ -71,7 +71,7 @@ pub fn is_not_skipped(w: &Writer, rule: RuleId, target: Option<&Target>) -> Opti
         .graph
         .skipped_while(&w.graph[rule], target?)?
         .into_iter()
-        .map(|state| inspect::ask(w, Query::IsIn(state)));
+        .map(|state| inspect::ask(w, Fact::IsIn(state)));
     Some(code!((#(!#active)||*)))
 }
 

@@ -10,7 +10,7 @@ use crate::emit::writing::locals::{ACTIVE, RECORDS, RING, STACK, TIP};
 use crate::emit::writing::names::{Names, ident};
 use crate::emit::writing::routines::Function;
 use crate::plan::layout::{CellId, Slot};
-use crate::resolve::code::Query;
+use crate::resolve::code::Fact;
 use crate::resolve::graph::{ROOT, StateId, StateKind};
 use crate::resolve::statechart::{Entry, Inside};
 
@@ -256,7 +256,7 @@ pub fn remember(w: &Writer, owner: StateId) -> Ident {
             let child = w.graph.path_up(tip, owner).last().unwrap_or(tip);
             let pattern = w.pattern(cell, tip, &[]);
             let tip = w.state_value(tip);
-            let time = inspect::ask(w, Query::TimeIn(child));
+            let time = inspect::ask(w, Fact::TimeIn(child));
             code!(#pattern => (#tip, #time),)
         });
         let is_interrupted = w.graph[owner]

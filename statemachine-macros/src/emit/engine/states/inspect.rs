@@ -8,34 +8,34 @@ use crate::emit::writing::names::{Names, ident, number};
 use crate::emit::writing::routines::Function;
 use crate::plan::layout::{CellId, ROOT_CELL, Slot};
 use crate::plan::moves::Move;
-use crate::resolve::code::Query;
+use crate::resolve::code::Fact;
 use crate::resolve::graph::{ROOT, StateId};
 
-pub fn query_name(w: &Writer, query: Query) -> Ident {
-    ident(&match query {
-        Query::IsIn(state) => format!("is_in_{}", w.names.snake(state)),
-        Query::IsDone(state) => format!("is_done_{}", w.names.snake(state)),
-        Query::TimeIn(state) => format!("time_in_{}", w.names.snake(state)),
+pub fn fact_name(w: &Writer, fact: Fact) -> Ident {
+    ident(&match fact {
+        Fact::IsIn(state) => format!("is_in_{}", w.names.snake(state)),
+        Fact::IsDone(state) => format!("is_done_{}", w.names.snake(state)),
+        Fact::TimeIn(state) => format!("time_in_{}", w.names.snake(state)),
     })
 }
 
-pub fn ask(w: &Writer, query: Query) -> TokenStream {
-    w.ask(&self::query(w, query))
+pub fn ask(w: &Writer, fact: Fact) -> TokenStream {
+    w.ask(&self::fact(w, fact))
 }
 
 /// The condition, in a machine that can finish at all.
 pub fn has_finished(w: &Writer) -> Option<TokenStream> {
-    w.graph.can_finish(ROOT).then(|| ask(w, Query::IsDone(ROOT)))
+    w.graph.can_finish(ROOT).then(|| ask(w, Fact::IsDone(ROOT)))
 }
 
-pub fn query(w: &Writer, query: Query) -> Ident {
-    w.routine(query.state(), &[&query_name(w, query).to_string()], move |w| {
-        let (body, output) = match query {
-            Query::IsIn(state) => {
+pub fn fact(w: &Writer, fact: Fact) -> Ident {
+    w.routine(fact.state(), &[&fact_name(w, fact).to_string()], move |w| {
+        let (body, output) = match fact {
+            Fact::IsIn(state) => {
                 (is_any_active(w, w.layout.variants_of(w.graph, state)), code!(bool))
             }
-            Query::IsDone(state) => (is_done(w, state), code!(bool)),
-            Query::TimeIn(state) => {
+            Fact::IsDone(state) => (is_done(w, state), code!(bool)),
+            Fact::TimeIn(state) => {
                 let borrow = w.borrow_slots(false, state, &[Slot::Clock]);
                 (code!(#borrow #CLOCK.time()), w.names.time.clone())
             }
@@ -56,7 +56,7 @@ fn is_any_active(w: &Writer, variants: &[StateId]) -> TokenStream {
 fn is_done(w: &Writer, state: StateId) -> TokenStream {
     let this = &w.this;
     if w.graph.is_parallel(state) {
-        let regions = w.graph[state].children.iter().map(|&region| ask(w, Query::IsDone(region)));
+        let regions = w.graph[state].children.iter().map(|&region| ask(w, Fact::IsDone(region)));
         code!(#(#regions)&&*)
     } else if w.graph[state].mount.is_some() {
         let pattern = w.core_pattern(&[w.slot_part(state, Slot::Mounted)]);

@@ -20,7 +20,7 @@ use crate::resolve::code::Code;
 use crate::resolve::graph::{Binding, BindingMode, Effect, FieldId, RuleId, StateId, Trigger};
 use crate::tokens;
 
-/// A statement. Its queries are already answered.
+/// A statement. Its facts are already answered.
 fn action(w: &Writer, code: &Code, taken: Taken) -> TokenStream {
     match code.uses.mount.filter(|_| !code.uses.is_broken) {
         Some(state) => mounts::action_on_mounted(w, state, code, taken),
@@ -53,7 +53,7 @@ fn taken(w: &Writer, rule: RuleId) -> Taken {
 pub fn act(w: &Writer, id: RuleId, chosen: Option<&TokenStream>, site: &Site) -> TokenStream {
     let rule = &w.graph[id];
     let taken = taken(w, id);
-    let queries = user_code::queries(w, &rule.effect_code().collect::<Vec<_>>());
+    let facts = user_code::facts(w, &rule.effect_code().collect::<Vec<_>>());
     let action = match &rule.effect {
         Effect::Forward(event) => Some(mounts::forward(w, rule, event.as_deref())),
         _ => rule.action.as_ref().map(|code| action(w, code, taken)),
@@ -64,10 +64,10 @@ pub fn act(w: &Writer, id: RuleId, chosen: Option<&TokenStream>, site: &Site) ->
         if way.bundle.is_some() { code!() } else { assign_fields(w, way, site, taken) }
     });
     match taken {
-        None => code!(#queries #action #conduits #fields),
+        None => code!(#facts #action #conduits #fields),
         Some(outermost) => {
             let locals = move_data_out(w, id, w.layout.cell_of(outermost));
-            code!({ #queries #locals #action #conduits #fields })
+            code!({ #facts #locals #action #conduits #fields })
         }
     }
 }

@@ -32,7 +32,7 @@ pub fn attempt(w: &Writer, rule: RuleId, dropped: &TokenStream) -> TokenStream {
         (Some(_), None) => code!(_),
         (None, None) => quote_spanned!(at(*span)=> ()),
     };
-    let queries = user_code::queries(w, &[value]);
+    let facts = user_code::facts(w, &[value]);
     let result = user_code::attempt(w, value, &ty);
     let watch = value.uses.mount.map(|state| mounts::after_touching_mounted(w, state));
     let bind = pattern.as_ref().map(|pattern| {
@@ -40,7 +40,7 @@ pub fn attempt(w: &Writer, rule: RuleId, dropped: &TokenStream) -> TokenStream {
         code!(let #pattern = value;)
     });
     code! {
-        #queries
+        #facts
         let result = #result;
         #watch
         let #option::Some(value) = #CALL.errors.check(result) else { #dropped };

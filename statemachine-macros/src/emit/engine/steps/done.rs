@@ -6,7 +6,7 @@ use crate::emit::engine::call;
 use crate::emit::engine::states::inspect;
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::CALL;
-use crate::resolve::code::Query;
+use crate::resolve::code::Fact;
 use crate::resolve::graph::StateId;
 
 /// Queues the `done` of a state that has just finished, if any rule can learn of it.
@@ -28,7 +28,7 @@ pub fn announce(w: &Writer, state: StateId) -> Ident {
         let parallel = w.graph[state].parent.filter(|&parent| w.graph.is_parallel(parent));
         let outer = parallel.and_then(|parallel| {
             let announcement = announcement(w, parallel)?;
-            let is_done = inspect::ask(w, Query::IsDone(parallel));
+            let is_done = inspect::ask(w, Fact::IsDone(parallel));
             Some(code!(if #is_done { #announcement }))
         });
         w.method(&code!(), code!(#own #outer))

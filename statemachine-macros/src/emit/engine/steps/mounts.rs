@@ -117,7 +117,7 @@ fn start_mounted(w: &Writer, state: StateId) -> Ident {
         let Some(mount) = &w.graph[state].mount else { return w.method(&code!(), code!()) };
         let support = &w.names.support;
         let span = mount_span(w, state);
-        let queries = user_code::queries(w, &Vec::from_iter(&mount.arguments));
+        let facts = user_code::facts(w, &Vec::from_iter(&mount.arguments));
         let arguments = mount.arguments.iter().map(|argument| user_code::value(w, argument, None, None));
         let ty = tokens::stream(&mount.ty);
         let holes = mount.arguments.iter().map(|_| code!(_));
@@ -131,7 +131,7 @@ fn start_mounted(w: &Writer, state: StateId) -> Ident {
         w.method(
             &code!(),
             code! {
-                #queries
+                #facts
                 let signature = { use #support::NoSignature as _; #signature };
                 let arguments = signature.arguments((#(#arguments,)*));
                 let outcome = #start;
