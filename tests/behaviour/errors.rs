@@ -361,3 +361,33 @@ fn without_the_setting_error_is_an_ordinary_name() {
     machine.send(Report::error(1), log);
     assert_eq!(log.take(), "event");
 }
+
+state_machine! {
+    machine Looper(count: u32) {
+        error std::fmt::Error;
+        events { Go(Option<u8>) }
+        initial Idle;
+        state Idle {
+            on Go(step) do {
+                let mut fill = || loop { *count += 1; if *count >= 3 { return; } };
+                fill();
+                drop(async move { loop { if step.is_none() { return; } } });
+                match (step, 0..1) {
+                    (None, std::ops::Range { .. }) | (Some(0), _) => return,
+                    (Some(1 | 2), _) => *count += 10,
+                    _ => {}
+                }
+                *count += 100;
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bare_return_belongs_to_the_closure_or_async_block_around_it() {
+    for (step, expected) in [(None, 3), (Some(1), 113)] {
+        let count = &mut 0;
+        Looper::start(count).unwrap().send(LooperEvent::Go(step), count).unwrap();
+        assert_eq!(*count, expected);
+    }
+}

@@ -112,3 +112,21 @@ async fn every_future_is_send_even_where_the_context_and_the_events_borrow() {
     });
     assert_eq!(task.await.unwrap(), ("tititle".into(), Some(Signal::Finished)));
 }
+
+state_machine! {
+    async machine Mourner {
+        error std::fmt::Error;
+        events { Fail }
+        fault(_fault) { sleep(ms(50)).await; }
+        initial Calm;
+        state Calm { on Fail do return Err(std::fmt::Error); }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_is_dropped_in_the_fault_hook_interrupts() {
+    let (mut mourner, cx) = (Mourner::start().await.unwrap(), &mut ());
+    let call = AsyncReceive::send(&mut mourner, MournerEvent::Fail, cx);
+    assert!(tokio::time::timeout(ms(1), call).await.is_err());
+    assert!(AsyncMachine::<()>::is_interrupted(&mourner));
+}

@@ -158,3 +158,30 @@ async fn the_error_of_a_mounted_answer_is_passed_on_or_is_a_fault() {
     assert_eq!(Careless::start(text).await.run(text, NoEvents, Tokio).await, Ended::Faulted);
     assert_eq!(text.0, "faulted");
 }
+
+state_machine! {
+    async machine Brief(cx: Diary) {
+        time Duration;
+        initial Working;
+        awaits cx.fetch("own", 200, ());
+        answer () => Working;
+        state Working { after 150ms => Over; }
+        final Over;
+    }
+}
+
+state_machine! {
+    async machine Lingering(cx: Diary) {
+        time Duration;
+        initial Watching;
+        state Watching runs Brief { on done do cx.say("done"); after 900ms => Gone; }
+        final Gone;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_mounted_machine_that_has_finished_awaits_nothing() {
+    let cx = &mut Diary::new();
+    Lingering::start(cx).await.run(cx, NoEvents, Tokio).await;
+    assert_eq!(cx.take(), "start:own@0 done@150 cancel:own@150");
+}

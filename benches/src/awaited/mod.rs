@@ -51,7 +51,7 @@ impl<const YIELDS: bool> Being<Awaited<YIELDS>> {
     #[inline]
     pub async fn note(&mut self, what: u64) {
         self.checksum.note(what);
-        if YIELDS && self.checksum.0 % 64 == 0 {
+        if YIELDS && self.checksum.0.is_multiple_of(64) {
             let mut has_yielded = false;
             poll_fn(|_| {
                 if std::mem::replace(&mut has_yielded, true) {

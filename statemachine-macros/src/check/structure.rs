@@ -81,12 +81,10 @@ pub fn check_finishing(graph: &Graph, errors: &mut Errors) {
         _ => None,
     });
     let facts =
-        graph.code().into_iter().gather(|code| &code.uses.facts).filter_map(
-            |fact| match *fact {
-                (Fact::IsDone(state), span) => Some((state, span)),
-                _ => None,
-            },
-        );
+        graph.code().into_iter().gather(|code| &code.uses.facts).filter_map(|fact| match *fact {
+            (Fact::IsDone(state), span) => Some((state, span)),
+            _ => None,
+        });
     for (state, span) in listeners.chain(facts) {
         if state == ROOT {
             errors.report(span, "a finished machine takes no more rules; use the `enter` hook of its `final`, or name a state with `on done(State)`");

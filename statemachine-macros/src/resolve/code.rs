@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 
 use super::Resolver;
-use super::escapes::{is_bare_return, without_last_ok};
+use super::escapes::{is_bare_return, nested_body_length, without_last_ok};
 use super::graph::{Binding, FieldId, StateId};
 use super::locals::{Locals, is_plain_macro, is_variable};
 use crate::collections::{Gather, sort_by_key};
@@ -149,12 +149,21 @@ pub struct Scope<'a> {
     pub sees_mount: bool,
     /// It is the value of a `when let`, in which `?` may give `None`.
     pub is_matched: bool,
+    /// It is inside a closure or an `async` block, to which a `return` then belongs.
+    pub is_nested: bool,
     pub bindings: &'a [Binding],
 }
 
 impl Scope<'_> {
     pub fn detached(role: Role) -> Self {
-        Self { role, state: None, sees_mount: false, is_matched: false, bindings: &[] }
+        Self {
+            role,
+            state: None,
+            sees_mount: false,
+            is_matched: false,
+            is_nested: false,
+            bindings: &[],
+        }
     }
 
     pub fn within(state: StateId, role: Role) -> Self {
@@ -240,7 +249,12 @@ impl Resolver<'_> {
 
     pub(super) fn pieces(&mut self, level: &[Token], scope: Scope, uses: &mut Uses) -> Vec<Piece> {
         let (mut pieces, mut index) = (Vec::with_capacity(level.len()), 0);
+        let mut nested_until = if scope.is_nested { level.len() } else { 0 };
         while let Some(token) = level.get(index) {
+            if index >= nested_until && self.can_fail(scope) {
+                nested_until = index + nested_body_length(&level[..index], &level[index..]);
+            }
+            let scope = Scope { is_nested: index < nested_until, ..scope };
             if let Some(piece) = self.intrinsic(level, index, scope, uses) {
                 pieces.push(piece);
                 index += 3;
@@ -265,7 +279,7 @@ impl Resolver<'_> {
                 }
                 TokenTree::Ident(_) | TokenTree::Punct(_) => {
                     self.note_word(level, index, uses);
-                    (self.can_fail(scope) && is_bare_return(&level[index..]))
+                    (self.can_fail(scope) && !scope.is_nested && is_bare_return(&level[index..]))
                         .then(|| Piece::Return(token.span()))
                 }
             };

@@ -6,8 +6,8 @@ use super::Resolver;
 use super::code::{Role, Scope, Uses};
 use super::graph::{ROOT, Rust};
 use super::locals::{opaque_length, opens_closure};
-use crate::parse::extent::is_member;
-use crate::tokens::{self, Kind, Token};
+use crate::parse::extent::{self, Braces, is_member};
+use crate::tokens::{self, Kind, Token, starts_with};
 
 /// The first of each that surely belongs to the code itself, rather than to a closure or a block in it.
 #[derive(Default)]
@@ -60,6 +60,21 @@ fn foreign_length(before: &[Token], rest: &[Token]) -> usize {
     } else {
         opaque_length(rest)
     }
+}
+
+/// The length of the closure or the `async` block that `rest` surely begins with, or zero.
+pub fn nested_body_length(before: &[Token], rest: &[Token]) -> usize {
+    if rest[0].is_word("async") {
+        let block = rest.iter().take(3).position(|token| token.is_group(Delimiter::Brace));
+        return block.map_or(0, |block| block + 1);
+    }
+    if !rest[0].is_punct('|') || !opens_closure(before) {
+        return 0;
+    }
+    // The bars of two patterns could pass for those of a closure.
+    let end = (1..rest.len()).find(|&at| rest[at].is_punct('|') || starts_with(&rest[at..], "=>"));
+    end.filter(|&end| rest[end].is_punct('|'))
+        .map_or(0, |_| extent::expression(rest, Braces::StructLiteral))
 }
 
 pub fn is_bare_return(tokens: &[Token]) -> bool {

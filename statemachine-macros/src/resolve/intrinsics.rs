@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 
-use super::code::{Piece, Fact, Role, Scope, Uses};
+use super::code::{Fact, Piece, Role, Scope, Uses};
 use super::graph::{Events, ROOT, TimeType};
 use super::{Resolver, key};
 use crate::collections::Gather;

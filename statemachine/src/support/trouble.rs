@@ -67,13 +67,6 @@ pub fn panic_with<Event>(fault: &Fault<Event>) -> ! {
 /// [`ValueOfOtherType`] where it applies.
 pub struct Value<T>(pub T);
 
-impl Value<Outcome> {
-    #[inline]
-    pub fn outcome(self) -> Outcome {
-        self.0
-    }
-}
-
 impl Value<&Outcome> {
     #[inline]
     pub fn outcome(self) -> Outcome {

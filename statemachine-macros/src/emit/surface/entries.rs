@@ -162,7 +162,15 @@ pub fn half_of_sync(w: &Writer) -> TokenStream {
 
 /// Makes a fault of the local `error`.
 pub fn fail(w: &Writer) -> TokenStream {
-    if w.needs.fails { faults::fail(&core(w)) } else { code!(match error {}) }
+    let support = &w.names.support;
+    if !w.needs.fails {
+        code!(match error {})
+    } else if w.graph.is_async && w.graph.fault.is_some() {
+        let fail = faults::fail(&w.on(code!(busy.0)));
+        code!(let busy = #support::Busy(&mut self.core); #fail busy.finish();)
+    } else {
+        faults::fail(&core(w))
+    }
 }
 
 /// The method of that name, if the machine has a timer.

@@ -9,6 +9,7 @@ use super::probe::{Known, Wanted};
 use super::slots::{Both, Futures, Slots};
 use super::{Answer, Line, Route, Then};
 use crate::__private::{Busy, Interruptible, OnError, Place, Report, given, or_fault_async};
+use crate::Inspect;
 use crate::asynchronous::AsyncMachine;
 
 /// A state `S` that runs the machine `I` on the context `ICx`.
@@ -50,15 +51,15 @@ impl<'a, S, I, ICx: ?Sized, Find, After, Inner: Futures> Futures
     }
 }
 
-impl<M, Cx: ?Sized, S, I, ICx: ?Sized, Find, After, Inner: Slots<I, ICx>> Slots<M, Cx>
+impl<M, Cx: ?Sized, S, I: Inspect, ICx: ?Sized, Find, After, Inner: Slots<I, ICx>> Slots<M, Cx>
     for MountedSlots<'_, Mount<S, I, ICx, Find, After>, Inner>
 where
     Find: for<'a> Fn(&'a mut M, &'a mut Cx, Wanted) -> Option<(&'a mut I, &'a mut ICx)>,
 {
     fn follow(mut self: Pin<&mut Self>, machine: &mut M, cx: &mut Cx) {
         match (self.0.find)(machine, cx, Wanted) {
-            Some((mounted, cx)) => self.1.as_mut().follow(mounted, cx),
-            None => self.1.as_mut().cancel(None),
+            Some((mounted, cx)) if !mounted.is_finished() => self.1.as_mut().follow(mounted, cx),
+            _ => self.1.as_mut().cancel(None),
         }
     }
 }

@@ -203,13 +203,11 @@ pub fn forward(w: &Writer, rule: &Rule, event: Option<&Code>) -> TokenStream {
 pub fn action_on_mounted(w: &Writer, state: StateId, action: &Code, taken: Taken) -> TokenStream {
     let Names { support, outcome, .. } = w.names;
     let value = user_code::expression(w, action, taken);
-    let statements = if w.needs.fails || w.graph.is_async {
-        // rustc then warns of a forgotten `?` or `.await`.
-        let unused = quote_spanned!(at(action.span)=> ::core::convert::identity(value););
-        code!(let value = { #value }; outcome = #support::Value(&value).outcome(); #unused)
-    } else {
-        code!(outcome = #support::Value({ #value }).outcome();)
-    };
+    // With the user's own span, rustc warns at the action of a forgotten `?` or `.await`.
+    let local = code!(value);
+    let unused = quote_spanned!(action.span=> ::core::convert::identity(#local););
+    let statements =
+        code!(let value = { #value }; outcome = #support::Value(&value).outcome(); #unused);
     let action = user_code::enclosed(w, action, &statements);
     let watch = after_touching_mounted(w, state);
     code!({
