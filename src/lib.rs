@@ -5,6 +5,10 @@
 mod abilities {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/asking.md")]
+mod asking {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/async.md")]
 mod asynchronous {}
 
@@ -47,6 +51,10 @@ mod platforms {}
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/recipes.md")]
+mod recipes {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/runtime.md")]

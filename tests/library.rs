@@ -10,6 +10,8 @@ mod connection;
 mod devices;
 pub mod diagrams;
 mod dynamic;
+#[allow(clippy::module_inception, reason = "the example has a module of its own name")]
+mod fighter;
 mod firmware;
 pub mod hygiene;
 mod manual;

@@ -22,6 +22,7 @@ state_machine! {
         }
         delegates {
             walk(axis: f32);
+            pace() -> f32 = 0.0;
         }
         stack 1;
         initial Alive;
@@ -41,11 +42,16 @@ state_machine! {
             }
             state Air {
                 data jumps: u8 = 0;
+                bind pace() return 2.0;
+                on Hit { damage } => Land(damage);
                 enter { cx.play("whoosh"); }
                 on Jump if *jumps < 2 do *jumps += 1;
                 after 800ms do raise!(Hit { damage: 1 });
                 update(dt) { cx.x += dt; }
                 when cx.grounded => last;
+            }
+            conduit Land(force: u32) {
+                if force > 9 => Ground;
             }
             conduit Falling {
                 if cx.health > 0 => Air;

@@ -27,10 +27,12 @@
 #![allow(async_fn_in_trait, clippy::missing_errors_doc)]
 
 use crate::__private::{
-    AsyncDeliver, AsyncLaunch, AsyncLifecycle, Awaiting, Canceller, Clock, or_fault_async,
+    AsyncDeliver, AsyncLaunch, AsyncLifecycle, Awaiting, Canceller, Clock, OnError, Report,
+    or_fault_async,
 };
 use crate::errors::Fallible;
 use crate::signals::Observer;
+use crate::ticking::{Part, Parts};
 use crate::{Outcome, StartInError};
 
 /// A running `async machine` that works on a context of type `Cx`.
@@ -77,6 +79,37 @@ pub trait AsyncMachine<Cx: ?Sized = ()>: Fallible<Cx> + AsyncLifecycle<Cx> + Awa
         observer: &mut impl Observer<Self::State>,
     ) -> Result<Outcome, Self::Error> {
         self.__try_tick(dt, cx, observer, Canceller::NONE).await.result()
+    }
+
+    /// Passes `dt` as several ticks that end at the deadlines of timers, as [`Advance`](crate::ticking::Advance) does.
+    async fn advance(&mut self, dt: Self::Time, cx: &mut Cx) -> Outcome {
+        self.advance_observed(dt, cx, &mut ()).await
+    }
+
+    /// [`advance`](Self::advance), with [signals](crate::signals).
+    async fn advance_observed(
+        &mut self,
+        dt: Self::Time,
+        cx: &mut Cx,
+        observer: &mut impl Observer<Self::State>,
+    ) -> Outcome {
+        let report = advance(self, dt, cx, observer, OnError::Fault).await;
+        or_fault_async(self, report, cx, observer).await
+    }
+
+    /// [`advance`](Self::advance), which returns an error that no rule took. All of `dt` passes, also after one.
+    async fn try_advance(&mut self, dt: Self::Time, cx: &mut Cx) -> Result<Outcome, Self::Error> {
+        self.try_advance_observed(dt, cx, &mut ()).await
+    }
+
+    /// [`try_advance`](Self::try_advance), with [signals](crate::signals).
+    async fn try_advance_observed(
+        &mut self,
+        dt: Self::Time,
+        cx: &mut Cx,
+        observer: &mut impl Observer<Self::State>,
+    ) -> Result<Outcome, Self::Error> {
+        advance(self, dt, cx, observer, OnError::PassOn).await.result()
     }
 
     /// Exits every state.
@@ -135,6 +168,31 @@ pub trait AsyncMachine<Cx: ?Sized = ()>: Fallible<Cx> + AsyncLifecycle<Cx> + Awa
         let start = self.__try_start_anew(cx, observer, Canceller::NONE).await;
         exit.and(start, observer).result().map(drop)
     }
+}
+
+/// It ends at an error that is to be a fault.
+async fn advance<M: AsyncMachine<Cx>, Cx: ?Sized>(
+    machine: &mut M,
+    dt: M::Time,
+    cx: &mut Cx,
+    observer: &mut impl Observer<M::State>,
+    on_error: OnError,
+) -> Report<M::Error> {
+    let (mut parts, mut report) = (Parts::of(dt, M::__SETTLE), Report::of(Outcome::Ignored));
+    while !machine.is_finished() && (report.error.is_none() || on_error == OnError::PassOn) {
+        match parts.next(report.outcome, || machine.next_timer(cx)) {
+            Part::Tick(dt) => {
+                let later = machine.__try_tick(dt, cx, observer, Canceller::NONE).await;
+                report = report.and(later, observer);
+            }
+            Part::Unsettled => {
+                machine.__give_up(cx, observer).await;
+                report.outcome = Outcome::Faulted;
+            }
+            Part::Over => break,
+        }
+    }
+    report
 }
 
 /// An `async machine` that starts from `Args`: a tuple of its own `data` that have no default.

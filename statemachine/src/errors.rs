@@ -30,8 +30,9 @@
 // Every call has the same: the first error that no rule took.
 #![allow(clippy::missing_errors_doc)]
 
-use crate::__private::{Clock, TryDeliver, TryLaunch, TryLifecycle};
+use crate::__private::{Clock, Report, TryDeliver, TryLaunch, TryLifecycle};
 use crate::signals::Observer;
+use crate::ticking::{Part, Parts};
 use crate::{Inspect, Machine, Outcome, Receive, Start};
 
 /// Names the error of a machine that runs on the context `Cx`.
@@ -51,6 +52,12 @@ pub trait TryMachine<Cx: ?Sized = ()>: Machine<Cx> + Fallible<Cx> + TryLifecycle
     #[inline]
     fn try_tick(&mut self, dt: Self::Time, cx: &mut Cx) -> Result<Outcome, Self::Error> {
         self.try_tick_observed(dt, cx, &mut ())
+    }
+
+    /// Passes `dt` as [`Advance`](crate::ticking::Advance) does. All of it passes, also after an error.
+    #[inline]
+    fn try_advance(&mut self, dt: Self::Time, cx: &mut Cx) -> Result<Outcome, Self::Error> {
+        self.try_advance_observed(dt, cx, &mut ())
     }
 
     /// Exits every state, whichever `exit` hooks fail.
@@ -74,6 +81,30 @@ pub trait TryMachine<Cx: ?Sized = ()>: Machine<Cx> + Fallible<Cx> + TryLifecycle
         observer: &mut impl Observer<Self::State>,
     ) -> Result<Outcome, Self::Error> {
         self.__try_tick(dt, cx, observer).result()
+    }
+
+    /// [`try_advance`](Self::try_advance), with [signals](crate::signals).
+    fn try_advance_observed(
+        &mut self,
+        dt: Self::Time,
+        cx: &mut Cx,
+        observer: &mut impl Observer<Self::State>,
+    ) -> Result<Outcome, Self::Error> {
+        let (mut parts, mut report) = (Parts::of(dt, Self::__SETTLE), Report::of(Outcome::Ignored));
+        while !self.is_finished() {
+            match parts.next(report.outcome, || self.next_timer(cx)) {
+                Part::Tick(dt) => {
+                    let later = self.__try_tick(dt, cx, observer);
+                    report = report.and(later, observer);
+                }
+                Part::Unsettled => {
+                    self.__give_up(cx, observer);
+                    report.outcome = Outcome::Faulted;
+                }
+                Part::Over => break,
+            }
+        }
+        report.result()
     }
 
     /// [`try_stop`](Self::try_stop), with [signals](crate::signals).

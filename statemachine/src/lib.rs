@@ -23,6 +23,7 @@ extern crate std;
 
 #[cfg(feature = "abilities")]
 pub mod abilities;
+pub mod asking;
 pub mod asynchronous;
 pub mod devices;
 pub mod diagram;
@@ -104,7 +105,9 @@ pub use time::Time;
 /// | `data name: Type = value;` | a field that lives while its state is active |
 /// | `enter`, `exit`, `suspend`, `resume`, `update(dt)` | hooks |
 /// | `on`, `priority on`, `defer`, `on done` | rules for events |
+/// | `defer Jump for 100ms` | buffered input |
 /// | `bind name(…)` | a rule for a delegate, which is a method that every active state may answer |
+/// | `bind name(…) return value` | the answer to a query, which is a delegate with a type |
 /// | `when`, `after`, `every` | rules that a tick checks |
 /// | `always` | a rule that is checked after every call |
 /// | `=> history P`, `=> last`, `=> push S`, `=> pop` | the ways back |

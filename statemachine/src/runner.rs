@@ -26,7 +26,7 @@ use core::{fmt, mem};
 
 use crate::__private::merge;
 use crate::signals::{Observer, Signal};
-use crate::ticking::{Progress, TickError, TickLoop};
+use crate::ticking::{self, Progress, TickError, TickLoop};
 use crate::{Inspect, Machine, Outcome, Receive, Start};
 
 /// Owns a machine `M`, its host `H`, its observer `O` and a tick loop. It needs no heap.
@@ -38,6 +38,7 @@ pub struct Runner<M: Inspect, H, O = (), Cx: ?Sized = H> {
     host: H,
     observer: O,
     ticks: TickLoop<M::Time>,
+    splits_at_timers: bool,
     context: PhantomData<fn(&mut Cx)>,
 }
 
@@ -71,7 +72,7 @@ where
 {
     /// Takes over a machine that is running already, such as one from a save. No hook runs.
     pub fn new(machine: M, host: H, observer: O, ticks: TickLoop<M::Time>) -> Self {
-        Self { machine, host, observer, ticks, context: PhantomData }
+        Self { machine, host, observer, ticks, splits_at_timers: false, context: PhantomData }
     }
 
     /// Starts a machine on `host`, in the hearing of `observer`. `args` is the tuple that [`Start`] takes.
@@ -91,8 +92,8 @@ where
     pub fn advance(&mut self, elapsed: M::Time) -> Result<Advance<M::Time>, TickError> {
         let mut outcome = Outcome::Ignored;
         let progress = self.ticks.advance(elapsed, |step| {
-            let latest =
-                self.machine.tick_observed(step.scaled, self.host.borrow_mut(), &mut self.observer);
+            let (cx, observer) = (self.host.borrow_mut(), &mut self.observer);
+            let latest = pass(&mut self.machine, step.scaled, self.splits_at_timers, cx, observer);
             outcome = merge(outcome, latest);
         })?;
         Ok(Advance { progress, outcome })
@@ -101,7 +102,13 @@ where
     /// Ticks the machine by one [step](TickLoop::step), also while the loop is paused.
     pub fn step(&mut self) -> Outcome {
         let dt = self.ticks.step().scaled;
-        self.call(|machine, cx, observer| machine.tick_observed(dt, cx, observer))
+        pass(
+            &mut self.machine,
+            dt,
+            self.splits_at_timers,
+            self.host.borrow_mut(),
+            &mut self.observer,
+        )
     }
 
     /// Sends the machine an event.
@@ -176,9 +183,28 @@ impl<M: Inspect, H, O, Cx: ?Sized> Runner<M, H, O, Cx> {
         &mut self.ticks
     }
 
+    /// Sets whether each step goes through [`ticking::Advance`], and not through one `tick`. At first it does not.
+    pub fn split_at_timers(&mut self, is_on: bool) {
+        self.splits_at_timers = is_on;
+    }
+
     /// Undoes [`new`](Self::new). No hook runs.
     pub fn into_parts(self) -> (M, H, O, TickLoop<M::Time>) {
         (self.machine, self.host, self.observer, self.ticks)
+    }
+}
+
+fn pass<M: Machine<Cx>, Cx: ?Sized>(
+    machine: &mut M,
+    dt: M::Time,
+    splits_at_timers: bool,
+    cx: &mut Cx,
+    observer: &mut impl Observer<M::State>,
+) -> Outcome {
+    if splits_at_timers {
+        ticking::Advance::advance_observed(machine, dt, cx, observer)
+    } else {
+        machine.tick_observed(dt, cx, observer)
     }
 }
 

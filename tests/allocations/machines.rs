@@ -3,7 +3,11 @@
 use std::hint::black_box;
 use std::io::Write;
 
-use neighbour::{Everything, EverythingEvent, EverythingState, Score};
+use neighbour::{
+    Boxer, BoxerEvent, BoxerState, Everything, EverythingEvent, EverythingState, Score,
+};
+use statemachine::asking::AskTimers;
+use statemachine::ticking::Advance;
 use statemachine::{Describe, State};
 use stats_alloc::Region;
 
@@ -42,6 +46,13 @@ pub fn check() {
         write!(&mut buffer[..], "{}", diagram.with_active(&machine)).unwrap();
     }
     machine.stop(score);
+    let mut boxer = Boxer::start(score);
+    for _ in 0..2_000 {
+        let event = BoxerEvent::Punch(random.u32(..3));
+        assert_eq!(boxer.dry_run(event.clone(), score), boxer.send(event, score));
+        boxer.advance(random.f32(), score);
+        black_box((boxer.routes(1, score), boxer.time_left(BoxerState::Tired, score)));
+    }
     let during_calls = region.change().allocations;
 
     black_box(Box::new(0));

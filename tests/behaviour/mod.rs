@@ -2,6 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+mod advancing;
+mod arguments;
+mod asking;
+mod buffers;
 mod conduits;
 mod contexts;
 mod data;
@@ -21,6 +25,7 @@ mod mounted;
 mod nesting;
 mod pitfalls;
 mod plain_rust;
+mod queries;
 mod regions;
 mod replicas;
 mod rings;

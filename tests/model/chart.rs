@@ -19,6 +19,7 @@ pub struct Chart {
     pub queue: Option<usize>,
     pub settle: Option<u32>,
     pub has_fault_hook: bool,
+    pub has_dry_run: bool,
     pub manner: Manner,
     pub states: Vec<State>,
     pub conduits: Vec<Conduit>,
@@ -58,6 +59,8 @@ pub struct State {
     pub remember: Option<usize>,
     pub stack: Option<usize>,
     pub forget: bool,
+    /// `time_in!` names it.
+    pub is_timed: bool,
     pub always_update: bool,
     pub mount: Option<Rc<Chart>>,
     pub hooks: Vec<Hook>,
@@ -96,6 +99,8 @@ pub struct Rule {
     pub guard: Option<Guard>,
     /// Its `try`.
     pub attempt: Option<Code>,
+    /// The `for` of a `defer`, in units.
+    pub kept_for: Option<u8>,
     pub reenter: bool,
     pub target: Option<Target>,
     pub action: Option<Code>,
@@ -108,6 +113,8 @@ pub enum Trigger {
     /// Sends on the given event, or else the one that matched.
     Forward(Pattern, Option<Signal>),
     Bind(Pattern),
+    /// A binding of the query `mood`, whose value is this number plus the reading.
+    Query(Pattern, u64, Reading),
     Done(Id),
     /// The pattern has no names, and is about the error's `n`.
     Error(Pattern),
@@ -168,6 +175,8 @@ pub enum Field {
 
 pub struct Conduit {
     pub written_in: Id,
+    /// It takes `n`.
+    pub has_parameter: bool,
     pub condition: Option<Guard>,
     pub branches: Vec<Branch>,
 }
@@ -231,6 +240,7 @@ impl Rule {
             trigger,
             guard: None,
             attempt: None,
+            kept_for: None,
             reenter: false,
             target: Some(target),
             action: None,
@@ -239,11 +249,34 @@ impl Rule {
 }
 
 impl Trigger {
+    pub fn binds_n(&self) -> bool {
+        match self {
+            Self::On(it)
+            | Self::Priority(it)
+            | Self::Defer(it)
+            | Self::Forward(it, _)
+            | Self::Bind(it)
+            | Self::Query(it, ..)
+            | Self::Error(it) => it.binds_n,
+            other => matches!(other, Self::WhenLet),
+        }
+    }
+
     pub fn length(&self) -> Option<&Length> {
         match self {
             Self::After(length) | Self::Every(length) => Some(length),
             _ => None,
         }
+    }
+}
+
+/// What a target gives a conduit that takes `n`: a reading, and a number that sets the regions apart.
+#[derive(Clone, Copy)]
+pub struct Argument(pub Reading, pub u64);
+
+impl Argument {
+    pub fn new(sees_n: bool, place: usize) -> Self {
+        Self(if sees_n { Reading::N } else { Reading::AllBits }, place as u64)
     }
 }
 
@@ -304,8 +337,26 @@ impl Chart {
         self.lineage(source).find(|&id| self.states[id].remember.is_some())
     }
 
+    /// Whether a conduit takes a parameter, or leads to one that does.
+    pub fn decides_anew(&self, conduit: usize) -> bool {
+        let Conduit { has_parameter, branches, .. } = &self.conduits[conduit];
+        *has_parameter
+            || branches
+                .iter()
+                .any(|it| matches!(it.target, Target::Conduit(next) if self.decides_anew(next)))
+    }
+
     pub fn is_parallel(&self, id: Id) -> bool {
         self.states[id].kind == Kind::Parallel
+    }
+
+    pub fn has_clock(&self, id: Id) -> bool {
+        let state = &self.states[id];
+        let is_remembered =
+            !state.forget && state.parent.is_some_and(|it| self.states[it].remember.is_some());
+        is_remembered
+            || state.is_timed
+            || state.rules.iter().any(|it| matches!(it.trigger, Trigger::After(_)))
     }
 
     pub fn is_leaf(&self, id: Id) -> bool {

@@ -19,7 +19,15 @@ pub fn failure(case: &Case, traces: &[Trace], tally: &mut Tally) -> Option<Strin
         let (call, problem) = breach.or_else(|| first_difference(&expected, actual))?;
         Some((call, format!("{}\n{problem}", calls(&script[..=call], actual))))
     });
-    failures.min().map(|(_, problem)| report(case, &problem))
+    let problem = failures.min().map(|(_, problem)| problem).or_else(|| {
+        let place =
+            invariants::first_that_depends_on_its_cuts(traces).filter(|_| case.is_clockwork())?;
+        Some(format!(
+            "{}\none call of `advance` for all that time runs other code",
+            calls(&case.scripts[place], &traces[place])
+        ))
+    });
+    problem.map(|problem| report(case, &problem))
 }
 
 pub fn report(case: &Case, problem: &str) -> String {

@@ -35,4 +35,8 @@ features! {
     SavedDelay SavedPeriod
     ErrorTaken ErrorReturned ErrorDropped ErrorAfterFault ErrorMovedInTick FailedStart
     TryFailed TryFailedInSharedStep TryFailedOnTimer MountedErrorPassedOn MountedErrorFault Paused
+    BufferedTaken BufferedTakenAtDeadline BufferedExpired BufferedSurvived BufferedReplaced BufferedLate SavedBuffered
+    DryRun DryRunFaulted QueryAnswered QueryDefault TimeLeft
+    Argument ArgumentPassedOn ArgumentsInSeveralRegions
+    AdvanceCut AdvanceWithoutTime AdvanceUnsettled
 }

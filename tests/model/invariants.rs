@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use crate::chart::{Chart, Id, ROOT};
 use crate::interpret::Trace;
+use crate::rig::driver::DRY_RUN;
 
 /// The first call that breaks an invariant, and how.
 pub fn first_breach(chart: &Chart, trace: &Trace) -> Option<(usize, String)> {
     let mut entered = BTreeMap::new();
     trace.iter().enumerate().find_map(|(call, lines)| {
         let mut breach = illegal_configuration(chart, lines).or(count_hooks(&mut entered, lines));
+        breach = breach.or_else(|| false_dry_run(chart, lines));
         if call + 1 == trace.len() {
             breach = breach.or_else(|| left_behind(&entered, lines));
         }
@@ -36,6 +38,31 @@ fn illegal_configuration(chart: &Chart, lines: &[String]) -> Option<String> {
     }
     let agree = active.iter().filter(|&&id| chart.is_leaf(id)).eq(&leaves);
     (!agree).then(|| "`leaves` and `is_in` disagree".into())
+}
+
+/// A fault can come later in the call, a `try` can fail, and a mounted machine has an outcome of its own.
+fn false_dry_run(chart: &Chart, lines: &[String]) -> Option<String> {
+    let foretold = lines.iter().find_map(|line| line.strip_prefix(DRY_RUN))?;
+    let outcomes = ["Ignored", "Deferred", "Handled", "Transitioned", "Faulted"];
+    let outcome = lines.iter().find(|line| outcomes.contains(&line.as_str()))?;
+    let is_excused = outcome == "Faulted"
+        || lines.iter().any(|line| line.starts_with("try ") || line.starts_with("error "))
+        || (foretold == "Handled" && outcome != "Ignored" && !chart.mounted_charts().is_empty());
+    (foretold != outcome && !is_excused)
+        .then(|| format!("`dry_run` gave {foretold}, and `send` {outcome}"))
+}
+
+/// The first of the `traces` of a clockwork that runs other code than the very first does, before any fault.
+pub fn first_that_depends_on_its_cuts(traces: &[Trace]) -> Option<usize> {
+    let code = |trace: &Trace| -> Vec<String> {
+        let lines = trace
+            .iter()
+            .flatten()
+            .take_while(|line| !line.starts_with("fault") && !line.starts_with("panic"));
+        let code = lines.filter(|line| line.ends_with(']') && !line.starts_with("live"));
+        code.cloned().collect()
+    };
+    traces.iter().position(|trace| code(trace) != code(&traces[0]))
 }
 
 fn states(label: &str, lines: &[String]) -> Option<Vec<Id>> {

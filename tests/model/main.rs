@@ -4,7 +4,8 @@
 //! crate, and every hook, action, outcome and query is compared with the interpreter's. Most machines
 //! are saved at random points and go on as the loaded copy, and some are called with an observer.
 //! Some have code that fails, and some are async: those must give the same trace however their code
-//! yields, and have their calls dropped at each point where they wait.
+//! yields, and have their calls dropped at each point where they wait. One in nine is driven by timers
+//! alone, and must run the same code however `advance` gets its time.
 //!
 //! ```text
 //! cargo test --test model                                    # the quick run
@@ -24,19 +25,20 @@ mod rig;
 mod scratch;
 
 use feature::Feature;
-use generate::Case;
+use generate::{CLOCKWORK, Case};
 use interpret::Tally;
 use scratch::Scratch;
 
 const QUICK_MACHINES: u64 = 64;
-const MACHINES_PER_BUILD: usize = 64;
+const MACHINES_PER_BUILD: usize = 72;
 
 #[test]
 fn random_machines_do_what_the_interpreter_does() {
     let (first_seed, machines) = (setting("MODEL_SEED"), setting("MODEL_MACHINES"));
     let is_quick_run = first_seed.is_none() && machines.is_none();
     let first_seed = first_seed.unwrap_or(0);
-    let seeds: Vec<_> = (first_seed..first_seed + machines.unwrap_or(QUICK_MACHINES)).collect();
+    let mut seeds: Vec<_> = (first_seed..first_seed + machines.unwrap_or(QUICK_MACHINES)).collect();
+    seeds.extend((first_seed..).take(seeds.len() / 8).map(|seed| seed | CLOCKWORK));
 
     let mut run =
         Run { scratch: Scratch::new(), tally: Tally::new(), failures: Vec::new(), calls: 0 };

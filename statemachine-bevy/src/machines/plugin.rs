@@ -39,6 +39,7 @@ pub struct MachinePlugin<M: EntityMachine> {
     markers: Vec<Marker<M::State>>,
     time_unit: Duration,
     is_on_real_time: bool,
+    splits_at_timers: bool,
 }
 
 /// The systems that tick machines, of whatever type.
@@ -54,6 +55,7 @@ impl<M: EntityMachine> MachinePlugin<M> {
             markers: Vec::new(),
             time_unit: Duration::from_millis(1),
             is_on_real_time: false,
+            splits_at_timers: false,
         }
     }
 
@@ -101,6 +103,13 @@ impl<M: EntityMachine> MachinePlugin<M> {
         self.is_on_real_time = true;
         self
     }
+
+    /// Passes each frame's time by [`Advance`](statemachine::ticking::Advance) and not by one `tick`, so
+    /// that timers fire in the same order at any frame rate.
+    pub fn split_at_timers(mut self) -> Self {
+        self.splits_at_timers = true;
+        self
+    }
 }
 
 impl<M: EntityMachine> Plugin for MachinePlugin<M> {
@@ -111,9 +120,9 @@ impl<M: EntityMachine> Plugin for MachinePlugin<M> {
             name_of::<M>()
         );
         let tick = if self.is_on_real_time {
-            systems::tick::<M, Real>(self.time_unit)
+            systems::tick::<M, Real>(self.time_unit, self.splits_at_timers)
         } else {
-            systems::tick::<M, ()>(self.time_unit)
+            systems::tick::<M, ()>(self.time_unit, self.splits_at_timers)
         };
         let tick = self.sets.iter().fold(tick, |tick, &set| tick.in_set(set));
 

@@ -8,6 +8,7 @@ use bevy_ecs::query::QueryFilter;
 use bevy_ecs::schedule::ScheduleConfigs;
 use bevy_ecs::system::{ScheduleSystem, SystemParam};
 use bevy_time::Time;
+use statemachine::ticking::Advance;
 use statemachine::{Outcome, Time as _};
 
 use super::commands::{Delivery, log_dropped};
@@ -73,6 +74,7 @@ pub(super) fn stop<M: EntityMachine>(
 
 pub(super) fn tick<M: EntityMachine, Clock: Default + Send + Sync + 'static>(
     unit: Duration,
+    splits_at_timers: bool,
 ) -> ScheduleConfigs<ScheduleSystem> {
     let mut carry = Duration::ZERO;
     let system = move |mut machines: Machines<M, ()>, time: Option<Res<Time<Clock>>>| -> Result {
@@ -81,7 +83,7 @@ pub(super) fn tick<M: EntityMachine, Clock: Default + Send + Sync + 'static>(
             (dt, carry) = M::Time::from_duration(delta.saturating_add(carry), unit);
             dt
         });
-        machines.tick(dt)
+        machines.tick(dt, splits_at_timers)
     };
     system.into_configs()
 }
@@ -100,7 +102,7 @@ impl<M: EntityMachine, F: QueryFilter> Machines<'_, '_, M, F> {
         visited
     }
 
-    fn tick(&mut self, dt: Option<M::Time>) -> Result {
+    fn tick(&mut self, dt: Option<M::Time>, splits_at_timers: bool) -> Result {
         self.lender.report_incomplete();
         let (outbox, has_markers) = (&mut *self.outbox, !self.markers.is_empty());
         let mut moved = Vec::new();
@@ -112,7 +114,8 @@ impl<M: EntityMachine, F: QueryFilter> Machines<'_, '_, M, F> {
 
         // The usual frame has a loop of its own, in which the optimiser leaves nothing of the signals.
         let mut is_any_left = true;
-        if let Some(dt) = dt.filter(|_| !outbox.is_heard()) {
+        let is_usual = !outbox.is_heard() && !splits_at_timers;
+        if let Some(dt) = dt.filter(|_| is_usual) {
             is_any_left = false;
             self.lender.lend_to_each(
                 |_, ()| true,
@@ -127,7 +130,7 @@ impl<M: EntityMachine, F: QueryFilter> Machines<'_, '_, M, F> {
             )?;
         }
         if is_any_left {
-            let ticks_all = dt.is_some() && outbox.is_heard();
+            let ticks_all = dt.is_some() && !is_usual;
             self.lender.lend_to_each(
                 |machine, ()| ticks_all || machine.is_waiting(),
                 |entity, mut machine, (), cx| {
@@ -135,7 +138,11 @@ impl<M: EntityMachine, F: QueryFilter> Machines<'_, '_, M, F> {
                     let mut has_moved = machine.is_waiting();
                     machine.start(cx, signals);
                     if let Some((machine, dt)) = machine.get_mut().zip(dt) {
-                        has_moved |= may_have_moved(machine.tick_observed(dt, cx, signals));
+                        has_moved |= may_have_moved(if splits_at_timers {
+                            machine.advance_observed(dt, cx, signals)
+                        } else {
+                            machine.tick_observed(dt, cx, signals)
+                        });
                     }
                     if has_moved {
                         note_move(entity);

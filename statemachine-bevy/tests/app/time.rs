@@ -118,3 +118,23 @@ fn a_set_gives_the_ticks_a_condition() {
     app.insert_resource(Level).frames(1);
     assert_eq!(app.get::<Steps<f32>>(watch).0, [0.125]);
 }
+
+state_machine! {
+    machine Ticker(steps: Steps<Duration>) {
+        time Duration;
+        initial Running;
+        state Running { update(dt) { steps.0.push(dt); } every FRAME / 2; }
+    }
+}
+
+impl EntityMachine for Ticker {
+    type Context = &'static mut Steps<Duration>;
+}
+
+#[test]
+fn a_frame_can_be_split_at_the_timers() {
+    let mut app = app_with(MachinePlugin::<Ticker>::new().split_at_timers());
+    let ticker = app.spawn((StateMachine::<Ticker>::default(), Steps::<Duration>::default()));
+    app.update();
+    assert_eq!(app.world().get::<Steps<Duration>>(ticker).unwrap().0, [FRAME / 2; 2]);
+}

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::collections::Gather;
-use crate::resolve::graph::{Alternative, Rule, Rust, Shape, StateId, Trigger};
+use crate::resolve::graph::{Alternative, Effect, Rule, Rust, Shape, StateId, Trigger};
 use crate::resolve::key;
 use crate::resolve::patterns::is_irrefutable;
 use crate::tokens;
@@ -41,8 +41,7 @@ pub fn cases(rule: &Rule) -> Vec<Case> {
             alternatives.iter().map(case).collect()
         }
         Trigger::Done(state, _) => vec![Case::Done(*state)],
-        // Bindings without a target all run, and compete with nothing.
-        Trigger::Bind { delegate, patterns, .. } if rule.target().is_some() => {
+        Trigger::Bind { delegate, patterns, .. } if competes(rule) => {
             vec![Case::Bind { delegate: *delegate, arguments: refutable_text(patterns) }]
         }
         Trigger::Answer { pattern, .. } => {
@@ -52,6 +51,11 @@ pub fn cases(rule: &Rule) -> Vec<Case> {
         Trigger::Always => vec![Case::Always],
         _ => Vec::new(),
     }
+}
+
+/// Bindings with neither a target nor a value all run.
+pub fn competes(binding: &Rule) -> bool {
+    matches!(binding.effect, Effect::Go { .. } | Effect::Return(_))
 }
 
 fn has_path(shape: &Shape) -> bool {

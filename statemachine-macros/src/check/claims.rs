@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::cases::{Case, cases, wider};
+use super::cases::{Case, cases, competes, wider};
 use super::values::Values;
 use crate::parse::extent;
 use crate::resolve::graph::{Alternative, Effect, Graph, Rule, Shape, Target, Trigger};
@@ -26,7 +26,7 @@ pub fn claims(graph: &Graph, rule: &Rule) -> Vec<Claim> {
             .iter()
             .map(|alternative| of_alternative(graph, alternative, *is_priority))
             .collect(),
-        &Trigger::Bind { delegate, ref patterns, .. } if rule.target().is_some() => {
+        &Trigger::Bind { delegate, ref patterns, .. } if competes(rule) => {
             let arguments: Vec<_> = patterns.iter().map(Vec::as_slice).collect();
             vec![Claim {
                 case: Case::Bind { delegate, arguments: None },

@@ -22,7 +22,7 @@ pub fn cut_cycles(graph: &mut Graph, errors: &mut Errors) {
             };
             visits[conduit.0] = Visit::OnPath;
             path.push((conduit, index + 1));
-            let Some(Target::Conduit(next, span)) = branch.target else { continue };
+            let Some(Target::Conduit(next, span, _)) = branch.target else { continue };
             match visits[next.0] {
                 Visit::New => path.push((next, 0)),
                 Visit::Finished => {}

@@ -66,7 +66,7 @@ fn message(graph: &Graph, rule: &Rule, winner: Winner) -> String {
         ),
         Winner::Children => {
             let is_plain = matches!(rule.trigger, Trigger::Event { .. })
-                && !matches!(rule.effect, Effect::Defer | Effect::Forward(_));
+                && !matches!(rule.effect, Effect::Defer(_) | Effect::Forward(_));
             let advice = if is_plain {
                 "write `priority on` to go first, narrow the inner rules"
             } else {

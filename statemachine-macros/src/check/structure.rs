@@ -3,9 +3,14 @@
 use crate::collections::Gather;
 use crate::errors::Errors;
 use crate::resolve::code::Fact;
-use crate::resolve::graph::{Effect, Graph, ROOT, StateId, StateKind, Trigger};
+use crate::resolve::graph::{Effect, Graph, ROOT, RuleId, StateId, StateKind, Trigger};
 
 pub fn check_machine(graph: &mut Graph, errors: &mut Errors) {
+    if let Some(span) = graph.dry_run.take_if(|_| graph.events.is_none()) {
+        if !graph.doubts.names.contains("events") {
+            errors.report(span, "`dry_run` tries an event, and this machine has none; declare them with `events { … }`, or use a query");
+        }
+    }
     let attributes = &mut graph[ROOT].attributes;
     if let Some(span) = attributes.forget {
         errors.report(span, "`#[forget]` belongs on a state; remove it here");
@@ -44,6 +49,7 @@ pub fn check_states(graph: &mut Graph, errors: &mut Errors) {
         if state.kind != StateKind::Final {
             continue;
         }
+        let is_query = |rule: RuleId| matches!(graph[rule].effect, Effect::Return(_));
         if graph.is_region(id) {
             errors.report(
                 name.span(),
@@ -53,8 +59,10 @@ pub fn check_states(graph: &mut Graph, errors: &mut Errors) {
             );
             graph[id].kind = StateKind::Leaf;
             graph[id].is_incomplete = true;
-        } else if let Some(&rule) = state.rules.first() {
+        } else if let Some(&rule) = state.rules.iter().find(|&&rule| !is_query(rule)) {
             errors.report(graph[rule].span, format!("final `{name}` cannot have rules; make it a `state`, or move the rule to the state around it"));
+        } else if let Some(&rule) = state.rules.first().filter(|_| graph.ends_machine(id)) {
+            errors.report(graph[rule].span, format!("the machine has finished in `{name}`, so a query gives its default; make `{name}` a `state`, or make this value the default"));
         }
     }
 }

@@ -14,7 +14,9 @@ pub fn check(graph: &mut Graph, errors: &mut Errors) {
     taken.extend(["State", "Typed"].map(str::to_owned));
     taken.extend(graph.events.as_ref().map(|_| "Event".to_owned()));
     taken.extend(graph[ROOT].fields.first().map(|_| "Data".to_owned()));
-    taken.extend(graph.delegates.first().map(|_| "Delegates".to_owned()));
+    taken.extend(
+        graph.delegates.iter().find(|own| own.output.is_none()).map(|_| "Delegates".to_owned()),
+    );
     let mut leaves = graph.tips(ROOT).into_iter().map(|leaf| &graph[leaf].name);
 
     if graph.is_async {

@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 
 use super::expect::is_between_clauses;
 use super::syntax::{
-    Attributes, Branch, Clause, Conduit, Data, HookKind, Mount, State, StateKeyword,
+    Attributes, Branch, Clause, Conduit, Data, HookKind, Lint, Mount, State, StateKeyword,
 };
 use super::{MAX_DEPTH, MAX_STATES, Parsed, Parser, keywords};
 use crate::errors::{Reported, closest};
@@ -94,7 +94,7 @@ impl Parser<'_> {
             "awaits" => self.awaits(input, span)?,
             "show" | "ask" | "open" | "result" | "cancel" => self.device_clause(input, keyword)?,
             "events" | "delegates" | "time" | "queue" | "settle" | "fault" | "typestate"
-            | "device" | "error" => {
+            | "device" | "error" | "dry_run" => {
                 return self.setting(input, keyword, attributes).map(|()| None);
             }
             _ => Clause::Rule(Box::new(self.rule(input, keyword, attributes)?)),
@@ -255,6 +255,14 @@ impl Parser<'_> {
 
     fn conduit(&mut self, input: &mut Cursor, attributes: Attributes) -> Parsed<Clause> {
         let name = self.declared_name(input, "the name of a conduit")?;
+        let parameters = match input.eat_group(Delimiter::Parenthesis) {
+            Some(group) => self
+                .separated(&mut Cursor::inside(&group), |parser, input| {
+                    parser.parameter(input, "a parameter, as in `roll: f32`")
+                })
+                .inspect_err(|_| self.gaps.unsure.push(Lint::UnreachableState))?,
+            None => Vec::new(),
+        };
         let condition = match input.eat_word("if") {
             Some(_) => Some(self.expression_before_body(input, "a condition")?),
             None => None,
@@ -288,7 +296,7 @@ impl Parser<'_> {
                 self.note_skipped(input, start);
             }
         }
-        Ok(Clause::Conduit(Conduit { attributes, name, condition, branches }))
+        Ok(Clause::Conduit(Conduit { attributes, name, parameters, condition, branches }))
     }
 
     fn branch(&mut self, input: &mut Cursor) -> Parsed<Branch> {

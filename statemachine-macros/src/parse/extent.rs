@@ -218,7 +218,7 @@ pub fn starts_named_clause(tokens: &[Token]) -> bool {
     let [first, second, ..] = tokens else { return false };
     first.word().is_some_and(is_keyword)
         && second.word().is_some_and(|word| {
-            !matches!(word, "as" | "do" | "if" | "in" | "else" | "with" | "try")
+            !matches!(word, "as" | "do" | "if" | "in" | "else" | "with" | "try" | "for" | "return")
                 && !CLAUSE_KEYWORDS.contains(&word)
         })
 }
@@ -386,6 +386,8 @@ mod tests {
             ("cx.", "if guard"),
             ("cx.", "try port.open()?"),
             ("cx.error", "try port.open()?"),
+            ("cx.state", "for 5"),
+            ("cx.data", "return 5"),
             ("port.open().await?", "=> Next"),
             ("cx.", "when !ready"),
             ("cx.", "after 1.0"),

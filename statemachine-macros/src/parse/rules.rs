@@ -1,6 +1,6 @@
 //! Rules: a trigger, a guard, an effect and an action.
 
-use proc_macro2::Delimiter;
+use proc_macro2::{Delimiter, Span};
 
 use super::expect::is_between_clauses;
 use super::extent::{self, Braces};
@@ -36,7 +36,12 @@ impl Parser<'_> {
                 .report(input.span(), "the guard comes before `try`; write `if … try …`"));
         }
         let effect = match keyword {
-            "defer" => Effect::Defer,
+            "defer" => Effect::Defer(self.buffer_time(input, guard.is_some())?),
+            _ if input.word() == Some("for") => {
+                let message = "only `defer` keeps an event for a time; put `defer … for …;` where the event has to wait";
+                return Err(self.errors.report(input.span(), message));
+            }
+            _ if input.word() == Some("return") => self.query_value(input, keyword)?,
             "forward" if self.arrow(input) => {
                 Effect::Forward(Some(self.expression(input, "the event to forward")?))
             }
@@ -55,10 +60,47 @@ impl Parser<'_> {
         }
         let action = match effect {
             Effect::Stay if ends_in_block && is_between_clauses(input) => None,
-            Effect::Defer | Effect::Forward(_) => self.end_of_clause(input).map(|()| None)?,
+            Effect::Return(..) if input.word() == Some("do") || input.at("=>") => {
+                let message = "a query only answers, so its binding has no target or action; remove this part";
+                return Err(self.errors.report(input.span(), message));
+            }
+            Effect::Return(_, ref value)
+                if value[value.len() - 1].is_group(Delimiter::Brace)
+                    && is_between_clauses(input) =>
+            {
+                None
+            }
+            Effect::Defer(_) | Effect::Forward(_) | Effect::Return(..) => {
+                self.end_of_clause(input).map(|()| None)?
+            }
             Effect::Stay | Effect::Go { .. } => self.action_and_end(input)?,
         };
         Ok(Rule { attributes, span, trigger, guard, attempt, effect, action })
+    }
+
+    /// The `for d` of a `defer`, if it has one.
+    fn buffer_time(&mut self, input: &mut Cursor, has_guard: bool) -> Parsed<Option<(Span, Rust)>> {
+        let Some(span) = input.eat_word("for") else { return Ok(None) };
+        let time = self.expression(input, "how long to keep the event")?;
+        if !has_guard && input.word() == Some("if") {
+            let message = "the guard comes before `for`; write `defer … if … for …`";
+            return Err(self.errors.report(input.span(), message));
+        }
+        Ok(Some((span, time)))
+    }
+
+    fn query_value(&mut self, input: &mut Cursor, keyword: &str) -> Parsed<Effect> {
+        let span = input.take(1)[0].span();
+        if keyword != "bind" {
+            let message = "only the binding of a query returns a value; write `do …` for an action";
+            return Err(self.errors.report(span, message));
+        }
+        let value = self.expression(input, "the query's value")?;
+        if input.word() == Some("if") {
+            let message = "the guard comes before `return`; write `if … return …`";
+            return Err(self.errors.report(input.span(), message));
+        }
+        Ok(Effect::Return(span, value))
     }
 
     fn transition(&mut self, input: &mut Cursor) -> Parsed<Effect> {

@@ -33,6 +33,7 @@ impl Parser<'_> {
         match keyword {
             "events" => set!(events, self.events(input, attributes)?),
             "typestate" => set!(typestate, self.end_of_clause(input).map(|()| span)?),
+            "dry_run" => set!(dry_run, self.end_of_clause(input).map(|()| span)?),
             "device" => set!(device, self.device(input)?),
             "error" => {
                 if let Some(slip) =
@@ -92,23 +93,33 @@ impl Parser<'_> {
             self.errors.report(span, "a delegate is declared by its name alone; remove `fn`");
         }
         let name = self.name(input, "the name of a delegate")?;
-        let Some(group) = input.eat_group(Delimiter::Parenthesis) else {
+        let parameters = if let Some(group) = input.eat_group(Delimiter::Parenthesis) {
+            self.separated(&mut Cursor::inside(&group), |parser, input| {
+                parser.parameter(input, "an argument, as in `axis: f32`")
+            })?
+        } else {
             self.errors
                 .report(name.span(), format!("a delegate lists its arguments; write `{name}()`"));
-            return Ok(Delegate { attributes, name, parameters: Vec::new() });
+            Vec::new()
         };
-        let parameters = self.separated(&mut Cursor::inside(&group), |parser, input| {
-            parser.parameter(input, "an argument, as in `axis: f32`")
-        })?;
-        if input.at("->") {
-            self.errors.report(
-                input.span(),
-                "a delegate returns an `Outcome`; pass a `&mut` argument for any other result",
-            );
-            input.take(2);
-            self.ty(input)?;
+        let arrow = input.span();
+        let output = if input.eat("->") { Some(self.ty(input)?) } else { None };
+        let default =
+            if input.eat("=") { Some(self.expression(input, "a default value")?) } else { None };
+        match (&output, &default) {
+            (Some(_), None) => {
+                let message = format!(
+                    "query `{name}` has no value for when no state answers; add `= default` after its type"
+                );
+                self.errors.report(arrow, message);
+            }
+            (None, Some(_)) => {
+                let message = format!("a query has a type; write `{name}(…) -> Type = default;`");
+                return Err(self.errors.report(arrow, message));
+            }
+            _ => {}
         }
-        Ok(Delegate { attributes, name, parameters })
+        Ok(Delegate { attributes, name, parameters, output, default })
     }
 
     /// A braced list in which a broken item does not take its neighbours with it.

@@ -139,6 +139,7 @@ pub struct Settings {
     pub settle: Option<Number>,
     pub fault: Option<Callback>,
     pub typestate: Option<Span>,
+    pub dry_run: Option<Span>,
     pub device: Option<DeviceSetting>,
     pub error: Option<Rust>,
 }
@@ -205,6 +206,10 @@ pub struct Delegate {
     pub attributes: Attributes,
     pub name: Ident,
     pub parameters: Vec<Parameter>,
+    /// The type after `->`, which makes it a query.
+    pub output: Option<Rust>,
+    /// A query lacks it only after an error.
+    pub default: Option<Rust>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -271,6 +276,7 @@ pub struct Mount {
 pub struct Conduit {
     pub attributes: Attributes,
     pub name: Ident,
+    pub parameters: Vec<Parameter>,
     pub condition: Option<Rust>,
     pub branches: Vec<Branch>,
 }
@@ -377,9 +383,14 @@ pub enum Shape {
 
 pub enum Effect {
     Stay,
-    Go { reenter: Option<Span>, target: Target },
-    Defer,
+    Go {
+        reenter: Option<Span>,
+        target: Target,
+    },
+    /// With the time after `for`.
+    Defer(Option<(Span, Rust)>),
     Forward(Option<Rust>),
+    Return(Span, Rust),
 }
 
 pub enum Target {
@@ -396,6 +407,15 @@ pub enum Target {
 }
 
 pub enum Goal {
-    State { name: Ident, fields: Vec<(Ident, Rust)> },
-    History { name: Ident, is_deep: bool, fallback: Option<Vec<Goal>> },
+    /// Only a conduit takes `arguments`.
+    State {
+        name: Ident,
+        fields: Vec<(Ident, Rust)>,
+        arguments: Option<(Span, Vec<Rust>)>,
+    },
+    History {
+        name: Ident,
+        is_deep: bool,
+        fallback: Option<Vec<Goal>>,
+    },
 }

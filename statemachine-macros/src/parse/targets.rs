@@ -83,18 +83,20 @@ impl Parser<'_> {
             return Err(self.errors.report(input.span(), COMPUTED_TARGET));
         }
         let name = self.unqualified_name(input, MentionKind::State)?;
-        if input.at_group(Delimiter::Parenthesis) {
-            return Err(self.errors.report(
-                input.span(),
-                format!("a target's fields have names; write `{name} {{ field: value }}`"),
-            ));
-        }
+        let arguments = match input.eat_group(Delimiter::Parenthesis) {
+            Some(group) => {
+                let argument =
+                    |parser: &mut Self, input: &mut Cursor| parser.expression(input, "an argument");
+                Some((group.span(), self.separated(&mut Cursor::inside(&group), argument)?))
+            }
+            None => None,
+        };
         let is_block = input.peek().is_some_and(extent::has_statements);
         let fields = match if is_block { None } else { input.eat_group(Delimiter::Brace) } {
             Some(group) => self.separated(&mut Cursor::inside(&group), Self::field)?,
             None => Vec::new(),
         };
-        Ok(Goal::State { name, fields })
+        Ok(Goal::State { name, fields, arguments })
     }
 
     fn field(&mut self, input: &mut Cursor) -> Parsed<(Ident, Rust)> {

@@ -31,7 +31,7 @@ pub fn assign(graph: &Graph, moves: &mut [Vec<Move>], sharing: &[Sharing]) -> Ve
         for (index, &domain) in domains.iter().enumerate() {
             let has_company = || domains.iter().filter(|&&other| other == domain).nth(1).is_some();
             let bundle = match (graph[id].target(), domain) {
-                (Some(&Target::Conduit(conduit, _)), Some(domain)) if has_company() => {
+                (Some(&Target::Conduit(conduit, ..)), Some(domain)) if has_company() => {
                     let found = bundles.iter().position(|own| {
                         (own.conduit, own.domain, own.is_shared) == (conduit, domain, is_shared)
                     });
@@ -60,8 +60,12 @@ pub fn assign(graph: &Graph, moves: &mut [Vec<Move>], sharing: &[Sharing]) -> Ve
 
 fn can_be_bundled(graph: &Graph, rule: &Rule, way: &Move, is_shared: bool) -> bool {
     // A bundle evaluates its fields just before it builds them, which is too late in these cases.
+    let has_parameters =
+        way.way.branch.is_some_and(|(conduit, _)| !graph[conduit].parameters.is_empty());
     let has_early_fields = !way.way.target.values().is_empty()
-        && (is_shared || rule.acting_code().any(|code| !code.uses.takes.is_empty()));
+        && (is_shared
+            || has_parameters
+            || rule.acting_code().any(|code| !code.uses.takes.is_empty()));
     matches!((way.way.target, &way.arrival), (Target::Goals(_), Arrival::Enter(_)))
         && way.way.branch.is_some()
         && !graph.is_parallel(way.domain)

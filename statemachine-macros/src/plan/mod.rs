@@ -11,6 +11,7 @@ pub mod generics;
 pub mod layout;
 pub mod moves;
 pub mod needs;
+pub mod passing;
 pub mod selection;
 pub mod sharing;
 pub mod size;
@@ -26,6 +27,7 @@ use generics::GenericsSplit;
 use layout::Layout;
 use moves::Move;
 use needs::Needs;
+use passing::Passing;
 use selection::Selection;
 use sharing::Sharing;
 use size::Size;
@@ -47,6 +49,7 @@ pub struct Plan<'g> {
     pub bundles: Vec<Bundle>,
     /// For each rule.
     pub sharing: Vec<Sharing>,
+    pub passing: Passing,
     pub needs: Needs,
     pub splicing: Option<Splicing<'g>>,
     pub typestates: Option<Typestates>,
@@ -66,6 +69,7 @@ pub fn plan(Checked(graph): &Checked) -> Plan<'_> {
         duties: Duties::new(graph, &layout, &needs),
         splicing: Splicing::new(graph, &needs, size),
         typestates: graph.typestate.map(|_| Typestates::new(graph, &moves, &needs)),
+        passing: Passing::new(graph, &sharing),
         conversations: devices::conversations(graph),
         graph,
         size,

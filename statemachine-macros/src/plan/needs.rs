@@ -13,6 +13,8 @@ use crate::resolve::graph::{Effect, Graph, ROOT, RuleId, StateId, Target, Trigge
 pub struct Needs {
     pub raises: bool,
     pub defers: bool,
+    /// A `defer` has `for`, so the kept events know how long they have waited.
+    pub buffers: bool,
     pub has_always: bool,
     pub has_mounts: bool,
     pub has_stacks: bool,
@@ -98,7 +100,11 @@ impl Needs {
             defers: graph
                 .rules
                 .iter()
-                .any(|rule| matches!(rule.effect, Effect::Defer) && family(rule).is_some()),
+                .any(|rule| matches!(rule.effect, Effect::Defer(_)) && family(rule).is_some()),
+            buffers: graph
+                .rules
+                .iter()
+                .any(|rule| rule.buffer_time().is_some() && family(rule).is_some()),
             has_always: graph.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Always)),
             has_mounts,
             has_stacks,

@@ -68,8 +68,8 @@ impl<'g> Selection<'g> {
         if (is_shared || graph.is_region(lane)) && !self.is_threaded(family) {
             self.threaded.push(family);
         }
-        let is_a_step =
-            !matches!(family, Family::Multicast(_)) && !matches!(graph[id].effect, Effect::Defer);
+        let is_a_step = !matches!(family, Family::Multicast(_))
+            && !matches!(graph[id].effect, Effect::Defer(_));
         if is_shared && is_a_step {
             self.noted.entry(lane).push(id);
         }

@@ -34,6 +34,8 @@ pub enum Family {
     Delegate(usize),
     /// Those that have none, and all run.
     Multicast(usize),
+    /// The bindings of a query.
+    Query(usize),
 }
 
 impl Family {
@@ -52,6 +54,9 @@ pub fn family(rule: &Rule) -> Option<Family> {
         Trigger::Error(_) => Family::Error,
         Trigger::Always => Family::Always,
         Trigger::Bind { delegate, .. } if rule.target().is_some() => Family::Delegate(delegate),
+        Trigger::Bind { delegate, .. } if matches!(rule.effect, Effect::Return(_)) => {
+            Family::Query(delegate)
+        }
         Trigger::Bind { delegate, .. } => Family::Multicast(delegate),
         _ => return None,
     })
@@ -85,8 +90,10 @@ fn likely_variant(alternative: &Alternative) -> Option<&Ident> {
 fn topics(rule: &Rule, variant: Naming) -> Vec<Topic> {
     match (family(rule), &rule.trigger) {
         // A `defer` runs nothing, so it gives no other rule a reason to wait.
-        _ if matches!(rule.effect, Effect::Defer) => Vec::new(),
-        (None | Some(Family::Priority | Family::Answer | Family::Error), _) => Vec::new(),
+        _ if matches!(rule.effect, Effect::Defer(_)) => Vec::new(),
+        (None | Some(Family::Priority | Family::Answer | Family::Error | Family::Query(_)), _) => {
+            Vec::new()
+        }
         (Some(family), Trigger::Event { alternatives, .. }) => {
             let variants = alternatives
                 .iter()

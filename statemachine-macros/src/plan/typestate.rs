@@ -10,8 +10,8 @@ use super::needs::Needs;
 use crate::collections::{Gather, Groups, Set, sort_by_key};
 use crate::resolve::code::Code;
 use crate::resolve::graph::{
-    Effect, Events, Graph, HookKind, ROOT, Rule, RuleId, StateId, StateKind, Target, Trigger,
-    values_in,
+    Branch, Effect, Events, Graph, HookKind, ROOT, Rule, RuleId, StateId, StateKind, Target,
+    Trigger, values_in,
 };
 use crate::resolve::key;
 use crate::resolve::patterns::is_irrefutable;
@@ -128,8 +128,9 @@ fn share_results(leaves: &mut [(StateId, Vec<Method>)]) {
 impl Explorer<'_> {
     fn methods(&self, leaf: StateId) -> Vec<Method> {
         let events = (0..self.events.len()).map(Call::Event);
-        let calls =
-            events.chain((0..self.graph.delegates.len()).map(Call::Delegate)).chain([Call::Tick]);
+        let delegates = (0..self.graph.delegates.len())
+            .filter(|&index| self.graph.delegates[index].output.is_none());
+        let calls = events.chain(delegates.map(Call::Delegate)).chain([Call::Tick]);
         let has_method = |call: &Call| match call {
             _ if self.graph.ends_machine(leaf) => false,
             Call::Tick => self.graph.lineage(leaf).any(|state| self.counts_time(state)),
@@ -150,6 +151,7 @@ impl Explorer<'_> {
             || state.mount.is_some()
             || state.remember.is_some()
             || self.needs.timed.contains(&id)
+            || self.needs.buffers
     }
 
     /// The state whose `done` entering `leaf` queues.
@@ -162,8 +164,10 @@ impl Explorer<'_> {
     /// The events that may be kept while the machine rests in `leaf`.
     fn kept_in(&self, leaf: StateId) -> Pending {
         let defers = self.graph.rules.iter().filter(|rule| {
-            matches!(rule.effect, Effect::Defer)
-                && (self.can_stop_early || self.graph.covers(rule.state, leaf))
+            matches!(rule.effect, Effect::Defer(_))
+                && (self.can_stop_early
+                    || rule.buffer_time().is_some()
+                    || self.graph.covers(rule.state, leaf))
         });
         defers
             .gather(|rule| {
@@ -279,7 +283,7 @@ impl Explorer<'_> {
 
     fn is_always_open(&self, target: &Target) -> bool {
         let mut target = target;
-        while let Target::Conduit(conduit, _) = target {
+        while let Target::Conduit(conduit, ..) = target {
             let conduit = &self.graph[*conduit];
             let last_resort = conduit
                 .branches
@@ -376,14 +380,7 @@ impl Explorer<'_> {
             .iter()
             .filter(|_| matches!(rule.target(), Some(Target::Conduit(..))));
         let branches = conduits.gather(|conduit| &conduit.branches);
-        branches
-            .gather(|branch| {
-                branch
-                    .action
-                    .iter()
-                    .chain(branch.target.iter().gather(Target::values).map(|value| &value.value))
-            })
-            .collect()
+        branches.gather(Branch::effect_code).collect()
     }
 
     fn raised_on_the_way(&self, from: StateId, to: StateId, option: &Move) -> Pending {

@@ -6,8 +6,7 @@ use super::Resolver;
 use super::code::{Role, Scope};
 use super::declarations::Body;
 use super::graph::{
-    Binding, BindingMode, Callback, Goal, GoalKind, Hook, Lint, ROOT, StateId, StateKind,
-    TickClause, Trigger,
+    Binding, Callback, Goal, GoalKind, Hook, Lint, ROOT, StateId, StateKind, TickClause, Trigger,
 };
 use crate::parse::syntax::{self, Clause, Number};
 
@@ -30,10 +29,7 @@ impl Resolver<'_> {
             }
         }
         for (conduit, condition, branches) in body.conduits {
-            self.graph[conduit].condition =
-                condition.map(|condition| self.code(&condition, Scope::detached(Role::Guard)));
-            self.graph[conduit].branches =
-                branches.into_iter().map(|branch| self.branch(branch)).collect();
+            self.conduit_body(conduit, condition.as_deref(), branches);
         }
         let mut has_initial = false;
         // Before the answers, which depend on it.
@@ -89,11 +85,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn callback(&mut self, callback: syntax::Callback, scope: Scope) -> Callback {
-        let bindings = &[Binding {
-            name: callback.parameter.clone(),
-            mode: BindingMode::Plain,
-            is_guessed: false,
-        }];
+        let bindings = &[Binding::plain(&callback.parameter)];
         Callback {
             body: self.code(&callback.body, Scope { bindings, ..scope }),
             parameter: callback.parameter,

@@ -96,8 +96,10 @@ pub struct Uses {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Guard,
-    /// The `d` of `after` and `every`: a guard that may have `800ms` in it.
+    /// The `d` of `after`, `every` and `for`: a guard that may have `800ms` in it.
     Delay,
+    /// The value of a query, or its default.
+    Returning,
     Hook,
     Fault,
     Action,
@@ -121,7 +123,7 @@ pub enum Role {
 
 impl Role {
     pub fn is_read_only(self) -> bool {
-        matches!(self, Self::Guard | Self::Delay | Self::Showing)
+        matches!(self, Self::Guard | Self::Delay | Self::Returning | Self::Showing)
     }
 
     /// Whether it runs inside a call, where the states may be in the middle of a step.
@@ -147,11 +149,13 @@ pub struct Scope<'a> {
     /// The state whose data and clocks it sees, along with those of its ancestors.
     pub state: Option<StateId>,
     pub sees_mount: bool,
-    /// It is the value of a `when let`, in which `?` may give `None`.
+    /// It is the value of a `when let` or of a query, in which `?` may give `None`.
     pub is_matched: bool,
     /// It is inside a closure or an `async` block, to which a `return` then belongs.
     pub is_nested: bool,
     pub bindings: &'a [Binding],
+    /// Those among them that are gone once the rule is selected.
+    pub borrowed: &'a [Ident],
 }
 
 impl Scope<'_> {
@@ -163,6 +167,7 @@ impl Scope<'_> {
             is_matched: false,
             is_nested: false,
             bindings: &[],
+            borrowed: &[],
         }
     }
 
@@ -233,6 +238,7 @@ impl Resolver<'_> {
             self.report_self(span);
             code.uses.is_broken = true;
         }
+        code.uses.is_broken |= self.refuses_borrowed(rust, &locals, scope);
         self.explain_hidden_names(&mut code, &locals.free(), scope);
         // With the field in scope, rustc suggests it for a misspelling.
         let meant =

@@ -98,10 +98,14 @@ impl Resolver<'_> {
                 );
                 continue;
             }
-            if BUILT_IN_METHODS.contains(&word.as_str()) {
+            let is_dry_run = self.graph.dry_run.is_some() && word == "dry_run";
+            if is_dry_run || BUILT_IN_METHODS.contains(&word.as_str()) {
+                let which = if is_dry_run { " with `dry_run;`" } else { "" };
                 self.errors.report(
                     span,
-                    format!("every machine has a method `{word}`; give the delegate another name"),
+                    format!(
+                        "every machine{which} has a method `{word}`; give the delegate another name"
+                    ),
                 );
                 delegate.name = format_ident!("__{word}", span = span);
                 delegate.attributes.levels.push((Lint::UnboundDelegate, Level::Allow));
@@ -245,7 +249,7 @@ impl Resolver<'_> {
     }
 
     fn declare_conduit(&mut self, conduit: syntax::Conduit, body: &mut Body) {
-        let syntax::Conduit { attributes, mut name, condition, branches } = conduit;
+        let syntax::Conduit { attributes, mut name, parameters, condition, branches } = conduit;
         let id = ConduitId(self.graph.conduits.len());
         if self.is_new_name(&mut name) {
             self.conduit_ids.insert(key(&name), id);
@@ -254,6 +258,7 @@ impl Resolver<'_> {
             state: body.state,
             name,
             attributes,
+            parameters,
             condition: None,
             branches: Vec::new(),
         });

@@ -205,7 +205,7 @@ impl Graph {
         let (mut waiting, mut seen) = (vec![rule.target()], HashSet::new());
         while let Some(target) = waiting.pop() {
             match target {
-                Some(&Target::Conduit(id, _))
+                Some(&Target::Conduit(id, ..))
                     if self[id].condition.is_none() && seen.insert(id) =>
                 {
                     let unguarded =

@@ -126,6 +126,9 @@ impl Resolver<'_> {
             Role::Guard | Role::Delay => {
                 "a guard decides at once, so it cannot wait; move `.await` to the action, to a `try`, or to the state's `awaits`"
             }
+            Role::Returning => {
+                "a query answers at once, so it cannot wait; keep the value in `data` or in the context"
+            }
             Role::Awaiting => {
                 "`awaits` takes the future itself; remove `.await`, or put it in an `async move { … }` block"
             }
@@ -145,6 +148,9 @@ impl Resolver<'_> {
             }
             Role::Guard | Role::Delay => {
                 "a guard cannot fail; move this to a `try` after the guard, which drops the rule if it fails"
+            }
+            Role::Returning => {
+                "a query cannot fail; give it the type `Option<…>` or `Result<…>`, in which `?` works"
             }
             Role::Fault => {
                 "the call is over when `fault` runs, so it cannot fail; deal with the error here, and keep `?` for `try` and actions"

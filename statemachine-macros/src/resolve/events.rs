@@ -158,7 +158,8 @@ fn uses_as_variable(rule: &Rule, name: &Ident) -> bool {
         Effect::Forward(event) => code.extend(event),
         Effect::Go { target: Target::Goals(goals) | Target::Push(_, goals), .. } => {
             for goal in goals {
-                if let Goal::State { fields, .. } = goal {
+                if let Goal::State { fields, arguments, .. } = goal {
+                    code.extend(arguments.as_ref().map_or(&[][..], |(_, arguments)| arguments));
                     code.extend(fields.iter().map(|(_, value)| value));
                 }
             }

@@ -24,11 +24,14 @@ pub struct Graph {
     pub context: Option<Parameter>,
     pub events: Option<Events>,
     pub delegates: Vec<Delegate>,
+    /// The default of each query, by the index of its delegate.
+    pub query_defaults: Vec<(usize, Code)>,
     pub time: TimeType,
     pub queue: u32,
     pub settle: u32,
     pub fault: Option<Callback>,
     pub typestate: Option<Span>,
+    pub dry_run: Option<Span>,
     pub device: Option<Device>,
     /// In written order. The first is the machine itself, with its name and attributes.
     pub states: Vec<State>,
@@ -223,18 +226,26 @@ pub enum Effect {
         reenter: Option<Span>,
         target: Target,
     },
-    Defer,
+    /// With the time after `for`.
+    Defer(Option<Box<Code>>),
     Forward(Option<Box<Code>>),
+    /// The value of a query.
+    Return(Box<Code>),
     /// The target has an error. The guard and the action are still emitted, for rustc to check.
     Broken,
 }
 
 pub enum Target {
     Goals(Vec<Goal>),
-    Conduit(ConduitId, Span),
+    /// With its arguments.
+    Conduit(ConduitId, Span, Vec<Code>),
     Push(Span, Vec<Goal>),
     Pop(Span, Option<Vec<Goal>>),
-    Revert { span: Span, steps: Option<Box<Code>>, fallback: Option<Vec<Goal>> },
+    Revert {
+        span: Span,
+        steps: Option<Box<Code>>,
+        fallback: Option<Vec<Goal>>,
+    },
 }
 
 /// One state that a target names.
@@ -261,6 +272,7 @@ pub struct Conduit {
     pub state: StateId,
     pub name: Ident,
     pub attributes: Attributes,
+    pub parameters: Vec<Parameter>,
     pub condition: Option<Code>,
     pub branches: Vec<Branch>,
 }
@@ -271,6 +283,12 @@ pub struct Branch {
     /// `None` after an error.
     pub target: Option<Target>,
     pub action: Option<Code>,
+}
+
+impl Binding {
+    pub fn plain(name: &Ident) -> Self {
+        Self { name: name.clone(), mode: BindingMode::Plain, is_guessed: false }
+    }
 }
 
 impl Rule {
@@ -295,7 +313,12 @@ impl Rule {
         self.action.iter().chain(forwarded).chain(values.into_iter().map(|value| &value.value))
     }
 
-    /// The code that decides whether the rule is taken.
+    /// The time after the `for` of a `defer`.
+    pub fn buffer_time(&self) -> Option<&Code> {
+        if let Effect::Defer(time) = &self.effect { time.as_deref() } else { None }
+    }
+
+    /// The code that only reads, and runs while the rule is selected.
     pub fn deciding_code(&self) -> impl Iterator<Item = &Code> {
         let (trigger, links) = match &self.trigger {
             Trigger::When(code) | Trigger::After(code) | Trigger::Every(code) => {
@@ -305,7 +328,20 @@ impl Rule {
             _ => (None, &[][..]),
         };
         let trigger = trigger.into_iter().chain(links.iter().map(|link| &link.value));
-        trigger.chain(&self.guard).chain(self.target().and_then(Target::steps))
+        let last = match &self.effect {
+            Effect::Go { target, .. } => target.deciding_code(),
+            Effect::Defer(Some(code)) | Effect::Return(code) => std::slice::from_ref(&**code),
+            _ => &[],
+        };
+        trigger.chain(&self.guard).chain(last)
+    }
+}
+
+impl Branch {
+    /// Its action and then the fields of its target, which run between the exits and the entries.
+    pub fn effect_code(&self) -> Vec<&Code> {
+        let values = self.target.as_ref().map(Target::values).unwrap_or_default();
+        self.action.iter().chain(values.into_iter().map(|value| &value.value)).collect()
     }
 }
 
@@ -324,7 +360,7 @@ impl Target {
     pub fn span(&self) -> Span {
         match self {
             Self::Goals(goals) => goals[0].span,
-            Self::Conduit(_, span)
+            Self::Conduit(_, span, _)
             | Self::Push(span, _)
             | Self::Pop(span, _)
             | Self::Revert { span, .. } => *span,
@@ -333,6 +369,14 @@ impl Target {
 
     pub fn steps(&self) -> Option<&Code> {
         if let Self::Revert { steps, .. } = self { steps.as_deref() } else { None }
+    }
+
+    /// The steps of a `revert`, or the arguments of a conduit.
+    pub fn deciding_code(&self) -> &[Code] {
+        match self {
+            Self::Conduit(_, _, arguments) => arguments,
+            _ => self.steps().map_or(&[], std::slice::from_ref),
+        }
     }
 
     pub fn values(&self) -> Vec<&FieldValue> {

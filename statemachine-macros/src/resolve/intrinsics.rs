@@ -33,6 +33,9 @@ impl Resolver<'_> {
         let piece = match word {
             "raise" => self.raise(span, &arguments, scope, uses),
             "take" => self.take(span, &arguments, scope, uses),
+            "is_in" if arguments.iter().any(|token| token.is_punct('|')) => {
+                self.is_in_any(span, &arguments, scope, uses)
+            }
             _ => self.fact(word, span, &arguments, scope, uses),
         };
         uses.is_broken |= piece.is_none();
@@ -72,6 +75,9 @@ impl Resolver<'_> {
         let refusal = match scope.role {
             Role::Guard | Role::Delay => {
                 Some("a guard only decides; move `raise!` to the action, after `do`")
+            }
+            Role::Returning => {
+                Some("a query changes nothing; move `raise!` to a plain delegate or to a rule")
             }
             Role::Fault => Some(
                 "the call is over when `fault` runs; note the event in the context and send it later",
@@ -172,6 +178,27 @@ impl Resolver<'_> {
         Some(Piece::Fact(fact, span))
     }
 
+    /// `is_in!(A | B)`.
+    fn is_in_any(
+        &mut self,
+        span: Span,
+        arguments: &[Token],
+        scope: Scope,
+        uses: &mut Uses,
+    ) -> Option<Piece> {
+        let own = Span::mixed_site().located_at(span);
+        let mut pieces = Vec::new();
+        for name in arguments.split(|token| token.is_punct('|')) {
+            if !pieces.is_empty() {
+                pieces.extend(quote::quote_spanned!(own=> ||).into_iter().map(Piece::Token));
+            }
+            pieces.push(self.fact("is_in", span, name, scope, uses)?);
+        }
+        let mut parentheses = Group::new(Delimiter::Parenthesis, TokenStream::new());
+        parentheses.set_span(own);
+        Some(Piece::Group(parentheses, pieces))
+    }
+
     fn take(
         &mut self,
         span: Span,
@@ -205,7 +232,7 @@ impl Resolver<'_> {
         Some(Piece::Take(field, name.span()))
     }
 
-    /// A literal with the suffix `s` or `ms`.
+    /// A literal with the suffix `s`, `ms`, `us` or `ns`.
     pub(super) fn duration(&mut self, literal: &str, span: Span, uses: &mut Uses) -> Option<Piece> {
         let unit_start =
             literal.find(|letter: char| !letter.is_ascii_digit() && !"._".contains(letter))?;
@@ -214,7 +241,9 @@ impl Resolver<'_> {
             _ if number.is_empty() => return None,
             "s" => Some(9),
             "ms" => Some(6),
-            "ns" | "us" | "m" | "min" | "h" | "sec" | "secs" => None,
+            "us" => Some(3),
+            "ns" => Some(0),
+            "m" | "min" | "h" | "sec" | "secs" => None,
             _ => return None,
         };
         let message = match decimals.map(|decimals| nanoseconds(&number.replace('_', ""), decimals))
@@ -226,7 +255,7 @@ impl Resolver<'_> {
             Some(None) => {
                 "this time is not a whole number of nanoseconds that a `Duration` holds; round it"
             }
-            None => "a time has the unit `s` or `ms`; convert it to one of them",
+            None => "a time has the unit `s`, `ms`, `us` or `ns`; convert it to one of them",
         };
         self.errors.report(span, message);
         uses.is_broken = true;

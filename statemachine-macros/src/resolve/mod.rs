@@ -6,6 +6,7 @@
 mod awaits;
 mod clauses;
 pub mod code;
+mod conduits;
 mod declarations;
 pub mod devices;
 mod escapes;
@@ -16,6 +17,7 @@ pub mod lifetimes;
 mod locals;
 mod names;
 pub mod patterns;
+mod queries;
 mod rules;
 mod saved_names;
 pub mod statechart;
@@ -73,11 +75,13 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
         context,
         events: None,
         delegates: Vec::new(),
+        query_defaults: Vec::new(),
         time: settings.time.unwrap_or(TimeType::F32),
         queue: settings.queue.map_or(DEFAULT_QUEUE, |queue| queue.value),
         settle: settings.settle.map_or(DEFAULT_SETTLE, |settle| settle.value),
         fault: None,
         typestate: settings.typestate,
+        dry_run: settings.dry_run,
         device: settings.device.map(|device| Device { output: device.output, is_declared: true }),
         states: Vec::new(),
         rules: Vec::new(),
@@ -117,6 +121,7 @@ pub fn resolve(definition: Definition, errors: &mut Errors) -> Graph {
         resolver.body(body);
     }
     resolver.fault(settings.fault);
+    resolver.query_defaults();
     resolver.graph
 }
 

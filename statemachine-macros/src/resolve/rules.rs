@@ -5,8 +5,8 @@ use proc_macro2::{Ident, Span};
 use super::code::{Code, Role, Scope};
 use super::devices::answer_pattern;
 use super::graph::{
-    Alternative, Attempt, Binding, Branch, Effect, FieldId, FieldValue, Goal, GoalKind, Link, Lint,
-    Rule, RuleId, Rust, StateId, Target, TickClause, Trigger,
+    Alternative, Attempt, Binding, Effect, FieldId, FieldValue, Goal, GoalKind, Link, Lint, Rule,
+    RuleId, Rust, StateId, Target, TickClause, Trigger,
 };
 use super::patterns::collect_bindings;
 use super::{Resolver, key};
@@ -38,9 +38,14 @@ impl Resolver<'_> {
             ..guard_scope
         };
 
+        let written = std::mem::replace(&mut rule.trigger, syntax::Trigger::Always);
         let mut trigger = self
-            .trigger(state, rule.span, rule.trigger, Scope { bindings: &[], ..guard_scope })
+            .trigger(state, rule.span, written, Scope { bindings: &[], ..guard_scope })
             .unwrap_or(Trigger::Broken);
+        if !self.fits_its_delegate(&rule, &trigger) {
+            self.break_trigger(&mut trigger);
+            rule.attempt = None;
+        }
         let guard = rule.guard.map(|guard| self.code(&guard, guard_scope));
         let attempt = rule.attempt.map(|Attempt { span, pattern, ty, value }| {
             if self.graph.error.is_none() {
@@ -60,17 +65,7 @@ impl Resolver<'_> {
         {
             self.break_trigger(&mut trigger);
         }
-        let effect =
-            match rule.effect {
-                syntax::Effect::Stay => Effect::Stay,
-                syntax::Effect::Defer => Effect::Defer,
-                syntax::Effect::Forward(event) => Effect::Forward(event.map(|event| {
-                    Box::new(self.code(&event, action_scope.with_role(Role::Argument)))
-                })),
-                syntax::Effect::Go { reenter, target } => self
-                    .target(target, action_scope)
-                    .map_or(Effect::Broken, |target| Effect::Go { reenter, target }),
-            };
+        let effect = self.effect(rule.effect, &trigger, guard_scope, action_scope);
         let action = rule.action.map(|action| self.code(&action, action_scope));
 
         let id = RuleId(self.graph.rules.len());
@@ -95,20 +90,46 @@ impl Resolver<'_> {
         });
     }
 
+    fn effect(
+        &mut self,
+        effect: syntax::Effect,
+        trigger: &Trigger,
+        guard_scope: Scope,
+        action_scope: Scope,
+    ) -> Effect {
+        match effect {
+            syntax::Effect::Stay => Effect::Stay,
+            syntax::Effect::Defer(Some((span, _))) if self.graph.external_events().is_some() => {
+                self.errors.report(span, "`for` keeps one event of each variant, so it has to see the variants; declare them with `events { … }`");
+                Effect::Defer(None)
+            }
+            syntax::Effect::Defer(time) => {
+                Effect::Defer(time.map(|(_, time)| {
+                    Box::new(self.code(&time, guard_scope.with_role(Role::Delay)))
+                }))
+            }
+            syntax::Effect::Forward(event) => {
+                Effect::Forward(event.map(|event| {
+                    Box::new(self.code(&event, action_scope.with_role(Role::Argument)))
+                }))
+            }
+            syntax::Effect::Return(_, value) => match *trigger {
+                Trigger::Bind { delegate, .. } => {
+                    Effect::Return(Box::new(self.query_value(delegate, &value, guard_scope)))
+                }
+                _ => Effect::Broken,
+            },
+            syntax::Effect::Go { reenter, target } => self
+                .target(target, action_scope)
+                .map_or(Effect::Broken, |target| Effect::Go { reenter, target }),
+        }
+    }
+
     fn break_trigger(&mut self, trigger: &mut Trigger) {
         match std::mem::replace(trigger, Trigger::Broken) {
             Trigger::Event { .. } => self.graph.doubts.unsure.push(Lint::UnhandledEvent),
             Trigger::Bind { .. } => self.graph.doubts.unsure.push(Lint::UnboundDelegate),
             _ => {}
-        }
-    }
-
-    pub(super) fn branch(&mut self, branch: syntax::Branch) -> Branch {
-        Branch {
-            span: branch.span,
-            guard: branch.guard.map(|guard| self.code(&guard, Scope::detached(Role::Guard))),
-            target: self.target(branch.target, Scope::detached(Role::Action)),
-            action: branch.action.map(|action| self.code(&action, Scope::detached(Role::Action))),
         }
     }
 
@@ -203,10 +224,11 @@ impl Resolver<'_> {
         None
     }
 
-    fn target(&mut self, target: syntax::Target, scope: Scope) -> Option<Target> {
+    pub(super) fn target(&mut self, target: syntax::Target, scope: Scope) -> Option<Target> {
+        let guard_scope = Scope { role: Role::Guard, sees_mount: true, ..scope };
         Some(match target {
-            syntax::Target::Goals(goals) => match self.conduit(&goals) {
-                Some(conduit) => conduit,
+            syntax::Target::Goals(goals) => match self.conduit_named(&goals) {
+                Some(conduit) => self.conduit_target(conduit, &goals[0], guard_scope)?,
                 None => Target::Goals(self.goals(goals, scope)?),
             },
             syntax::Target::Push(span, goals) => Target::Push(span, self.goals(goals, scope)?),
@@ -215,27 +237,10 @@ impl Resolver<'_> {
             }
             syntax::Target::Revert { span, steps, fallback } => Target::Revert {
                 span,
-                steps: steps.map(|steps| {
-                    Box::new(
-                        self.code(&steps, Scope { role: Role::Guard, sees_mount: true, ..scope }),
-                    )
-                }),
+                steps: steps.map(|steps| Box::new(self.code(&steps, guard_scope))),
                 fallback: self.fallback(fallback, scope).ok()?,
             },
         })
-    }
-
-    fn conduit(&mut self, goals: &[syntax::Goal]) -> Option<Target> {
-        let [syntax::Goal::State { name, fields }] = goals else { return None };
-        let &conduit =
-            self.conduit_ids.get(&key(name)).filter(|_| !self.ambiguous.contains(&key(name)))?;
-        if let Some((field, _)) = fields.first() {
-            self.errors.report(
-                field.span(),
-                format!("conduit `{name}` has no fields; give them to the targets of its branches"),
-            );
-        }
-        Some(Target::Conduit(conduit, name.span()))
     }
 
     fn fallback(
@@ -267,6 +272,13 @@ impl Resolver<'_> {
         }
         let (state, span) = (self.state(name), name.span());
         let kind = match goal {
+            syntax::Goal::State { name, arguments: Some((span, _)), .. } => {
+                state?;
+                let message =
+                    format!("a target's fields have names; write `{name} {{ field: value }}`");
+                self.errors.report(span, message);
+                return None;
+            }
             syntax::Goal::State { fields, .. } => {
                 GoalKind::Enter(self.field_values(state?, fields, scope)?)
             }

@@ -148,7 +148,7 @@ impl Graph {
     pub fn ways<'g>(&'g self, rule: &'g Rule) -> Vec<Way<'g>> {
         match rule.target() {
             None => Vec::new(),
-            Some(&Target::Conduit(conduit, _)) => self.ways_out_of(conduit),
+            Some(&Target::Conduit(conduit, ..)) => self.ways_out_of(conduit),
             Some(target) => vec![Way { target, branch: None }],
         }
     }
@@ -158,7 +158,7 @@ impl Graph {
         while let Some(conduit) = waiting.pop() {
             for (index, branch) in self[conduit].branches.iter().enumerate() {
                 match &branch.target {
-                    Some(Target::Conduit(next, _)) => {
+                    Some(Target::Conduit(next, ..)) => {
                         waiting.extend(seen.insert(*next).then_some(*next));
                     }
                     Some(target) => ways.push(Way { target, branch: Some((conduit, index)) }),
@@ -266,6 +266,7 @@ impl Graph {
     /// Every piece of the user's code.
     pub fn code(&self) -> Vec<&Code> {
         let mut all: Vec<&Code> = self.fault.iter().map(|fault| &fault.body).collect();
+        all.extend(self.query_defaults.iter().map(|(_, default)| default));
         for state in &self.states {
             all.extend(state.fields.iter().filter_map(|field| field.default.as_ref()));
             all.extend(values_in(&state.initial).into_iter().map(|value| &value.value));
@@ -285,9 +286,9 @@ impl Graph {
         for conduit in &self.conduits {
             all.extend(&conduit.condition);
             for branch in &conduit.branches {
-                all.extend(branch.guard.iter().chain(&branch.action));
-                all.extend(branch.target.iter().filter_map(Target::steps));
-                all.extend(branch.target.iter().gather(Target::values).map(|value| &value.value));
+                all.extend(&branch.guard);
+                all.extend(branch.target.as_ref().map_or(&[][..], Target::deciding_code));
+                all.extend(branch.effect_code());
             }
         }
         all

@@ -78,9 +78,10 @@ impl<S: State> Route<S> {
     }
 }
 
-fn rule_phrases<S: State>(rule: Rule<S>) -> [Option<Phrase>; 2] {
+fn rule_phrases<S: State>(rule: Rule<S>) -> [Option<Phrase>; 3] {
     let trigger = Some((rule.trigger(), "")).filter(|(trigger, _)| !trigger.is_empty());
-    [trigger, rule.guard().map(|guard| ("if", guard))]
+    let keyword = if rule.effect() == Effect::Defer { "for" } else { "return" };
+    [trigger, rule.guard().map(|guard| ("if", guard)), rule.value().map(|value| (keyword, value))]
 }
 
 /// The phrases, escaped by `escape` and divided by `separator`.
@@ -147,8 +148,8 @@ impl<S: State> Node<S> {
             rule.target().is_none() || rule.goals().any(|goal| self.is_loop(*rule, goal))
         };
         let rules = self.rules().filter(is_note).map(|rule| {
-            let [trigger, guard] = rule_phrases(rule);
-            [trigger, guard, rule.target().map(|target| ("=>", target))]
+            let [trigger, guard, value] = rule_phrases(rule);
+            [trigger, guard, rule.target().map(|target| ("=>", target)).or(value)]
         });
         facts.into_iter().flatten().chain(rules).map(|phrases| phrases.into_iter().flatten())
     }

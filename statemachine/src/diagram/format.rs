@@ -31,7 +31,7 @@ columns! {
 columns! {
     RuleColumn: Id, Effect, Trigger, Guard, Target,
     /// For each goal: `?` if it follows an `else`, `H` or `D` for a history, and its node's position.
-    Goals, WayBack
+    Goals, WayBack, Value
 }
 
 const KINDS: [(&str, NodeKind); 5] = [
@@ -42,7 +42,7 @@ const KINDS: [(&str, NodeKind); 5] = [
     ("conduit", NodeKind::Conduit),
 ];
 
-const EFFECTS: [(&str, Effect); 8] = [
+const EFFECTS: [(&str, Effect); 9] = [
     ("stay", Effect::Stay),
     ("go", Effect::Go),
     ("reenter", Effect::Reenter),
@@ -51,6 +51,7 @@ const EFFECTS: [(&str, Effect); 8] = [
     ("revert", Effect::Revert),
     ("defer", Effect::Defer),
     ("forward", Effect::Forward),
+    ("return", Effect::Return),
 ];
 
 pub fn kind(line: &'static str) -> NodeKind {

@@ -39,6 +39,8 @@ pub enum Effect {
     Defer,
     /// `forward`.
     Forward,
+    /// `return`: it answers a query.
+    Return,
 }
 
 /// A state or a conduit that a target names.
@@ -86,6 +88,12 @@ impl<S: State> Rule<S> {
     #[must_use]
     pub fn target(self) -> Option<&'static str> {
         self.column(Column::Target)
+    }
+
+    /// The text after the `return` of a query's binding, or after the `for` of a `defer`.
+    #[must_use]
+    pub fn value(self) -> Option<&'static str> {
+        self.column(Column::Value)
     }
 
     /// What it does.

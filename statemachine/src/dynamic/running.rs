@@ -2,6 +2,7 @@
 
 use super::{Behaviour, DynamicMachine, Handle, Next, StateSet, View};
 use crate::__private::{Clock, Launch, Lifecycle, is_step, merge};
+use crate::asking::AskStates;
 use crate::signals::{Cause, Observer, Signal};
 use crate::{FaultKind, Inspect, Machine, Outcome, Start, Time};
 
@@ -77,6 +78,16 @@ impl<B: ?Sized, T: Time> Inspect for DynamicMachine<B, T> {
     }
 }
 
+impl<B: ?Sized, T: Time> AskStates for DynamicMachine<B, T> {
+    fn time_in(&self, state: Handle) -> Option<T> {
+        self.is_in(state).then(|| self.clock.time())
+    }
+
+    fn leaf_in(&self, state: Handle) -> Option<Handle> {
+        self.is_in(state).then_some(state)
+    }
+}
+
 impl<B: Behaviour<Cx, T> + ?Sized, Cx: ?Sized, T: Time> Machine<Cx> for DynamicMachine<B, T> {
     fn tick_observed(
         &mut self,
@@ -113,6 +124,10 @@ impl<B: Behaviour<Cx, T> + ?Sized, Cx: ?Sized, T: Time> Machine<Cx> for DynamicM
 }
 
 impl<B: Behaviour<Cx, T> + ?Sized, Cx: ?Sized, T: Time> Lifecycle<Cx> for DynamicMachine<B, T> {
+    fn __give_up(&mut self, _: &mut Cx, observer: &mut impl Observer<Handle>) {
+        self.report(FaultKind::Unsettled { steps: <Self as Lifecycle<Cx>>::__SETTLE }, observer);
+    }
+
     fn __exit_all(&mut self, dt: T, cx: &mut Cx, observer: &mut impl Observer<Handle>) {
         let (active, object) = (self.active, self.states.object_mut(self.active));
         if let Some(nested) = object.runs() {

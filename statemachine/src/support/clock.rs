@@ -85,6 +85,12 @@ pub fn sooner<T: Time>(first: Option<T>, second: Option<T>) -> Option<T> {
     if first.is_none() || second.is_some_and(|_| second < first) { second } else { first }
 }
 
+/// Whether the timers of `state` count, when `only` one state is asked for, or all.
+#[inline]
+pub fn is_asked<S: Copy + PartialEq>(only: Option<S>, state: S) -> bool {
+    only.is_none_or(|only| only == state)
+}
+
 /// How far an `after` rule has come since its state was entered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Timer {

@@ -27,6 +27,12 @@ impl<S: State> Bits for S {
 
 /// Of [`Machine`](crate::Machine).
 pub trait Lifecycle<Cx: ?Sized>: Inspect + Sized {
+    /// The machine's `settle` setting.
+    const __SETTLE: u32 = 1000;
+
+    /// Faults, since the timers have not come to rest. Only a machine with timers has it.
+    fn __give_up(&mut self, _: &mut Cx, _: &mut impl Observer<Self::State>) {}
+
     /// Runs every `exit` hook, in a tick of `dt`. Only dropping or `__start_anew` may follow.
     fn __exit_all(
         &mut self,

@@ -8,6 +8,7 @@
     clippy::new_without_default
 )]
 
+mod buffer;
 mod clock;
 pub mod devices;
 #[cfg(feature = "driving")]
@@ -30,7 +31,8 @@ mod start_in;
 mod trouble;
 mod waiting;
 
-pub use clock::{Clock, Timer, is_step, sooner};
+pub use buffer::{Buffer, Keeping, Wait};
+pub use clock::{Clock, Timer, is_asked, is_step, sooner};
 pub use failing::{
     Convert, Disturbed, Errors, Inner, Report, Success, Unprintable, Unreturned, escapable,
 };
@@ -167,6 +169,14 @@ pub fn leaves<S, const N: usize>(slots: [Option<S>; N]) -> impl Iterator<Item = 
 #[inline]
 pub fn any_leaf<S, const N: usize>(slots: [Option<S>; N], test: impl FnMut(S) -> bool) -> bool {
     leaves(slots).any(test)
+}
+
+/// The first of the leaves in `slots` that is `state` or lies inside it.
+#[inline]
+pub fn leaf_in<S: State, const N: usize>(slots: [Option<S>; N], state: S) -> Option<S> {
+    leaves(slots).find(|&leaf| {
+        core::iter::successors(Some(leaf), |inner| inner.parent()).any(|outer| outer == state)
+    })
 }
 
 /// Runs a piece of the user's code, so that `return` leaves only that piece.

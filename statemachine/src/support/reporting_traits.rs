@@ -75,6 +75,10 @@ pub trait TryDeliver<Event, Cx: ?Sized>: Fallible<Cx> {
 
 /// Of [`AsyncMachine`](crate::asynchronous::AsyncMachine).
 pub trait AsyncLifecycle<Cx: ?Sized>: Fallible<Cx> + IsAsync {
+    const __SETTLE: u32 = 1000;
+
+    async fn __give_up(&mut self, _: &mut Cx, _: &mut impl Observer<Self::State>) {}
+
     async fn __try_tick(
         &mut self,
         dt: Self::Time,

@@ -3,7 +3,7 @@
 //! A [`TickLoop`] is told how much time has passed and hands out [`Step`]s: fixed or variable,
 //! paused, slowed down or one at a time. It reads no clock, so it fits inside an engine's frame
 //! or a timer interrupt. A program that has no loop of its own gets one from `RealTime`, which
-//! needs the `std` feature.
+//! needs the `std` feature. [`Advance`] cuts a step further, at the deadlines of a machine's timers.
 //!
 //! ```
 //! use statemachine::ticking::TickLoop;
@@ -20,18 +20,22 @@
 //! # Ok::<(), statemachine::ticking::TickError>(())
 //! ```
 
+mod advance;
 #[cfg(feature = "std")]
 mod clock;
 mod error;
+mod parts;
 mod quanta;
 #[cfg(feature = "std")]
 mod real_time;
 mod scale;
 mod tick_loop;
 
+pub use advance::Advance;
 #[cfg(feature = "std")]
 pub use clock::{Clock, SystemClock};
 pub use error::TickError;
+pub(crate) use parts::{Part, Parts};
 pub(crate) use quanta::Quantized;
 #[cfg(feature = "std")]
 pub use real_time::RealTime;

@@ -39,16 +39,14 @@ impl Builder<'_> {
 
     fn add_attempts(&mut self, id: Id) {
         for place in 0..self.chart.states[id].rules.len() {
-            let binds_n = match &self.chart.states[id].rules[place].trigger {
-                Trigger::Defer(_) | Trigger::Forward(..) | Trigger::Always | Trigger::Update => {
-                    continue;
-                }
-                Trigger::On(it)
-                | Trigger::Priority(it)
-                | Trigger::Bind(it)
-                | Trigger::Error(it) => it.binds_n,
-                other => matches!(other, Trigger::WhenLet),
-            };
+            let trigger = &self.chart.states[id].rules[place].trigger;
+            if matches!(
+                trigger,
+                Trigger::Defer(_) | Trigger::Forward(..) | Trigger::Always | Trigger::Update
+            ) {
+                continue;
+            }
+            let binds_n = trigger.binds_n();
             if self.chance(30) {
                 let site = Site { binding: binds_n.then_some(Reading::N), ..Site::inside(id) };
                 self.chart.states[id].rules[place].attempt = Some(self.code("try", site));

@@ -1,6 +1,7 @@
 //! Makes random machines that are valid, and random calls for them.
 
 mod code;
+mod extras;
 mod manners;
 mod rules;
 mod scripts;
@@ -11,6 +12,7 @@ mod timers;
 use fastrand::Rng;
 
 use crate::chart::{Chart, Events, Manner, TimeType};
+use crate::print;
 use crate::rig::call::Call;
 
 /// A machine and the scripts to play on it, all of which follow from the seed.
@@ -34,18 +36,33 @@ pub enum Format {
     Postcard,
 }
 
+/// A seed with this bit gives a machine that only timers drive, and scripts that cut the same time differently.
+pub const CLOCKWORK: u64 = 1 << 32;
+
 impl Case {
+    pub fn is_clockwork(&self) -> bool {
+        self.seed & CLOCKWORK != 0
+    }
+
     pub fn new(seed: u64) -> Self {
         use TimeType::{Duration, F32, F64, U32, U64};
         let rng = &mut Rng::with_seed(seed);
         let time = [F32, F32, F64, Duration, U32, U64][rng.usize(..6)];
-        let manner = Manner { fails: matches!(seed % 7, 1 | 3 | 5), is_async: seed % 4 == 2 };
-        let chart = Builder::chart(rng, &mut 0, time, manner, 0);
-        let mut scripts = scripts::for_chart(rng, &chart);
+        let is_clockwork = seed & CLOCKWORK != 0;
+        let manner = Manner {
+            fails: matches!(seed % 7, 1 | 3 | 5) && !is_clockwork,
+            is_async: seed % 4 == 2,
+        };
+        let chart = Builder::chart(rng, &mut 0, time, manner, 0, is_clockwork);
+        let mut scripts =
+            if is_clockwork { scripts::cuts(rng) } else { scripts::for_chart(rng, &chart) };
         let formats = [None, Some(Format::Json), Some(Format::Ron), Some(Format::Postcard)];
         let format = formats[rng.usize(..formats.len())];
         if format.is_some() {
             scripts::add_saves(rng, &mut scripts);
+        }
+        if !is_clockwork {
+            scripts::add_advances(rng, &mut scripts);
         }
         Self { seed, chart, scripts, format, is_observed: seed % 3 == 0, is_padded: seed % 5 == 0 }
     }
@@ -108,6 +125,19 @@ const FAVOURITES: [Part; 9] = [
     Part::Mounts,
 ];
 
+/// The others run on each tick, can hold a timer back, or suspend a state in the middle of one.
+const CLOCKWORK_PARTS: [Part; 9] = [
+    Part::Hooks,
+    Part::Regions,
+    Part::Finals,
+    Part::History,
+    Part::Rings,
+    Part::Timers,
+    Part::Raise,
+    Part::Data,
+    Part::Mounts,
+];
+
 struct Builder<'a> {
     rng: &'a mut Rng,
     last_number: &'a mut u64,
@@ -115,6 +145,7 @@ struct Builder<'a> {
     favourite: Part,
     /// How many machines this one is mounted in.
     nesting: u8,
+    is_clockwork: bool,
     chart: Chart,
 }
 
@@ -125,6 +156,7 @@ impl Builder<'_> {
         time: TimeType,
         manner: Manner,
         nesting: u8,
+        is_clockwork: bool,
     ) -> Chart {
         // One machine in five is lean, with each part half as likely.
         let scale = if rng.u8(..5) == 0 { 200 } else { 100 };
@@ -145,6 +177,10 @@ impl Builder<'_> {
             parts.retain(|part| !matches!(part, Part::Timers | Part::Updates | Part::Always));
             parts.extend([Part::Data, Part::Intrinsics, Part::Stacks, Part::History]);
         }
+        let favourite = if is_clockwork { Part::Timers } else { favourite };
+        if is_clockwork {
+            parts = CLOCKWORK_PARTS.to_vec();
+        }
         *last_number += 1;
         let is_top = nesting == 0;
         let chart = Chart {
@@ -153,13 +189,16 @@ impl Builder<'_> {
             time,
             events: if rng.bool() { Events::Own } else { Events::Shared },
             queue: (rng.u8(..4) > 0).then(|| rng.usize(1..=4)),
-            settle: (!is_top || rng.u8(..20) > 0).then(|| rng.u32(1..=12)),
+            settle: (!is_top || rng.u8(..20) > 0)
+                .then(|| rng.u32(1..=12) + 40 * u32::from(is_clockwork)),
             has_fault_hook: !is_top || rng.u8(..8) > 0,
+            has_dry_run: false,
             manner,
             states: Vec::new(),
             conduits: Vec::new(),
         };
-        let mut builder = Builder { rng, last_number, parts, favourite, nesting, chart };
+        let mut builder =
+            Builder { rng, last_number, parts, favourite, nesting, is_clockwork, chart };
         builder.grow_states();
         for id in builder.chart.ids() {
             builder.add_initial(id);
@@ -170,6 +209,15 @@ impl Builder<'_> {
         let rng = &mut builder.rng.clone().fork();
         let mut builder = Builder { rng, ..builder };
         builder.add_manner();
+        if is_clockwork {
+            builder.reduce_to_clockwork();
+        } else {
+            builder.add_extras();
+        }
+        let definition = print::definition(&builder.chart);
+        for (id, state) in builder.chart.states.iter_mut().enumerate() {
+            state.is_timed = definition.contains(&format!("time_in!(S{id})"));
+        }
         builder.chart
     }
 

@@ -69,6 +69,7 @@ impl Builder<'_> {
 
     fn trigger(&mut self, id: Id) -> Trigger {
         let rolls = match self.chance(30).then_some(self.favourite) {
+            _ if self.is_clockwork => 50..72,
             Some(Part::Defer) => 4..14,
             Some(Part::Delegates) => 14..26,
             Some(Part::Timers) => 33..65,
@@ -111,7 +112,7 @@ impl Builder<'_> {
         self.pattern(names)
     }
 
-    fn pattern(&mut self, names: Vec<Name>) -> Pattern {
+    pub(super) fn pattern(&mut self, names: Vec<Name>) -> Pattern {
         let all_have_n = !names.is_empty() && names.iter().all(|name| name.has_n());
         let binds_n = all_have_n && self.chance(60);
         Pattern { names, binds_n, n_at_most: self.chance(25).then(|| self.rng.u8(..3)) }
@@ -137,8 +138,15 @@ impl Builder<'_> {
             Trigger::Always | Trigger::When | Trigger::WhenLet => Some(self.guard(site)),
             _ => self.chance(35).then(|| self.guard(site)),
         };
-        let mut rule =
-            Rule { trigger, guard, attempt: None, reenter: false, target: None, action: None };
+        let mut rule = Rule {
+            trigger,
+            guard,
+            attempt: None,
+            kept_for: None,
+            reenter: false,
+            target: None,
+            action: None,
+        };
         match rule.trigger {
             Trigger::Defer(_) | Trigger::Forward(..) => {}
             Trigger::Update => {

@@ -49,6 +49,32 @@ pub fn add_saves(rng: &mut Rng, scripts: &mut [Vec<Call>]) {
     }
 }
 
+/// In every fourth script, most ticks become calls of `advance`.
+pub fn add_advances(rng: &mut Rng, scripts: &mut [Vec<Call>]) {
+    for call in scripts.iter_mut().step_by(4).flatten() {
+        if let (Verb::Tick(units), true) = (call.verb, rng.u8(..4) > 0) {
+            call.verb = Verb::Advance(units);
+        }
+    }
+}
+
+/// The same time in one piece, unit by unit, and cut at random.
+pub fn cuts(rng: &mut Rng) -> Vec<Vec<Call>> {
+    const WHOLE: i8 = 100;
+    let lengths = [WHOLE..=WHOLE, 1..=1, 0..=3, 2..=9, 0..=20, 7..=60];
+    let script = |lengths: std::ops::RangeInclusive<i8>| {
+        let (mut verbs, mut left) = (vec![Verb::Start], WHOLE);
+        while left > 0 {
+            let units = rng.i8(lengths.clone()).min(left);
+            verbs.push(Verb::Advance(units));
+            left -= units;
+        }
+        verbs.push(Verb::Stop);
+        verbs.into_iter().map(|verb| Call { flips: 0, verb }).collect()
+    };
+    lengths.into_iter().map(script).collect()
+}
+
 pub fn signal(rng: &mut Rng, names: &[Name]) -> Signal {
     let name = names[rng.usize(..names.len())];
     Signal { name, n: if name.has_n() { rng.u8(..4) } else { 0 } }

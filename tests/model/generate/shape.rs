@@ -97,6 +97,7 @@ impl Builder<'_> {
                     self.chart.time,
                     manner,
                     self.nesting + 1,
+                    self.is_clockwork,
                 ))
             }
         }

@@ -108,7 +108,7 @@ impl Builder<'_> {
             })
             .collect();
         let written_in = if self.chance(50) { ROOT } else { self.scope_around(source) };
-        self.chart.conduits.push(Conduit { written_in, condition, branches });
+        self.chart.conduits.push(Conduit { written_in, has_parameter: false, condition, branches });
         self.chart.conduits.len() - 1
     }
 

@@ -61,6 +61,7 @@ impl Builder<'_> {
             trigger: Trigger::Every(length),
             guard,
             attempt: None,
+            kept_for: None,
             reenter: false,
             target,
             action,
@@ -71,7 +72,9 @@ impl Builder<'_> {
         if self.maybe(Part::ChangingLengths, 40) {
             self.changing_length(id)
         } else {
-            Length::Fixed(self.rng.u8(least_fixed..5))
+            // A ring of timers of no length would end most scripts at once.
+            let is_long = self.is_clockwork && self.chance(90);
+            Length::Fixed(self.rng.u8(if is_long { 1..9 } else { least_fixed..5 }))
         }
     }
 

@@ -72,7 +72,7 @@ impl Machine<'_> {
         self.active_before_unwinding.clone().unwrap_or_else(|| self.active_ids())
     }
 
-    fn read(&self, reading: Reading, n: u8) -> u64 {
+    pub(super) fn read(&self, reading: Reading, n: u8) -> u64 {
         match reading {
             Reading::Bit(bit) => u64::from((self.world.bits.get() >> bit) & 1),
             Reading::AllBits => self.world.bits.get().into(),

@@ -1,8 +1,11 @@
 //! The reference interpreter: the language as plainly as it can be put, with no care for speed.
 
+mod advance;
+mod asking;
 mod code;
 mod entry;
 mod errors;
+mod kept;
 mod run;
 mod save;
 mod select;
@@ -36,7 +39,11 @@ pub fn trace(chart: &Chart, is_observed: bool, script: &[Call], tally: &mut Tall
     for call in script {
         world.bits.set(world.bits.get() ^ call.flips);
         let outcome = match call.verb {
-            Verb::Signal(signal) => Some(machine.signal(signal)),
+            Verb::Signal(signal) => {
+                machine.dry_run(signal);
+                Some(machine.signal(signal))
+            }
+            Verb::Advance(units) => Some(machine.advance(units)),
             Verb::Tick(units) => Some(machine.tick(units)),
             Verb::Start => {
                 machine.start(0);
@@ -115,12 +122,21 @@ struct Machine<'a> {
     active: States<'a>,
     /// What was active inside each state when it last exited.
     records: BTreeMap<Id, Record>,
-    kept: Vec<Signal>,
+    kept: Vec<Kept>,
+    /// All the time that has passed.
+    now: u64,
     /// The states that `is_in!` sees while suspended ones are swapped in to exit.
     active_before_unwinding: Option<BTreeSet<Id>>,
     /// The guards that have run in the current selection.
     asked: BTreeSet<u64>,
     call: Progress,
+}
+
+#[derive(Clone, Copy)]
+struct Kept {
+    event: Signal,
+    sent_at: u64,
+    deadline: Option<u64>,
 }
 
 /// Active states, or one frame of suspended ones, in written order.
@@ -221,6 +237,7 @@ impl<'a> Machine<'a> {
             active: States::new(),
             records: BTreeMap::new(),
             kept: Vec::new(),
+            now: 0,
             active_before_unwinding: None,
             asked: BTreeSet::new(),
             call: Progress::default(),

@@ -3,9 +3,10 @@
 use statemachine::{FaultKind, Outcome};
 
 use super::entry::Arrival;
+use super::kept::only_defer;
 use super::select::Choice;
 use super::{Datum, Fault, Machine, Progress, Stimulus};
-use crate::chart::{Data, ROOT, Trigger};
+use crate::chart::{Data, ROOT};
 use crate::feature::Feature;
 use crate::rig::call::{Name, Signal};
 use crate::rig::driver::ARGUMENT_TAG;
@@ -72,13 +73,7 @@ impl<'a> Machine<'a> {
         self.call.matched = true;
         match stimulus {
             Stimulus::Event(event) if only_defer(choices) => {
-                self.world.saw(Feature::Deferred);
-                let capacity = self.queue_capacity();
-                if self.kept.len() == capacity {
-                    self.fault(FaultKind::KeptQueueFull { capacity }, Some(event));
-                } else {
-                    self.kept.push(event);
-                }
+                self.keep(event, choices);
                 Outcome::Deferred
             }
             _ => self.step(choices, 0),
@@ -113,8 +108,8 @@ impl<'a> Machine<'a> {
         outcome
     }
 
-    fn settle(&mut self) {
-        let limit = self.chart.settle.unwrap_or(DEFAULT_SETTLE);
+    pub(super) fn settle(&mut self) {
+        let limit = self.settle_limit();
         loop {
             self.offer_error();
             if self.must_end_call() {
@@ -137,25 +132,6 @@ impl<'a> Machine<'a> {
                 self.call.steps += 1;
                 self.world
                     .saw_if(matches!(stimulus, Stimulus::Event(_)), Feature::RaisedEventTaken);
-            }
-        }
-    }
-
-    fn offer_kept_events(&mut self) {
-        let mut place = 0;
-        while place < self.kept.len() && !self.must_end_call() {
-            let choices = self.select(Stimulus::Event(self.kept[place]));
-            if choices.is_empty() {
-                self.world.saw(Feature::KeptEventDropped);
-                self.kept.remove(place);
-            } else if only_defer(&choices) {
-                place += 1;
-            } else {
-                self.world.saw(Feature::KeptEventTaken);
-                self.kept.remove(place);
-                self.step(&choices, 0);
-                self.settle();
-                place = 0;
             }
         }
     }
@@ -186,7 +162,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn report(&mut self, kind: FaultKind, event: Option<Signal>) {
+    pub(super) fn report(&mut self, kind: FaultKind, event: Option<Signal>) {
         self.world.saw(match kind {
             FaultKind::RaisedQueueFull { .. } => Feature::RaisedQueueFull,
             FaultKind::KeptQueueFull { .. } => Feature::KeptQueueFull,
@@ -211,11 +187,11 @@ impl<'a> Machine<'a> {
         self.is_done(ROOT, &self.active_ids())
     }
 
-    fn queue_capacity(&self) -> usize {
+    pub(super) fn settle_limit(&self) -> u32 {
+        self.chart.settle.unwrap_or(DEFAULT_SETTLE)
+    }
+
+    pub(super) fn queue_capacity(&self) -> usize {
         self.chart.queue.unwrap_or(DEFAULT_QUEUE)
     }
-}
-
-fn only_defer(choices: &[Choice]) -> bool {
-    choices.iter().all(|choice| matches!(choice.rule.trigger, Trigger::Defer(_)))
 }

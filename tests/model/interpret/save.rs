@@ -12,6 +12,7 @@ impl Machine<'_> {
 
     fn tally_saved(&mut self) {
         self.world.saw_if(!self.kept.is_empty(), Feature::SavedKeptEvent);
+        self.world.saw_if(self.kept.iter().any(|it| it.deadline.is_some()), Feature::SavedBuffered);
         // A real machine has records only where history is used, so these count when they are read.
         for record in self.records.values_mut() {
             record.was_saved = true;

@@ -1,7 +1,7 @@
 //! Which rules match, and where they lead. Nothing here changes the machine.
 
 use super::{Machine, Stimulus};
-use crate::chart::{Amount, Code, Entry, Id, ROOT, Rule, Target, Trigger};
+use crate::chart::{Amount, Argument, Code, Entry, Id, ROOT, Rule, Target, Trigger};
 use crate::feature::Feature;
 use crate::rig::call::{Name, Signal};
 
@@ -20,7 +20,10 @@ pub struct Route<'a> {
     pub domain: Id,
     /// The children of the domain that exit or are suspended.
     pub leaving: Vec<Id>,
-    pub branch_actions: Vec<&'a Code>,
+    /// Each with the `n` of its conduit.
+    pub branch_actions: Vec<(&'a Code, u8)>,
+    /// The `n` of the last conduit, which the fields see.
+    pub n: Option<u8>,
     pub goal: Goal<'a>,
 }
 
@@ -114,7 +117,11 @@ impl<'a> Machine<'a> {
             return None;
         }
         let route = match &rule.target {
-            Some(target) => Some(self.follow(source, rule.reenter, target)?),
+            Some(target) => {
+                let argument =
+                    self.argument(target, Argument::new(rule.trigger.binds_n(), source), n);
+                Some(self.follow(source, rule.reenter, target, argument)?)
+            }
             None => None,
         };
         if route.as_ref().is_some_and(|route| self.is_there_already(source, rule, route.goal)) {
@@ -133,10 +140,23 @@ impl<'a> Machine<'a> {
             && entries.iter().map(Entry::state).all(is_active_inside)
     }
 
-    fn follow(&mut self, source: Id, reenter: bool, target: &'a Target) -> Option<Route<'a>> {
+    fn argument(&self, target: &Target, Argument(reading, place): Argument, n: u8) -> u8 {
+        let is_taken =
+            matches!(*target, Target::Conduit(index) if self.chart.conduits[index].has_parameter);
+        self.world.saw_if(is_taken, Feature::Argument);
+        if is_taken { ((self.read(reading, n) + place) % 7) as u8 } else { 0 }
+    }
+
+    fn follow(
+        &mut self,
+        source: Id,
+        reenter: bool,
+        target: &'a Target,
+        n: u8,
+    ) -> Option<Route<'a>> {
         let stack_owner = || self.chart.stack_owner(source).expect("the rule has a stack");
         let (domain, goal) = match target {
-            Target::Conduit(index) => return self.follow_conduit(source, reenter, *index),
+            Target::Conduit(index) => return self.follow_conduit(source, reenter, *index, n),
             Target::States(entries) => {
                 (self.chart.domain(source, reenter, entries), Goal::States(entries))
             }
@@ -160,7 +180,7 @@ impl<'a> Machine<'a> {
             let concerns = |region, id| id == domain || self.chart.contains(region, id);
             leaving.retain(|&region| entries.iter().any(|entry| concerns(region, entry.state())));
         }
-        Some(Route { domain, leaving, branch_actions: Vec::new(), goal })
+        Some(Route { domain, leaving, branch_actions: Vec::new(), n: None, goal })
     }
 
     fn look_back(&self, source: Id, back: Amount, fallback: &'a [Entry]) -> (Id, Goal<'a>) {
@@ -176,20 +196,36 @@ impl<'a> Machine<'a> {
         (owner, entry.map_or(Goal::Fallback(fallback), |&(id, _)| Goal::Remembered(id)))
     }
 
-    fn follow_conduit(&mut self, source: Id, reenter: bool, index: usize) -> Option<Route<'a>> {
+    fn follow_conduit(
+        &mut self,
+        source: Id,
+        reenter: bool,
+        index: usize,
+        n: u8,
+    ) -> Option<Route<'a>> {
         let conduit = &self.chart.conduits[index];
-        let is_open = self.passes(conduit.condition.as_ref(), 0);
+        if self.chart.decides_anew(index) {
+            for guard in conduit.branches.iter().flat_map(|it| &it.guard).chain(&conduit.condition)
+            {
+                self.asked.remove(&guard.number);
+            }
+        }
+        let is_open = self.passes(conduit.condition.as_ref(), n);
         for branch in conduit.branches.iter().filter(|_| is_open) {
-            if !self.passes(branch.guard.as_ref(), 0) {
+            if !self.passes(branch.guard.as_ref(), n) {
                 continue;
             }
-            if let Some(mut route) = self.follow(source, reenter, &branch.target) {
+            let argument =
+                self.argument(&branch.target, Argument::new(conduit.has_parameter, 1), n);
+            if let Some(mut route) = self.follow(source, reenter, &branch.target, argument) {
+                self.world.saw_if(conduit.has_parameter && argument > 0, Feature::ArgumentPassedOn);
+                route.n.get_or_insert(n);
                 self.world.saw(match branch.target {
                     Target::States(_) => Feature::Conduit,
                     Target::Conduit(_) => Feature::ChainedConduit,
                     _ => Feature::ConduitToStackOrRing,
                 });
-                route.branch_actions.splice(..0, &branch.action);
+                route.branch_actions.splice(..0, branch.action.iter().map(|action| (action, n)));
                 return Some(route);
             }
         }

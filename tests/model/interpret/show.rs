@@ -12,9 +12,10 @@ pub struct Holdings {
 }
 
 impl Machine<'_> {
-    pub(super) fn show(&self) {
+    pub(super) fn show(&mut self) {
         if !self.active.is_empty() {
             self.show_queries();
+            self.show_answers();
         }
         let Holdings { mut data, parcels } = self.holdings();
         data.sort_unstable();
@@ -67,7 +68,7 @@ impl Machine<'_> {
 
 impl Holdings {
     fn add_machine(&mut self, machine: &Machine) {
-        self.parcels += machine.kept.iter().filter(|event| event.name == Name::Gift).count();
+        self.parcels += machine.kept.iter().filter(|it| it.event.name == Name::Gift).count();
         self.add_states(&machine.active);
     }
 

@@ -7,7 +7,7 @@ use statemachine::{FaultKind, Outcome};
 use super::entry::Arrival;
 use super::select::{Choice, Goal, Route};
 use super::{Machine, Record, States};
-use crate::chart::{Chart, Id, Moment, ROOT, Reading, Trigger};
+use crate::chart::{Chart, Id, Moment, ROOT, Reading, Target, Trigger};
 use crate::feature::Feature;
 
 impl<'a> Machine<'a> {
@@ -81,8 +81,10 @@ impl<'a> Machine<'a> {
         self.run_all(&choice.rule.action, choice.n);
         match (&choice.rule.trigger, &choice.route) {
             (_, Some(route)) => {
-                self.run_all(route.branch_actions.iter().copied(), choice.n);
-                self.plan(route, choice.n, arrival);
+                for &(action, n) in &route.branch_actions {
+                    self.run_all([action], n);
+                }
+                self.plan(route, route.n.unwrap_or(choice.n), arrival);
                 Some(Outcome::Transitioned)
             }
             (Trigger::Defer(_), _) => None,
@@ -210,6 +212,11 @@ impl<'a> Machine<'a> {
     fn tally(&self, choices: &[Choice]) {
         let transitions = choices.iter().filter(|choice| choice.route.is_some());
         self.world.saw_if(transitions.count() > 1, Feature::TransitionsInSeveralRegions);
+        let passes_argument = |it: &&Choice| matches!(it.rule.target, Some(Target::Conduit(index)) if self.chart.decides_anew(index));
+        self.world.saw_if(
+            choices.iter().filter(passes_argument).count() > 1,
+            Feature::ArgumentsInSeveralRegions,
+        );
         for Choice { rule, route, .. } in choices {
             self.world.saw_if(rule.reenter, Feature::Reenter);
             self.world.saw(match &rule.trigger {

@@ -12,7 +12,10 @@ impl<'a> Machine<'a> {
             return Outcome::Ignored;
         }
         match u64::try_from(units) {
-            Ok(dt) => self.call.dt = dt,
+            Ok(dt) => {
+                self.call.dt = dt;
+                self.pass_time(dt);
+            }
             Err(_) => self.fault(FaultKind::InvalidDt, None),
         }
         for id in self.active_ids() {

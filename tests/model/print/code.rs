@@ -1,7 +1,9 @@
 //! The Rust inside a definition. A state `S3` calls its field `d3` and its mounted machine `m3`.
 
 use super::{join, time_type};
-use crate::chart::{Amount, Chart, Code, Effect, Events, Field, Guard, Length, Reading, TimeType};
+use crate::chart::{
+    Amount, Argument, Chart, Code, Effect, Events, Field, Guard, Length, Reading, TimeType,
+};
 use crate::rig::call::Signal;
 
 pub fn statements(code: &Code) -> String {
@@ -36,13 +38,17 @@ pub fn time(chart: &Chart, length: &Length) -> String {
     }
 }
 
-fn literal_time(time: TimeType, units: u8) -> String {
+pub fn literal_time(time: TimeType, units: u8) -> String {
     match time {
         TimeType::U32 | TimeType::U64 => units.to_string(),
         _ if units % 2 == 1 => format!("{}ms", u32::from(units) * 250),
         TimeType::Duration => format!("{:?}s", f32::from(units) / 4.0),
         _ => format!("{:?}", f32::from(units) / 4.0),
     }
+}
+
+pub fn argument(Argument(own, place): Argument) -> String {
+    format!("(({} + {place}) % 7) as u8", reading(own))
 }
 
 pub fn count(amount: Amount) -> String {
@@ -63,7 +69,7 @@ pub fn event_type(chart: &Chart) -> String {
     }
 }
 
-fn reading(reading: Reading) -> String {
+pub fn reading(reading: Reading) -> String {
     match reading {
         Reading::Bit(bit) => format!("cx.bit({bit}) as u64"),
         Reading::AllBits => "u64::from(cx.bits)".into(),

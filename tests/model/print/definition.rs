@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::{code, join, subject, time_type};
 use crate::chart::{
-    Chart, Code, Conduit, Data, Entry, Events, Guard, Hook, Id, Kind, Moment, Pattern, ROOT,
-    Reading, Rule, Target, TimeType, Trigger,
+    Argument, Chart, Code, Conduit, Data, Entry, Events, Guard, Hook, Id, Kind, Moment, Pattern,
+    ROOT, Reading, Rule, Target, TimeType, Trigger,
 };
 use crate::rig::call::Name;
 
@@ -47,7 +47,11 @@ fn settings(chart: &Chart, is_saved: bool) -> Vec<String> {
         }
         Events::Own => format!("{derives}#[derive(Debug)] events {variants}"),
     };
-    let mut lines = vec![events, "delegates { ping(n: u8); poke(); }".into()];
+    let mut lines = vec![
+        events,
+        "delegates { ping(n: u8); poke(); mood(n: u8) -> u64 = u64::from(n); }".into(),
+    ];
+    lines.extend(chart.has_dry_run.then(|| "dry_run;".into()));
     lines.extend((chart.time != TimeType::F32).then(|| format!("time {};", time_type(chart))));
     lines.extend(chart.manner.fails.then(|| "error Failure;".into()));
     lines.extend(chart.queue.map(|size| format!("queue {size};")));
@@ -73,7 +77,7 @@ fn clauses(chart: &Chart, id: Id) -> Vec<String> {
     lines.extend(state.hooks.iter().map(hook));
     lines.extend(state.rules.iter().map(|it| rule(chart, id, it)));
     let conduits = chart.conduits.iter().enumerate().filter(|(_, it)| it.written_in == id);
-    lines.extend(conduits.map(|(index, it)| conduit(index, it)));
+    lines.extend(conduits.map(|(index, it)| conduit(chart, index, it)));
     // Clauses may come in any order, so some states have their children first.
     let place = if id % 3 == 2 { 0 } else { lines.len() };
     lines.splice(place..place, state.children.iter().map(|&child| child_state(chart, child)));
@@ -115,7 +119,16 @@ fn rule(chart: &Chart, id: Id, rule: &Rule) -> String {
     let trigger = match &rule.trigger {
         Trigger::On(it) => format!("on {}{guard}", pattern(it)),
         Trigger::Priority(it) => format!("priority on {}{guard}", pattern(it)),
-        Trigger::Defer(it) => format!("defer {}{guard}", pattern(it)),
+        Trigger::Defer(it) => {
+            let time = rule
+                .kept_for
+                .map(|units| format!(" for {}", code::literal_time(chart.time, units)));
+            format!("defer {}{guard}{}", pattern(it), time.unwrap_or_default())
+        }
+        Trigger::Query(it, number, reading) => {
+            let n = n_pattern(it).unwrap_or("_".into());
+            format!("bind mood({n}){guard} return {number} + {}", code::reading(*reading))
+        }
         Trigger::Forward(it, None) => format!("forward {}{guard}", pattern(it)),
         Trigger::Forward(it, Some(event)) => {
             let events = code::event_type(chart.states[id].mount.as_ref().expect("a mount"));
@@ -140,7 +153,8 @@ fn rule(chart: &Chart, id: Id, rule: &Rule) -> String {
     };
     let attempt = rule.attempt.as_ref().map(attempt).unwrap_or_default();
     let arrow = if rule.reenter { " => reenter " } else { " => " };
-    let target = rule.target.as_ref().map(|it| format!("{arrow}{}", target(it)));
+    let argument = Argument::new(rule.trigger.binds_n(), id);
+    let target = rule.target.as_ref().map(|it| format!("{arrow}{}", target(chart, it, argument)));
     let moves = match &rule.trigger {
         Trigger::On(it) | Trigger::Priority(it) if binds_parcel(it) => " drop(parcel);",
         _ => "",
@@ -196,22 +210,31 @@ fn pattern(pattern: &Pattern) -> String {
     if pattern.names.is_empty() { "_".into() } else { join(alternatives, " | ") }
 }
 
-fn conduit(index: usize, conduit: &Conduit) -> String {
+fn conduit(chart: &Chart, index: usize, conduit: &Conduit) -> String {
+    let argument = Argument::new(conduit.has_parameter, 1);
     let branches = conduit.branches.iter().map(|branch| {
         let test =
             branch.guard.as_ref().map_or("else".into(), |it| format!("if {}", code::guard(it)));
-        format!("{test} => {}{};", target(&branch.target), action(branch.action.as_ref(), ""))
+        format!(
+            "{test} => {}{};",
+            target(chart, &branch.target, argument),
+            action(branch.action.as_ref(), "")
+        )
     });
     format!(
-        "conduit C{index}{} {{\n{}\n}}",
+        "conduit C{index}{}{} {{\n{}\n}}",
+        if conduit.has_parameter { "(n: u8)" } else { "" },
         condition(conduit.condition.as_ref()),
         indent(branches)
     )
 }
 
-fn target(target: &Target) -> String {
+fn target(chart: &Chart, target: &Target, argument: Argument) -> String {
     match target {
         Target::States(states) => entries(states),
+        Target::Conduit(index) if chart.conduits[*index].has_parameter => {
+            format!("C{index}({})", code::argument(argument))
+        }
         Target::Conduit(index) => format!("C{index}"),
         Target::Push(states) => format!("push {}", entries(states)),
         Target::Pop(states) => format!("pop{}", otherwise(states)),

@@ -12,6 +12,11 @@ pub fn definitions(case: &Case) -> String {
     with_mounted(&case.chart, case.format.is_some(), case.is_padded)
 }
 
+/// That of `chart` alone.
+pub fn definition(chart: &Chart) -> String {
+    definition::machine(chart, false, false)
+}
+
 fn with_mounted(chart: &Chart, is_saved: bool, is_padded: bool) -> String {
     let mounted = chart.mounted_charts().into_iter().map(|it| with_mounted(it, is_saved, false));
     mounted.collect::<String>() + &definition::machine(chart, is_saved, is_padded)
@@ -21,7 +26,7 @@ fn with_mounted(chart: &Chart, is_saved: bool, is_padded: bool) -> String {
 pub fn module(case: &Case) -> String {
     let imports = "use std::time::Duration;\n\
         use serde::{Deserialize, Serialize};\n\
-        use statemachine::{Outcome, state_machine};\n\
+        use statemachine::{Outcome, asking::*, state_machine};\n\
         use crate::rig::{call::*, driver::*, failure::*, mirror::*, probe::*, saving::*, waiting::*};";
     format!("{imports}\n\n{}\n{}", definitions(case), subject::adapter(case))
 }

@@ -11,12 +11,13 @@ pub fn start_argument(chart: &Chart) -> Option<&'static str> {
 pub fn adapter(case: &Case) -> String {
     let chart = &case.chart;
     let events = code::event_type(chart);
-    let Calls { start, send, ping, poke, tick, restart, stop, check } =
+    let Calls { start, send, ping, poke, tick, advance, restart, stop, check } =
         if case.is_observed { Calls::observed(chart) } else { Calls::plain(chart) };
     let [start, restart, stop] = [start, restart, stop].map(|call| completed(chart, &call));
-    let [send, ping, poke, tick] = [send, ping, poke, tick]
+    let [send, ping, poke, tick, advance] = [send, ping, poke, tick, advance]
         .map(|call| completed(chart, &call) + ".unwrap_or(Outcome::Ignored)");
     let stopped = if case.is_observed { "Mirror::expect_stopped();" } else { "" };
+    let dry_run = if chart.has_dry_run { "show_dry_run(self.dry_run(event(), cx));" } else { "" };
     let queries = join(queries(chart), "\n        ");
     let saving = case.format.map_or(String::new(), |format| {
         let loaded = format!("Box::new(round_trip::<{format:?}, _>(self))");
@@ -27,17 +28,23 @@ pub fn adapter(case: &Case) -> String {
 
 impl Subject for Top {{
     fn on_signal(&mut self, Signal {{ name, n }}: Signal, cx: &mut Probe) -> Outcome {{
-        let event = match name {{
+        match name {{
+            Name::Ping => return {ping},
+            Name::Poke => return {poke},
+            _ => {{}}
+        }}
+        let event = || match name {{
             Name::A => {events}::A,
             Name::B => {events}::B,
             Name::C => {events}::C,
             Name::Num => {events}::Num(n),
-            Name::Gift => {events}::Gift {{ n, parcel: Parcel::new() }},
-            Name::Ping => return {ping},
-            Name::Poke => return {poke},
+            _ => {events}::Gift {{ n, parcel: Parcel::new() }},
         }};
+        {dry_run}
+        let event = event();
         {send}
     }}
+    fn on_advance(&mut self, units: i16, cx: &mut Probe) -> Outcome {{ let dt = Units::of_units(units); {advance} }}
     fn on_tick(&mut self, units: i16, cx: &mut Probe) -> Outcome {{ let dt = Units::of_units(units); {tick} }}
     fn on_restart(&mut self, cx: &mut Probe) {{ {restart}; }}
     fn on_stop(self: Box<Self>, cx: &mut Probe) {{ {stop}; {stopped} }}
@@ -46,7 +53,7 @@ impl Subject for Top {{
         let all = <TopState as statemachine::State>::ALL;
         self.leaves().count() > 0 || self.is_finished() || all.iter().any(|&state| self.is_in(state))
     }}
-    fn show(&self) {{
+    fn show(&self, cx: &Probe) {{
         {check}
         {queries}
     }}
@@ -67,6 +74,7 @@ struct Calls {
     ping: String,
     poke: String,
     tick: String,
+    advance: String,
     restart: String,
     stop: String,
     /// Follows every call but `stop`.
@@ -81,6 +89,7 @@ impl Calls {
             ping: "self.ping(n, cx)".into(),
             poke: "self.poke(cx)".into(),
             tick: "self.tick(dt, cx)".into(),
+            advance: format!("{}(self, dt, cx)", advance(chart)),
             restart: "self.restart(cx)".into(),
             stop: "(*self).stop(cx)".into(),
             check: "",
@@ -103,11 +112,21 @@ impl Calls {
             ping: "self.ping_observed(n, cx, &mut Mirror)".into(),
             poke: "self.poke_observed(cx, &mut Mirror)".into(),
             tick: call("Machine<_>", "tick", "self, dt".into()),
+            advance: format!("{}_observed(self, dt, cx, &mut Mirror)", advance(chart)),
             restart: call("Machine<_>", "restart", "self".into()),
             stop: call("Machine<_>", "stop", "*self".into()),
             check: "Mirror::expect_active(&|state| self.is_in(state));",
         }
     }
+}
+
+fn advance(chart: &Chart) -> String {
+    let owner = match chart.manner {
+        Manner { is_async: true, .. } => "asynchronous::AsyncMachine",
+        Manner { fails: true, .. } => "errors::TryMachine",
+        _ => "ticking::Advance",
+    };
+    format!("statemachine::{owner}::{}advance", if chart.manner.fails { "try_" } else { "" })
 }
 
 fn arguments(chart: &Chart) -> String {
@@ -142,5 +161,9 @@ fn queries(chart: &Chart) -> Vec<String> {
         let show = format!("show_states(\"mounted {name}\", it.leaves());");
         lines.push(format!("if let Some(it) = self.mounted::<{name}>() {{ {show} }}"));
     }
+    lines.push(format!(
+        "for &it in {all} {{ show_answers(it, self.leaf_in(it), [self.time_in(it), self.time_left(it, cx)]); }}"
+    ));
+    lines.push("show_states(\"mood\", [self.mood(cx.bits % 4, cx)]);".into());
     lines
 }

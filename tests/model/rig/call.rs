@@ -15,6 +15,7 @@ pub enum Verb {
     Signal(Signal),
     /// Advances by this many units; a negative number is a bad `dt`.
     Tick(i8),
+    Advance(i8),
     /// Saves the machine, and goes on with the loaded copy.
     Save,
     Restart,
@@ -65,6 +66,7 @@ impl fmt::Display for Call {
             Verb::Start => write!(f, "start 0"),
             Verb::Signal(Signal { name, n }) => write!(f, "{name:?} {n}"),
             Verb::Tick(units) => write!(f, "tick {units}"),
+            Verb::Advance(units) => write!(f, "advance {units}"),
             Verb::Save => write!(f, "save 0"),
             Verb::Restart => write!(f, "restart 0"),
             Verb::Stop => write!(f, "stop 0"),
@@ -81,6 +83,7 @@ impl Call {
         let verb = match word {
             "start" => Verb::Start,
             "tick" => Verb::Tick(number.parse().ok()?),
+            "advance" => Verb::Advance(number.parse().ok()?),
             "save" => Verb::Save,
             "restart" => Verb::Restart,
             "stop" => Verb::Stop,

@@ -22,13 +22,14 @@ pub const ARGUMENT_TAG: u64 = 0;
 pub trait Subject {
     fn on_signal(&mut self, signal: Signal, cx: &mut Probe) -> Outcome;
     fn on_tick(&mut self, units: i16, cx: &mut Probe) -> Outcome;
+    fn on_advance(&mut self, units: i16, cx: &mut Probe) -> Outcome;
     fn saved_and_loaded(&self) -> Box<dyn Subject> {
         unreachable!("only a machine with a format is saved")
     }
     fn on_restart(&mut self, cx: &mut Probe);
     fn on_stop(self: Box<Self>, cx: &mut Probe);
     /// Prints all that can be asked of the machine.
-    fn show(&self);
+    fn show(&self, cx: &Probe);
     fn is_in_any(&self) -> bool;
 }
 
@@ -75,7 +76,7 @@ fn play(start: Starter, calls: &[Call], is_interrupted: bool) {
     for &call in calls {
         make(call, start, &mut running, cx);
         let Some(machine) = &running else { break };
-        machine.show();
+        machine.show(cx);
         show_what_lives();
     }
     let (data, parcels) = (Datum::live(), Parcel::live());
@@ -92,6 +93,7 @@ pub fn make(call: Call, start: Starter, running: &mut Option<Box<dyn Subject>>, 
         (_, None) => panic!("a script begins with `start` and ends with `stop`"),
         (Verb::Signal(signal), Some(it)) => say(&format!("{:?}", it.on_signal(signal, cx))),
         (Verb::Tick(units), Some(it)) => say(&format!("{:?}", it.on_tick(units.into(), cx))),
+        (Verb::Advance(units), Some(it)) => say(&format!("{:?}", it.on_advance(units.into(), cx))),
         (Verb::Save, Some(it)) => *it = it.saved_and_loaded(),
         (Verb::Restart, Some(it)) => it.on_restart(cx),
         (Verb::Stop, Some(_)) => running.take().expect("it is running").on_stop(cx),
@@ -135,4 +137,22 @@ pub fn show_active<State: Copy + Display>(all: &[State], is_in: &dyn Fn(State) -
         }
     }
     println!();
+}
+
+pub const DRY_RUN: &str = "dry run ";
+
+pub fn show_dry_run(outcome: Outcome) {
+    say(&format!("{DRY_RUN}{outcome:?}"));
+}
+
+/// A state's first leaf, its clock and the time left on its timers.
+pub fn show_answers<State: Display, Time: Units>(
+    state: State,
+    leaf: Option<State>,
+    times: [Option<Time>; 2],
+) {
+    let [clock, left] = times.map(|time| time.map(Units::units));
+    if leaf.is_some() || clock.is_some() || left.is_some() {
+        println!("asked {state} {:?} {clock:?} {left:?}", leaf.map(|leaf| leaf.to_string()));
+    }
 }

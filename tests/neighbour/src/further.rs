@@ -65,3 +65,30 @@ use crate::Score;
         final Greeted;
     }
 }
+
+::charts::state_machine! {
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    pub machine Boxer(score: Score) {
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        events { Punch(u32), Duck }
+        delegates { routes(place: u32) -> &u32 = &score.points; }
+        dry_run;
+        fault(_fault) {}
+        initial Ready;
+        defer Punch(force) if force > 0 for 500ms;
+
+        state Ready {
+            on Punch(force) if is_in!(Ready | Tired) => Judge(&score.points, force);
+            on Duck;
+        }
+        conduit Judge(end: &u32, place: u32) {
+            if *end % 2 == 0 => Tired { place } do score.points += place;
+            else => Ready do score.points += 1;
+        }
+        state Tired {
+            data place: u32;
+            bind routes(1) return place;
+            after 300ms => Ready;
+        }
+    }
+}

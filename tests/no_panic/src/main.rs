@@ -6,8 +6,9 @@
 use core::hint::black_box;
 use core::time::Duration;
 
-use neighbour::{Everything, EverythingEvent, Halver, Score};
+use neighbour::{Boxer, BoxerEvent, Everything, EverythingEvent, Halver, Score};
 use statemachine::Machine;
+use statemachine::ticking::Advance;
 
 #[panic_handler]
 fn halt(info: &core::panic::PanicInfo) -> ! {
@@ -29,6 +30,12 @@ extern "C" fn _start() {
 
     #[cfg(feature = "unhooked")]
     neighbour::Fuse::start(score).tick(black_box(0.0), score);
+
+    let boxer = &mut Boxer::start(score);
+    black_box(black_box(&*boxer).dry_run(black_box(BoxerEvent::Duck), score));
+    black_box(&mut *boxer).send(black_box(BoxerEvent::Duck), score);
+    black_box(&mut *boxer).advance(black_box(0.0), score);
+    black_box(black_box(&*boxer).routes(black_box(0), score));
 
     let sum = black_box(&mut score.points);
     let Ok(halver) = &mut Halver::start(sum) else { return };

@@ -41,7 +41,7 @@ const NODE_COLUMNS: [Column<Node>; 7] = [
     ("Mounted", |node| node.mounted.clone().unwrap_or_default()),
     ("Condition", |node| node.condition.clone().unwrap_or_default()),
 ];
-const RULE_COLUMNS: [Column<Row>; 7] = [
+const RULE_COLUMNS: [Column<Row>; 8] = [
     ("Id", |row| row.id.map(|id| id.to_string()).unwrap_or_default()),
     ("Effect", |row| row.effect.to_owned()),
     ("Trigger", |row| row.trigger.clone()),
@@ -49,6 +49,7 @@ const RULE_COLUMNS: [Column<Row>; 7] = [
     ("Target", |row| row.target.clone()),
     ("Goals", |row| row.goals.join(" ")),
     ("WayBack", |row| row.way_back.clone()),
+    ("Value", |row| row.value.clone()),
 ];
 
 fn write_line<T>(record: &mut String, columns: &[Column<T>], subject: &T) {

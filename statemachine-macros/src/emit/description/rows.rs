@@ -18,6 +18,7 @@ pub struct Row {
     pub target: String,
     pub goals: Vec<String>,
     pub way_back: String,
+    pub value: String,
 }
 
 impl Row {
@@ -26,11 +27,24 @@ impl Row {
         Self { effect, trigger, guard, ..Self::default() }
     }
 
+    /// What follows the guard.
+    pub fn ending(&self) -> String {
+        match self.effect {
+            _ if self.value.is_empty() => self.target.clone(),
+            "defer" => format!("for {}", self.value),
+            _ => format!("return {}", self.value),
+        }
+    }
+
     fn add_target(&mut self, graph: &Graph, target: &Target) {
         match target {
             Target::Goals(goals) => self.add_goals(graph, goals, false),
-            Target::Conduit(conduit, _) => {
+            Target::Conduit(conduit, _, arguments) => {
                 self.target.push_str(&key(&graph[*conduit].name));
+                for (index, argument) in arguments.iter().enumerate() {
+                    self.target.extend([if index == 0 { "(" } else { ", " }, &argument.text]);
+                }
+                self.target.push_str(if arguments.is_empty() { "" } else { ")" });
                 self.goals.push(conduit_number(graph, *conduit).to_string());
             }
             Target::Push(_, goals) => {
@@ -119,12 +133,16 @@ fn of_rule(graph: &Graph, id: RuleId) -> Option<Row> {
     let effect = match rule.effect {
         Effect::Stay => "stay",
         Effect::Go { .. } => "go",
-        Effect::Defer => "defer",
+        Effect::Defer(_) => "defer",
         Effect::Forward(_) => "forward",
+        Effect::Return(_) => "return",
         Effect::Broken => return None,
     };
     let mut row = Row::new(effect, trigger(graph, rule)?, rule.guard.as_ref());
     row.id = Some(id.0);
+    if let Effect::Defer(Some(value)) | Effect::Return(value) = &rule.effect {
+        row.value.clone_from(&value.text);
+    }
     if rule.reenter().is_some() {
         row.effect = "reenter";
         row.target.push_str("reenter ");
@@ -149,7 +167,7 @@ fn trigger(graph: &Graph, rule: &Rule) -> Option<String> {
     Some(match &rule.trigger {
         Trigger::Event { alternatives, is_priority } => {
             let keyword = match rule.effect {
-                Effect::Defer => "defer",
+                Effect::Defer(_) => "defer",
                 Effect::Forward(_) => "forward",
                 _ if *is_priority => "priority on",
                 _ => "on",

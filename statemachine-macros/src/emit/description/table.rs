@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::Node;
+use super::rows::Row;
 
 /// Each line starts with a space, as that of a `///` does. rustdoc strips the indentation that all
 /// lines share, so without it the user's lines would shift.
@@ -19,7 +20,12 @@ pub fn markdown(nodes: &[Node]) -> String {
             keyword => Some(keyword),
         };
         let condition = node.condition.as_deref().unwrap_or_default();
-        let rows = node.rows.iter().map(|row| [row.trigger.as_str(), &row.guard, &row.target]);
+        let endings: Vec<String> = node.rows.iter().map(Row::ending).collect();
+        let rows = node
+            .rows
+            .iter()
+            .zip(&endings)
+            .map(|(row, ending)| [row.trigger.as_str(), &row.guard, ending]);
         let mut rows: Vec<[&str; 3]> =
             preface.map(|preface| [preface, condition, ""]).into_iter().chain(rows).collect();
         if rows.is_empty() {

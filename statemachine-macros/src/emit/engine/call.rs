@@ -80,6 +80,7 @@ pub fn call_type(w: &Writer) -> Vec<TokenStream> {
             code!(#support::Trouble<Event>),
             code!(#support::Trouble::None),
         ),
+        (needs.buffers, "keeping", code!(#support::Keeping<#time>), code!(#support::Keeping::NONE)),
         (needs.keeps_dt, "dt", time.clone(), code!(::core::default::Default::default())),
         (
             needs.has_mounts,

@@ -6,6 +6,7 @@
 pub mod call;
 pub mod calls;
 pub mod conduits;
+pub mod kept;
 pub mod patterns;
 pub mod selection;
 pub mod signals;
@@ -27,7 +28,7 @@ pub fn items(w: &Writer) -> Vec<TokenStream> {
     let mut items = storage::storage_types(w);
     items.extend(call::call_type(w));
     items.extend(noting::selection_types(w));
-    items.extend(conduits::conduit_types(w));
+    items.extend(conduits::routes::types(w));
     items.extend(frame::interruptible_impls(w));
     items.push(w.core_impl());
     items
@@ -49,11 +50,11 @@ fn request_unreached_code(w: &Writer) {
         let id = ConduitId(index);
         conduits::route(w, id);
         if w.needs.conduits_act {
-            conduits::route_actions(w, id);
+            conduits::effects::actions(w, id);
         }
         for (index, branch) in conduit.branches.iter().enumerate() {
             for value in branch.target.as_ref().map(Target::values).unwrap_or_default() {
-                conduits::branch_value(w, id, index, value.number);
+                conduits::effects::field_value(w, id, index, value.number);
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
+use super::conduits::routes;
 use crate::emit::writing::Writer;
 use crate::emit::writing::lints::allow_owned_pointee;
 use crate::emit::writing::locals::{DONE, EVENT, ROUTES, STEP};
@@ -24,7 +25,9 @@ pub fn trigger(w: &Writer, family: Family) -> (TokenStream, TokenStream) {
             (code!(#DONE: #ty,), code!(#DONE,))
         }
         Family::Always | Family::Answer => (code!(), code!()),
-        Family::Delegate(delegate) | Family::Multicast(delegate) => delegate_arguments(w, delegate),
+        Family::Delegate(delegate) | Family::Multicast(delegate) | Family::Query(delegate) => {
+            delegate_arguments(w, delegate)
+        }
     }
 }
 
@@ -40,14 +43,15 @@ pub fn carried_type(w: &Writer, family: Family) -> TokenStream {
 /// The trigger, and the notes that one selection keeps.
 pub fn selection(w: &Writer, family: Family) -> (TokenStream, TokenStream) {
     let (mut parameters, mut arguments) = trigger(w, family);
-    for (is_used, name, ty) in
-        [(&w.needs.shared, code!(#STEP), "Step"), (&w.needs.routed, code!(#ROUTES), "Routes")]
-    {
-        if is_used.contains(&family) {
-            let ty = w.names.hidden(ty);
-            parameters.extend(code!(#name: &mut #ty,));
-            arguments.extend(code!(#name,));
-        }
+    if w.needs.shared.contains(&family) {
+        let ty = w.names.hidden("Step");
+        parameters.extend(code!(#STEP: &mut #ty,));
+        arguments.extend(code!(#STEP,));
+    }
+    if w.needs.routed.contains(&family) {
+        let ty = routes::routes_type(w);
+        parameters.extend(code!(#ROUTES: &mut #ty,));
+        arguments.extend(code!(#ROUTES,));
     }
     (parameters, arguments)
 }
@@ -55,7 +59,6 @@ pub fn selection(w: &Writer, family: Family) -> (TokenStream, TokenStream) {
 /// Sets up those notes for `families`.
 pub fn selection_notes(w: &Writer, families: &[Family]) -> TokenStream {
     let step = w.names.hidden("Step");
-    let routes = w.names.hidden("Routes");
     let step = families
         .iter()
         .any(|family| w.needs.shared.contains(family))
@@ -63,7 +66,7 @@ pub fn selection_notes(w: &Writer, families: &[Family]) -> TokenStream {
     let routes = families
         .iter()
         .any(|family| w.needs.routed.contains(family))
-        .then(|| code!(let #ROUTES = &mut #routes::new();));
+        .then(|| routes::new_routes(w));
     code!(#step #routes)
 }
 
@@ -76,11 +79,13 @@ pub fn subject_of(w: &Writer, family: Family) -> TokenStream {
         Family::Priority | Family::Event | Family::Error => code!(#EVENT),
         Family::Done => code!(#DONE),
         Family::Always | Family::Answer => code!(()),
-        Family::Delegate(delegate) | Family::Multicast(delegate) => delegate_subject(w, delegate),
+        Family::Delegate(delegate) | Family::Multicast(delegate) | Family::Query(delegate) => {
+            delegate_subject(w, delegate)
+        }
     }
 }
 
-fn argument_names(w: &Writer, delegate: usize) -> Vec<Ident> {
+pub fn argument_names(w: &Writer, delegate: usize) -> Vec<Ident> {
     let parameters = w.graph.delegates[delegate].parameters.iter().enumerate();
     parameters
         .map(|(index, parameter)| ident(&format!("{}_{index}", key(&parameter.name))))

@@ -5,6 +5,7 @@ use quote::quote_spanned;
 
 use super::patterns;
 use super::states::inspect;
+use crate::collections::sort_by_key;
 use crate::emit::writing::Writer;
 use crate::emit::writing::access::Part;
 use crate::emit::writing::lints::allow_owned_pointee;
@@ -12,7 +13,7 @@ use crate::emit::writing::locals::{CALL, CX, MOUNTED};
 use crate::emit::writing::names::{Names, at};
 use crate::emit::writing::routines::Function;
 use crate::plan::layout::Slot;
-use crate::resolve::code::{Code, Piece};
+use crate::resolve::code::{Code, Piece, Uses};
 use crate::resolve::graph::{FieldId, StateId, TimeType};
 use crate::resolve::key;
 use crate::tokens;
@@ -231,15 +232,40 @@ pub fn scrutinee(w: &Writer, code: &Code) -> TokenStream {
 
 /// The `let`s that make the context, the data and the mounted machine visible by their names.
 pub fn bindings(w: &Writer, code: &Code, taken: Taken, binds_context: bool) -> TokenStream {
-    let is_mut = !code.role.is_read_only();
+    visible(w, &code.uses, !code.role.is_read_only(), taken, binds_context)
+}
+
+/// The arguments of a conduit, each with a comma, and what has to stand before the call that takes them.
+pub fn arguments(w: &Writer, arguments: &[Code]) -> (TokenStream, TokenStream) {
+    let mut all = Uses::default();
+    for Code { uses, .. } in arguments {
+        all.context |= uses.context;
+        all.may_mislead |= uses.may_mislead;
+        all.mount = all.mount.or(uses.mount);
+        all.fields.extend(&uses.fields);
+    }
+    sort_by_key(&mut all.fields, |&own| own);
+    all.fields.dedup();
+    let facts = facts(w, &Vec::from_iter(arguments));
+    let bindings = visible(w, &all, false, None, true);
+    let operands = arguments.iter().map(|argument| operand(w, argument));
+    (code!(#(#operands,)*), code!(#facts #bindings))
+}
+
+fn visible(
+    w: &Writer,
+    uses: &Uses,
+    is_mut: bool,
+    taken: Taken,
+    binds_context: bool,
+) -> TokenStream {
     let reference = if is_mut { code!(&mut) } else { code!(&) };
     let mut lets = Vec::new();
-    if let Some(context) = w.graph.context.as_ref().filter(|_| binds_context && code.uses.context) {
+    if let Some(context) = w.graph.context.as_ref().filter(|_| binds_context && uses.context) {
         let name = &context.name;
         lets.push(code!(let #name = #reference *#CX;));
     }
-    let (local, stored): (Vec<FieldId>, Vec<FieldId>) = code
-        .uses
+    let (local, stored): (Vec<FieldId>, Vec<FieldId>) = uses
         .fields
         .iter()
         .partition(|field| taken.is_some_and(|outermost| field.state >= outermost));
@@ -247,23 +273,21 @@ pub fn bindings(w: &Writer, code: &Code, taken: Taken, binds_context: bool) -> T
         let name = &w.graph[field].name;
         code!(#name)
     });
-    parts.extend(code.uses.mount.map(|state| w.slot_part(state, Slot::Mounted)));
+    parts.extend(uses.mount.map(|state| w.slot_part(state, Slot::Mounted)));
     lets.extend((!parts.is_empty()).then(|| w.borrow(is_mut, &parts)));
     for field in local {
         let name = &w.graph[field].name;
         let local = taken_local(w, field, Span::mixed_site());
         lets.push(code!(let #name = &mut #local;));
     }
-    if let Some(name) =
-        code.uses.mount.and_then(|state| w.graph[state].mount.as_ref()?.name.as_ref())
-    {
+    if let Some(name) = uses.mount.and_then(|state| w.graph[state].mount.as_ref()?.name.as_ref()) {
         lets.push(if is_mut {
             code!(let #name = #MOUNTED.get_mut();)
         } else {
             code!(let #name = #MOUNTED.get();)
         });
     }
-    let allow = code.uses.may_mislead.then(|| code!(#[allow(unused_variables)]));
+    let allow = uses.may_mislead.then(|| code!(#[allow(unused_variables)]));
     code!(#(#allow #lets)*)
 }
 

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::{entries, public_types, reporting, traits};
+use super::{asking, entries, public_types, reporting, traits};
 use crate::emit::engine::calls::lifecycle;
 use crate::emit::engine::states::inspect;
 use crate::emit::writing::Writer;
@@ -25,14 +25,16 @@ pub fn api(w: &Writer) -> TokenStream {
     let send = send_method(w);
     let tick = tick_method(w);
     let questions = question_methods(w);
-    let delegates = w.graph.delegates.iter().map(|delegate| delegate_method(w, delegate));
+    let delegates = w.graph.delegates.iter().filter(|own| own.output.is_none());
+    let delegates = delegates.map(|delegate| delegate_method(w, delegate));
+    let asking = asking::methods(w);
     let data = data_methods(w);
     let mounted = mounted_method(w);
     let history = history_methods(w);
     code! {
         #lints
         impl #parameters #machine #bounds {
-            #lifecycle #send #tick #(#delegates)* #questions #data #mounted #history
+            #lifecycle #send #tick #(#delegates)* #asking #questions #data #mounted #history
         }
     }
 }

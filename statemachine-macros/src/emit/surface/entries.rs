@@ -5,10 +5,10 @@ use proc_macro2::{Ident, TokenStream};
 use crate::emit::engine::calls::{faults, frame, lifecycle, settling, sync, tick, timers};
 use crate::emit::engine::selection::delegates;
 use crate::emit::engine::states::inspect;
-use crate::emit::engine::{call, signals, triggers};
+use crate::emit::engine::{call, kept, signals, triggers};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{CALL, CANCELLER, CAUSE, CX, DT, OBSERVER};
-use crate::emit::writing::names::Names;
+use crate::emit::writing::names::{Names, number};
 use crate::resolve::graph::{HookKind, ROOT, TimeType};
 use crate::resolve::key;
 
@@ -66,7 +66,8 @@ pub fn pass_time(w: &Writer) -> TokenStream {
         }
         let keep = keep_dt(w);
         let result = settling::concluded(w, &visit, true);
-        code!(#keep #result)
+        let expire = kept::pass_time(w);
+        code!(#keep #expire #result)
     })
 }
 
@@ -162,15 +163,31 @@ pub fn half_of_sync(w: &Writer) -> TokenStream {
 
 /// Makes a fault of the local `error`.
 pub fn fail(w: &Writer) -> TokenStream {
+    if w.needs.fails { faulting(w, &faults::fail) } else { code!(match error {}) }
+}
+
+/// A call that does nothing but fault. It can be dropped in the `fault` hook, as any other.
+fn faulting(w: &Writer, fault: &dyn Fn(&Writer) -> TokenStream) -> TokenStream {
     let support = &w.names.support;
-    if !w.needs.fails {
-        code!(match error {})
-    } else if w.graph.is_async && w.graph.fault.is_some() {
-        let fail = faults::fail(&w.on(code!(busy.0)));
-        code!(let busy = #support::Busy(&mut self.core); #fail busy.finish();)
-    } else {
-        faults::fail(&core(w))
+    if !w.graph.is_async || w.graph.fault.is_none() {
+        return fault(&core(w));
     }
+    let fault = fault(&w.on(code!(busy.0)));
+    code!(let busy = #support::Busy(&mut self.core); #fault busy.finish();)
+}
+
+/// What `advance` needs of a machine that has a timer.
+pub fn give_up(w: &Writer, context: &TokenStream) -> Option<TokenStream> {
+    let Names { runtime, option, .. } = w.names;
+    let settle = timers::has_timers(w).then(|| number(w.graph.settle))?;
+    let kind = code!(#runtime::FaultKind::Unsettled { steps: #settle }, #option::None);
+    let fault = faulting(w, &|w| faults::run_fault(w, &kind));
+    let asyncness = w.graph.is_async.then(|| code!(async));
+    let observer = w.observer_parameter();
+    Some(code! {
+        const __SETTLE: u32 = #settle;
+        #asyncness fn __give_up(&mut self, #CX: &mut #context, #observer) { #fault }
+    })
 }
 
 /// The method of that name, if the machine has a timer.

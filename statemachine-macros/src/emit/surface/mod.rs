@@ -1,6 +1,7 @@
 //! What every machine has in public: its types, its methods and the impls of the runtime's traits.
 
 pub mod api;
+pub mod asking;
 pub mod editor;
 pub mod entries;
 pub mod public_types;
@@ -16,6 +17,7 @@ pub fn items(w: &Writer) -> Vec<TokenStream> {
     let mut items = public_types::public_types(w);
     items.push(api::api(w));
     items.extend(traits::trait_impls(w));
+    items.extend(asking::impls(w));
     items.extend(reporting::impls(w));
     items
 }

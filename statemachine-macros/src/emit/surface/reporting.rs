@@ -50,6 +50,7 @@ pub fn impls(w: &Writer) -> Vec<TokenStream> {
     }
     let failure = code!(&mut self, error: Self::Error, #CX: &mut #context, #observer);
     lifecycle.extend(method(w, "__fail", &failure, &code!(()), &entries::fail(w)));
+    lifecycle.extend(entries::give_up(w, &context).filter(|_| w.graph.is_async));
     let questions = inspect::is_interrupted(&w.on(code!(self.core))).map(|is_interrupted| {
         let next_timer = entries::next_timer(w, &context);
         code!(#[inline] fn is_interrupted(&self) -> bool { #is_interrupted } #next_timer)

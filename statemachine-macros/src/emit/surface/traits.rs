@@ -93,6 +93,7 @@ fn lifecycle_impl(w: &Writer) -> TokenStream {
         entry(w, entries::start_anew, &code!(TryLifecycle::__try_start_anew), &code!());
     let suspend = entry(w, entries::suspend, &code!(TryLifecycle::__try_suspend), &code!());
     let resume = entry(w, entries::resume, &code!(TryLifecycle::__try_resume), &code!());
+    let give_up = entries::give_up(w, &context);
     let sync = w.graph[ROOT].attributes.derives("Clone").then(|| {
         let sync = entries::half_of_sync(w);
         let parameters = code!(other: #option<&mut Self>, direction: #support::Direction);
@@ -108,6 +109,7 @@ fn lifecycle_impl(w: &Writer) -> TokenStream {
         #[inline]
         fn __resume(&mut self, #shared) -> #outcome { #resume }
         #sync
+        #give_up
     })
 }
 
@@ -161,7 +163,9 @@ fn delegates_trait(w: &Writer) -> Vec<TokenStream> {
     let canceller = w.needs.cancels().then(|| code!(let #CANCELLER = #support::Canceller::NONE;));
     let mut declarations = TokenStream::new();
     let mut definitions = TokenStream::new();
-    for (index, delegate) in w.graph.delegates.iter().enumerate() {
+    for (index, delegate) in
+        w.graph.delegates.iter().enumerate().filter(|(_, own)| own.output.is_none())
+    {
         let Declared { parameters: generics, bounds } = &on_method;
         let twin = observed_name(delegate);
         let name = key(&delegate.name);

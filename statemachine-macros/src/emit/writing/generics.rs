@@ -54,12 +54,21 @@ impl Writer<'_> {
 
     /// For a method of the machine: all that the machine's type lacks.
     pub fn declare_on_method(&self) -> Declared {
+        self.declare_on_method_after(None)
+    }
+
+    /// The same after the lifetime for which a query borrows both the machine and the context.
+    pub fn declare_on_query(&self) -> Declared {
+        self.declare_on_method_after(Some(code!('__query)))
+    }
+
+    fn declare_on_method_after(&self, lifetime: Option<TokenStream>) -> Declared {
         let machine = &self.plan.generics.machine;
         let own = (0..self.graph.generics.parameters.len())
             .filter(|index| !machine.contains(index))
             .collect();
         Declared {
-            parameters: angled(self.declarations(&own)),
+            parameters: angled(lifetime.into_iter().chain(self.declarations(&own))),
             bounds: self.bounds(|needed| !needed.is_subset(machine)),
         }
     }

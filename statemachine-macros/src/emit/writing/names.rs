@@ -172,7 +172,7 @@ impl Writer<'_> {
             Family::Answer => "answer".to_owned(),
             Family::Error => "error".to_owned(),
             Family::Always => "always".to_owned(),
-            Family::Delegate(delegate) | Family::Multicast(delegate) => {
+            Family::Delegate(delegate) | Family::Multicast(delegate) | Family::Query(delegate) => {
                 format!("delegate_{}", key(&self.graph.delegates[delegate].name))
             }
         }

@@ -47,6 +47,8 @@ pub struct Function {
     pub output: Option<TokenStream>,
     /// It takes the context, and so the generic parameters that go with it.
     is_generic: bool,
+    /// It has the lifetime of a query.
+    is_query: bool,
     inlining: Inlining,
 }
 
@@ -62,11 +64,22 @@ pub enum Inlining {
 
 impl Function {
     pub fn plain(parameters: TokenStream, body: TokenStream) -> Self {
-        Self { parameters, body, output: None, is_generic: false, inlining: Inlining::Hint }
+        Self {
+            parameters,
+            body,
+            output: None,
+            is_generic: false,
+            is_query: false,
+            inlining: Inlining::Hint,
+        }
     }
 
     pub fn generic(parameters: TokenStream, body: TokenStream) -> Self {
         Self { is_generic: true, ..Self::plain(parameters, body) }
+    }
+
+    pub fn query(parameters: TokenStream, body: TokenStream) -> Self {
+        Self { is_query: true, ..Self::generic(parameters, body) }
     }
 
     pub fn returning(self, output: &TokenStream) -> Self {
@@ -119,19 +132,21 @@ impl Writer<'_> {
 
     /// The `impl` of the core, with every routine that has been asked for.
     pub fn core_impl(&self) -> TokenStream {
-        let on_method = self.declare_on_method();
+        let (on_method, on_query) = (self.declare_on_method(), self.declare_on_query());
         let mut by_subject = vec![TokenStream::new(); self.graph.states.len()];
         let take = |index: usize| self.routines.borrow_mut().requests.get_mut(index)?.take();
         for Request { name, subject, write } in (0..).map_while(take) {
             self.waiting.borrow_mut().current = Some(name.clone());
-            let Function { parameters, mut body, mut output, is_generic, inlining } = write(self);
+            let Function { parameters, mut body, mut output, is_generic, is_query, inlining } =
+                write(self);
             if self.waiting.borrow().is_async(&name) {
                 let future;
                 (future, body) = as_future(&output.unwrap_or_else(|| code!(())), &body);
                 output = Some(future);
             }
+            let declared = if is_query { &on_query } else { &on_method };
             let (generics, bounds) =
-                is_generic.then_some((&on_method.parameters, &on_method.bounds)).unzip();
+                is_generic.then_some((&declared.parameters, &declared.bounds)).unzip();
             let lints = self.inherited_lints(subject, false);
             let output = output.map(|output| code!(-> #output));
             by_subject[subject.0].extend(
@@ -183,9 +198,13 @@ impl Writer<'_> {
     }
 
     pub fn context_parameter(&self) -> Option<TokenStream> {
+        self.context_behind(&code!(&mut))
+    }
+
+    pub fn context_behind(&self, reference: &TokenStream) -> Option<TokenStream> {
         let ty = self.context_type()?;
         let allow = allow_owned_pointee(&self.graph.context.as_ref()?.ty);
-        Some(code!(#allow #CX: &mut #ty,))
+        Some(code!(#allow #CX: #reference #ty,))
     }
 
     pub fn context_argument(&self) -> Option<TokenStream> {

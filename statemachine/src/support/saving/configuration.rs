@@ -20,6 +20,7 @@ pub enum LoadError {
     RingFull { owner: &'static str, capacity: usize },
     StackFull { owner: &'static str, capacity: usize },
     QueueFull(usize),
+    Waits,
 }
 
 impl fmt::Display for LoadError {
@@ -63,6 +64,7 @@ impl fmt::Display for LoadError {
                 f,
                 "the save has more frames on the stack of `{owner}` than the {capacity} it holds"
             ),
+            Self::Waits => f.write_str("the save has not one wait for each kept event"),
             Self::QueueFull(capacity) => write!(
                 f,
                 "the save has more kept events than the {capacity} that the machine keeps"

@@ -5,6 +5,7 @@
 
 mod by_name;
 mod configuration;
+mod kept;
 mod read;
 mod values;
 mod write;
@@ -13,6 +14,7 @@ use core::fmt;
 
 pub use by_name::ByName;
 pub use configuration::{LoadError, first_active};
+pub use kept::buffer;
 pub use read::{Shelf, load, read_data, read_ring, read_stack, require_data, require_mounted};
 pub use serde::de::{IgnoredAny, MapAccess};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 use super::configuration::{LoadError, activate, check, check_children};
 use super::values::{Each, Named, Text};
 use super::{ByName, Part, SavedState, VERSION, name};
-use crate::__private::{Clock, Mounted, Ring, Stack, Timer, index_of};
+use crate::__private::{Clock, Mounted, Ring, Stack, Timer, Wait, index_of};
 use crate::{History, State, Time};
 
 /// A place for each thing that any state of one machine stores.
@@ -39,7 +39,8 @@ pub trait Shelf<'de>: Sized {
 type Build<L, Cell> = fn(&mut L, &[bool]) -> Result<Cell, LoadError>;
 
 /// The same for the whole machine, given its kept events.
-type BuildCore<L, Kept, Core> = fn(&mut L, &[bool], Kept) -> Result<Core, LoadError>;
+type BuildCore<L, Event, T, Core, const QUEUE: usize> =
+    fn(&mut L, &[bool], Ring<Event, QUEUE>, Ring<Wait<Clock<T>>, QUEUE>) -> Result<Core, LoadError>;
 
 /// Lets a map be read by a type that is generic over how the format presents it.
 trait ReadMap<'de> {
@@ -162,6 +163,7 @@ enum Key {
     States,
     History { is_deep: bool },
     Kept,
+    Waits,
 }
 
 impl Key {
@@ -174,18 +176,19 @@ impl Key {
             "history" => Self::History { is_deep: false },
             "deep history" => Self::History { is_deep: true },
             "kept" => Self::Kept,
+            "waits" => Self::Waits,
             _ => return None,
         })
     }
 }
 
-struct Whole<L, Core, Event, const QUEUE: usize> {
+struct Whole<'de, L: Shelf<'de>, Core, Event, const QUEUE: usize> {
     time: &'static str,
-    build: BuildCore<L, Ring<Event, QUEUE>, Core>,
+    build: BuildCore<L, Event, L::Time, Core, QUEUE>,
 }
 
 impl<'de, L: Shelf<'de>, Core, Event: Deserialize<'de>, const QUEUE: usize> ReadMap<'de>
-    for Whole<L, Core, Event, QUEUE>
+    for Whole<'de, L, Core, Event, QUEUE>
 {
     type Value = Core;
     const EXPECTED: &'static str = "a saved state machine";
@@ -193,6 +196,7 @@ impl<'de, L: Shelf<'de>, Core, Event: Deserialize<'de>, const QUEUE: usize> Read
     fn read<A: MapAccess<'de>>(self, mut map: A) -> Result<Core, A::Error> {
         let (mut places, mut active, mut kept, mut has_version) =
             (L::new(), None, Ring::new(), false);
+        let mut waits = Ring::new();
         while let Some(key) =
             map.next_key_seed(Text::new("a key of this version of the save format", Key::parse))?
         {
@@ -219,6 +223,9 @@ impl<'de, L: Shelf<'de>, Core, Event: Deserialize<'de>, const QUEUE: usize> Read
                 Key::History { is_deep } => {
                     map.next_value_seed(Map(Histories { places: &mut places, is_deep }))?;
                 }
+                Key::Waits => map.next_value_seed(Each::new(|wait| {
+                    waits.push(wait).map_or(Ok(()), |_| Err(LoadError::QueueFull(QUEUE)))
+                }))?,
                 Key::Kept => map.next_value_seed(Each::new(|event| {
                     kept.push(event).map_or(Ok(()), |_| Err(LoadError::QueueFull(QUEUE)))
                 }))?,
@@ -226,7 +233,7 @@ impl<'de, L: Shelf<'de>, Core, Event: Deserialize<'de>, const QUEUE: usize> Read
         }
         let core = match active {
             _ if !has_version => Err(LoadError::Lacks("version")),
-            Some(mut active) => (self.build)(&mut places, active.as_mut(), kept),
+            Some(mut active) => (self.build)(&mut places, active.as_mut(), kept, waits),
             None => Err(LoadError::Lacks("states")),
         };
         core.map_err(de::Error::custom)
@@ -243,7 +250,7 @@ pub fn load<
 >(
     deserializer: D,
     time: &'static str,
-    build: BuildCore<L, Ring<Event, QUEUE>, Core>,
+    build: BuildCore<L, Event, L::Time, Core, QUEUE>,
 ) -> Result<Core, D::Error> {
     Map(Whole { time, build }).deserialize(deserializer)
 }

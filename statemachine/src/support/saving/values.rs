@@ -8,7 +8,7 @@ use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::SavedState;
-use crate::__private::{Clock, LastDelay, Mounted, Ring, Timer, index_of};
+use crate::__private::{Clock, LastDelay, Mounted, Timer, index_of};
 use crate::{History, Time};
 
 /// Reads a string without keeping it. `parse` refuses one with `None`.
@@ -181,12 +181,6 @@ impl<'de> Deserialize<'de> for Timer {
 impl<M: Serialize> Serialize for Mounted<M> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.get().serialize(serializer)
-    }
-}
-
-impl<T: Serialize, const N: usize> Serialize for Ring<T, N> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serialize_list(serializer, || self.iter())
     }
 }
 

@@ -5,9 +5,10 @@ use core::convert::Infallible;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
+use super::kept::SaveKept;
 use super::values::{Named, serialize_list};
 use super::{Part, SavedState, VERSION};
-use crate::__private::{Ring, Stack};
+use crate::__private::Stack;
 
 /// What one state stores, as a nested list: `(Part::Clock, &clock, (Part::Data, …, ()))`.
 pub trait Parts {
@@ -158,22 +159,26 @@ impl<S: SavedState> Serialize for Recorded<'_, S> {
     }
 }
 
-pub fn save<Z: Serializer, S: SavedState, Event: Serialize, const QUEUE: usize>(
+pub fn save<Z: Serializer, S: SavedState>(
     serializer: Z,
     time: &'static str,
     own: impl Parts,
     active: &impl SaveCell<S>,
     [shallow, deep]: [&[Record<'_, S>]; 2],
-    kept: &Ring<Event, QUEUE>,
+    kept: &impl SaveKept,
 ) -> Result<Z::Ok, Z::Error> {
-    let mut map = serializer.serialize_map(Some(7))?;
+    let waits = kept.waits();
+    let mut map = serializer.serialize_map(Some(7 + usize::from(waits.is_some())))?;
     map.serialize_entry("version", &VERSION)?;
     map.serialize_entry("time", time)?;
     map.serialize_entry("machine", &PartMap(own))?;
     map.serialize_entry("states", &States { owner: None, cell: active })?;
     map.serialize_entry("history", &Histories { records: shallow, is_deep: false })?;
     map.serialize_entry("deep history", &Histories { records: deep, is_deep: true })?;
-    map.serialize_entry("kept", kept)?;
+    map.serialize_entry("kept", &kept.events())?;
+    if let Some(waits) = &waits {
+        map.serialize_entry("waits", waits)?;
+    }
     map.end()
 }
 

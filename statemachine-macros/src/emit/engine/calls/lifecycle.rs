@@ -3,10 +3,10 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::{frame, settling};
-use crate::emit::engine::call;
 use crate::emit::engine::states::build;
 use crate::emit::engine::states::build::Site;
 use crate::emit::engine::steps::{compact, hooks, operations};
+use crate::emit::engine::{call, kept};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{ACTIVE, CALL, HEAD_START};
 use crate::emit::writing::names::{Names, ident};
@@ -50,7 +50,6 @@ pub fn start_arguments(w: &Writer) -> (Vec<Ident>, Vec<TokenStream>) {
 
 /// The fields of the core, other than its data and its states, as they are at the start.
 fn fresh_fields(w: &Writer, site: &Site) -> (Vec<Ident>, Vec<TokenStream>) {
-    let support = &w.names.support;
     let slots = w.layout.slots(ROOT).iter().filter(|&&slot| slot != Slot::Data);
     let slots =
         slots.map(|&slot| (w.names.slot(slot), build::fresh_slot(w, ROOT, slot, &[], site)));
@@ -58,7 +57,7 @@ fn fresh_fields(w: &Writer, site: &Site) -> (Vec<Ident>, Vec<TokenStream>) {
     let records = w.layout.has_records().then(|| (ident("records"), code!(#records::NONE)));
     slots
         .chain(records)
-        .chain(w.needs.defers.then(|| (ident("kept"), code!(#support::Ring::new()))))
+        .chain(w.needs.defers.then(|| (ident("kept"), kept::empty_store(w))))
         .unzip()
 }
 

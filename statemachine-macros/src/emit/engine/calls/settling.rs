@@ -6,9 +6,9 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::faults;
 use crate::collections::Gather;
-use crate::emit::engine::call;
 use crate::emit::engine::selection::{errors, offers};
 use crate::emit::engine::states::inspect;
+use crate::emit::engine::{call, kept};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{CALL, DONE, EVENT};
 use crate::emit::writing::names::Names;
@@ -160,6 +160,7 @@ fn settle(w: &Writer) -> Ident {
         };
         // Nothing will offer them again, and whoever waits on a payload should learn that now.
         let drop_kept = inspect::has_finished(w).filter(|_| needs.defers).into_iter();
+        let none = kept::empty_store(w);
         let has_stopped = has_stopped(w);
         let first_round = first_round_passed(w).0;
         let is_first = needs.has_always.then(|| code!(first_round.is_some() ||));
@@ -171,7 +172,7 @@ fn settle(w: &Writer) -> Ident {
         let body = code! {
             let mut settled = #outcome::Handled;
             while #is_first !(#has_stopped) { #error #step }
-            #(if #drop_kept { self.kept = #support::Ring::new(); })*
+            #(if #drop_kept { self.kept = #none; })*
             settled
         };
         w.method(&code!(#stirred #first_round), body).returning(outcome).inlined_if(folds_away(w)) })
@@ -184,38 +185,26 @@ fn folds_away(w: &Writer) -> bool {
 
 /// Offers the kept events, oldest first, until one is taken; then the settling starts over.
 fn offer_kept(w: &Writer) -> TokenStream {
-    let Names { support, option, outcome, .. } = w.names;
-    let dispatch = offer_queued(w, &code!(#option::Some(index)));
+    let option = &w.names.option;
+    let offer = kept::offer(w, &offer_queued(w, &code!(#option::Some(index))));
     code! {
         if !is_stirred {
             break;
         }
-        let mut index = 0;
-        loop {
-            let #option::Some(#EVENT) = self.kept.remove(index) else { return settled };
-            let others = self.kept.len();
-            let outcome = #dispatch;
-            if self.kept.len() > others {
-                index += 1;
-            } else if outcome != #outcome::Ignored {
-                settled = #support::merge(settled, outcome);
-                break;
-            }
-        }
+        #offer
         continue
     }
 }
 
 fn offer_queued(w: &Writer, kept_at: &TokenStream) -> TokenStream {
-    let kept_at = w.needs.defers.then_some(kept_at).into_iter();
+    let kept_at = kept::has_place(w).then_some(kept_at).into_iter();
     w.invoke(&dispatch_queued(w), &code!(#EVENT, #(#kept_at,)*))
 }
 
 fn dispatch_queued(w: &Writer) -> Ident {
     w.routine(ROOT, &["dispatch_queued"], move |w| {
         let event = w.event_type();
-        let option = &w.names.option;
-        let kept_at = w.needs.defers.then(|| code!(kept_at: #option<usize>,));
+        let kept_at = kept::place_parameter(w);
         let body = offers::dispatch(w, Family::Event);
         w.method(&code!(#EVENT: #event, #kept_at), body).returning(&w.names.outcome)
     })
@@ -225,5 +214,5 @@ fn dispatch_queued(w: &Writer) -> Ident {
 pub fn dispatch_new_event(w: &Writer) -> TokenStream {
     let option = &w.names.option;
     let dispatch = offers::dispatch(w, Family::Event);
-    if w.needs.defers { code!({ let kept_at = #option::None; #dispatch }) } else { dispatch }
+    if kept::has_place(w) { code!({ let kept_at = #option::None; #dispatch }) } else { dispatch }
 }

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::timers;
+use crate::emit::engine::conduits::routes;
 use crate::emit::engine::selection::{admission, arms, errors};
 use crate::emit::engine::states::inspect;
 use crate::emit::engine::steps::stages::Surroundings;
@@ -10,7 +11,7 @@ use crate::emit::engine::steps::{actions, attempts, choices, hooks, mounts, stag
 use crate::emit::engine::{call, patterns, user_code};
 use crate::emit::writing::Writer;
 use crate::emit::writing::lints::lint_attributes;
-use crate::emit::writing::locals::{CALL, DT, ROUTES};
+use crate::emit::writing::locals::{CALL, DT};
 use crate::emit::writing::names::{Names, ident, number};
 use crate::plan::layout::Slot;
 use crate::plan::moves::{Arrival, Move};
@@ -187,8 +188,8 @@ fn polled_rule(w: &Writer, id: RuleId, may_have_moved: bool) -> TokenStream {
         _ => code!(),
     };
     if matches!(rule.target(), Some(Target::Conduit(..))) {
-        let routes = w.names.hidden("Routes");
-        clause = code!(let #ROUTES = &mut #routes::new(); #clause);
+        let routes = routes::new_routes(w);
+        clause = code!(#routes #clause);
     }
     let mut conditions =
         Vec::from_iter((may_have_moved && rule.target().is_some()).then(|| code!(!has_moved)));
@@ -214,10 +215,10 @@ fn when_let(w: &Writer, id: RuleId, links: &[Link<Code>]) -> TokenStream {
     let rule = &w.graph[id];
     let option = &w.names.option;
     let is_chain = links.len() > 1;
-    let steps = rule.target().and_then(Target::steps);
+    let deciding = rule.target().map_or(&[][..], Target::deciding_code);
     let is_carried = |binding: &&Binding| {
         let is_tested = links[1..].iter().any(|link| link.value.mentions(&binding.name));
-        rule.acting_code().chain(steps).any(|code| code.mentions(&binding.name))
+        rule.acting_code().chain(deciding).any(|code| code.mentions(&binding.name))
             || !(is_tested || binding.is_guessed)
     };
     let bindings: Vec<_> = rule.bindings.iter().filter(is_carried).collect();

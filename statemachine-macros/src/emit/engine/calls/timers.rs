@@ -27,7 +27,7 @@ fn delay(w: &Writer, id: RuleId) -> Ident {
     w.routine(w.graph[id].state, &["delay_of", &w.rule_name(id)], move |w| {
         let rule = &w.graph[id];
         let time = &w.names.time;
-        let context = w.context_parameter();
+        let context = w.context_behind(&code!(&));
         let lints = lint_attributes(&rule.attributes);
         let delay = rule.deciding_code().next().map(|delay| user_code::guard(w, delay));
         let check = check_for_nan(w, id);
@@ -113,42 +113,72 @@ pub fn after(w: &Writer, id: RuleId) -> TokenStream {
     })
 }
 
+pub fn has_own_timers(w: &Writer) -> bool {
+    w.graph.rules.iter().any(|rule| matches!(rule.trigger, Trigger::After(_) | Trigger::Every(_)))
+}
+
 pub fn has_timers(w: &Writer) -> bool {
-    w.needs.has_mounts
-        || w.graph
-            .rules
-            .iter()
-            .any(|rule| matches!(rule.trigger, Trigger::After(_) | Trigger::Every(_)))
+    w.needs.has_mounts || has_own_timers(w)
+}
+
+/// Statements that give the least of `candidates`, in a machine that still ticks.
+fn soonest(w: &Writer, candidates: &[TokenStream]) -> TokenStream {
+    let Names { support, option, .. } = w.names;
+    let stopped = inspect::has_finished(w).into_iter().chain(inspect::is_interrupted(w));
+    code! {
+        let next = #option::None;
+        #(if #stopped { return next; })*
+        #(let next = #support::sooner(next, #candidates);)*
+        next
+    }
+}
+
+fn time_until(w: &Writer, id: RuleId) -> Option<TokenStream> {
+    let Names { support, option, .. } = w.names;
+    let state = w.graph[id].state;
+    let clock = match w.graph[id].trigger {
+        Trigger::After(_) => Slot::Clock,
+        Trigger::Every(_) => Slot::Period(id),
+        _ => return None,
+    };
+    let timer = Some(Slot::Timer(id)).filter(|&timer| w.layout.has(state, timer));
+    let parts: Vec<_> =
+        [clock].into_iter().chain(timer).map(|slot| w.slot_part(state, slot)).collect();
+    let pattern = w.core_pattern(&parts);
+    let delay = delay_of(w, id);
+    let clock = w.names.slot(clock);
+    let timer = timer.map(|timer| w.names.slot(timer)).into_iter();
+    let value = w.state_value(state);
+    let is_asked =
+        if state == ROOT { code!(only.is_none()) } else { code!(#support::is_asked(only, #value)) };
+    Some(
+        code!(match self { #pattern if #is_asked #(&& #timer.is_waiting())* => #clock.until(#delay), _ => #option::None }),
+    )
+}
+
+/// The time until the next of the machine's own timers: of `only` one state, or of all.
+pub fn time_left(w: &Writer) -> Ident {
+    w.routine(ROOT, &["time_left"], move |w| {
+        let Names { option, state, time, .. } = w.names;
+        let timers: Vec<TokenStream> =
+            w.graph.rule_ids().filter_map(|id| time_until(w, id)).collect();
+        let context = w.context_behind(&code!(&));
+        Function::generic(code!(&self, only: #option<#state>, #context), soonest(w, &timers))
+            .returning(&code!(#option<#time>))
+    })
 }
 
 pub fn next_timer(w: &Writer) -> Ident {
     w.routine(ROOT, &["next_timer"], move |w| {
-        let Names { support, option, time, .. } = w.names;
-        let timers = w.graph.rule_ids().filter_map(|id| {
-            let state = w.graph[id].state;
-            let clock = match w.graph[id].trigger {
-                Trigger::After(_) => Slot::Clock,
-                Trigger::Every(_) => Slot::Period(id),
-                _ => return None,
-            };
-            let timer = Some(Slot::Timer(id)).filter(|&timer| w.layout.has(state, timer));
-            let parts: Vec<_> = [clock].into_iter().chain(timer).map(|slot| w.slot_part(state, slot)).collect();
-            let pattern = w.core_pattern(&parts);
-            let delay = delay_of(w, id);
-            let clock = w.names.slot(clock);
-            let timer = timer.map(|timer| w.names.slot(timer)).into_iter();
-            Some(code!(match self { #pattern #(if #timer.is_waiting())* => #clock.until(#delay), _ => #option::None }))
-        });
-        let mounts = w.graph.state_ids().filter_map(|state| mounts::next_mounted_timer(w, state));
-        let candidates = timers.chain(mounts);
-        let finished = inspect::has_finished(w).into_iter().chain(inspect::is_interrupted(w));
+        let Names { option, time, .. } = w.names;
+        let cx = w.context_argument();
+        let own =
+            has_own_timers(w).then(|| time_left(w)).map(|own| code!(self.#own(#option::None, #cx)));
+        let mut candidates = Vec::from_iter(own);
+        candidates
+            .extend(w.graph.state_ids().filter_map(|state| mounts::next_mounted_timer(w, state)));
         let context = w.context_parameter();
-        let body = code! {
-            let next = #option::None;
-            #(if #finished { return next; })*
-            #(let next = #support::sooner(next, #candidates);)*
-            next
-        };
-        Function::generic(code!(&self, #context), body).returning(&code!(#option<#time>))
+        Function::generic(code!(&self, #context), soonest(w, &candidates))
+            .returning(&code!(#option<#time>))
     })
 }

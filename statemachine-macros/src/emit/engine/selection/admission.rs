@@ -1,6 +1,6 @@
 //! What must hold for a rule to match, beyond its trigger, and which of its choices it makes.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 
 use crate::emit::engine::states::inspect;
 use crate::emit::engine::steps::choices;
@@ -9,11 +9,16 @@ use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{CHOSEN, END, TIP};
 use crate::plan::layout::Slot;
 use crate::plan::moves::{Arrival, Move, is_decided_late};
-use crate::resolve::code::Fact;
+use crate::resolve::code::{Code, Fact};
 use crate::resolve::graph::{ConduitId, RuleId, Target};
 
 /// The choice that a rule makes by where its conduit leads.
-fn conduit_decision(w: &Writer, rule: RuleId, conduit: ConduitId) -> TokenStream {
+fn conduit_decision(
+    w: &Writer,
+    rule: RuleId,
+    conduit: (ConduitId, Span),
+    arguments: &[Code],
+) -> TokenStream {
     let option = &w.names.option;
     let ty = w.names.hidden("Choice");
     let mut arms = TokenStream::new();
@@ -46,7 +51,7 @@ fn conduit_decision(w: &Writer, rule: RuleId, conduit: ConduitId) -> TokenStream
         let choice = choices::choice(w, way);
         arms.extend(code!(#option::Some(#END) #test => #choice,));
     }
-    let route = conduits::follow(w, &conduits::route(w, conduit), Some(rule));
+    let route = conduits::follow(w, conduit, arguments, Some(rule));
     code!(match #route { #arms _ => #ty::None })
 }
 
@@ -77,7 +82,9 @@ pub fn is_not_skipped(w: &Writer, rule: RuleId, target: Option<&Target>) -> Opti
 
 fn decision(w: &Writer, id: RuleId) -> TokenStream {
     match w.graph[id].target() {
-        Some(&Target::Conduit(conduit, _)) => conduit_decision(w, id, conduit),
+        Some(Target::Conduit(conduit, span, arguments)) => {
+            conduit_decision(w, id, (*conduit, *span), arguments)
+        }
         target => {
             let steps = target.and_then(Target::steps).map(|steps| user_code::guard(w, steps));
             decision_on_way(w, w.plan.moves_of(id), steps)

@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use super::{admission, noting, replies};
 use crate::emit::engine::steps::stages::Surroundings;
 use crate::emit::engine::steps::{actions, stages};
-use crate::emit::engine::{patterns, signals, triggers};
+use crate::emit::engine::{kept, patterns, signals, triggers};
 use crate::emit::writing::Writer;
 use crate::emit::writing::lints::lint_attributes;
 use crate::emit::writing::locals::{CALL, CHOSEN, EVENT};
@@ -52,7 +52,7 @@ pub fn chosen_local(w: &Writer, rules: &[RuleId]) -> Option<TokenStream> {
 }
 
 fn is_only_noted(w: &Writer, rule: RuleId) -> bool {
-    w.plan.is_shared(rule) || matches!(w.graph[rule].effect, Effect::Defer)
+    w.plan.is_shared(rule) || matches!(w.graph[rule].effect, Effect::Defer(_))
 }
 
 /// An arm with bindings would take the event apart. So a rule that has to hand the event back
@@ -88,7 +88,9 @@ fn arm(w: &Writer, family: Family, id: RuleId) -> TokenStream {
         return code!(#lints #pattern #(if #condition)* => { #budget #step #result });
     }
     let (note, claim) = match rule.effect {
-        Effect::Defer => (code!(), code!(#support::Claim::Deferred)),
+        Effect::Defer(_) => {
+            (kept::note(w, id).unwrap_or_default(), code!(#support::Claim::Deferred))
+        }
         _ => (noting::choose(w, id), code!(#support::Claim::Chosen)),
     };
     if breaks_out(w, family, id) {

@@ -76,7 +76,7 @@ fn has_checks(w: &Writer, delegate: usize, state: StateId) -> bool {
 }
 
 /// Runs `visit`, a statement, for each active child of `state`.
-fn for_active_children(
+pub fn for_active_children(
     w: &Writer,
     family: Family,
     state: StateId,
@@ -85,7 +85,7 @@ fn for_active_children(
     if w.graph.is_parallel(state) {
         return w.graph[state].children.iter().filter_map(|&region| visit(region)).collect();
     }
-    if w.graph[state].children.iter().all(|&child| visit(child).is_none()) {
+    if !w.selection.has_rules_inside(family, state) {
         return code!();
     }
     w.match_below(
@@ -117,7 +117,7 @@ fn check_bindings(w: &Writer, delegate: usize, state: StateId) -> Ident {
     )
 }
 
-fn if_bound(
+pub fn if_bound(
     w: &Writer,
     family: Family,
     rule: RuleId,

@@ -8,9 +8,9 @@ use proc_macro2::TokenStream;
 use super::{arms, replies};
 use crate::emit::engine::states::inspect;
 use crate::emit::engine::steps::stages;
-use crate::emit::engine::{patterns, signals, triggers};
+use crate::emit::engine::{kept, patterns, signals, triggers};
 use crate::emit::writing::Writer;
-use crate::emit::writing::locals::{CALL, EVENT};
+use crate::emit::writing::locals::EVENT;
 use crate::emit::writing::names::Names;
 use crate::emit::writing::routines::{Function, Inlining};
 use crate::plan::selection::Branch;
@@ -32,7 +32,7 @@ fn selector(w: &Writer, family: Family, body: TokenStream) -> Function {
 /// Selects and takes the rules for one event, `done` or round of `always`. The trigger is in its local,
 /// and so is `kept_at`, the place of an event that was deferred before.
 pub fn dispatch(w: &Writer, family: Family) -> TokenStream {
-    let kept_at = (family == Family::Event && w.needs.defers).then(|| code!(kept_at,));
+    let kept_at = (family == Family::Event && kept::has_place(w)).then(|| code!(kept_at,));
     let arguments = triggers::trigger(w, family).1;
     w.invoke_or_splice(
         ROOT,
@@ -40,7 +40,7 @@ pub fn dispatch(w: &Writer, family: Family) -> TokenStream {
         &code!(#arguments #kept_at),
         Holding::Nothing,
         move |w| {
-            let Names { option, outcome, .. } = w.names;
+            let outcome = &w.names.outcome;
             let trigger = triggers::trigger(w, family).0;
             let body = offer_and_take(w, family);
             if family != Family::Event {
@@ -51,13 +51,14 @@ pub fn dispatch(w: &Writer, family: Family) -> TokenStream {
                     .returning(outcome)
                     .inlined_if(is_inlined);
             }
-            let kept_at = w.needs.defers.then(|| code!(kept_at: #option<usize>,));
+            let kept_at = kept::place_parameter(w);
+            let begin = kept::begin_selection(w);
             let cause = signals::name_event(w);
             let notes = triggers::selection_notes(w, &[family, Family::Priority]);
             let priority = offer_priority(w);
             let body = signals::signal_if_ignored(w, &body);
             let function =
-                w.method(&code!(#trigger #kept_at), code!(#cause #notes #priority #body));
+                w.method(&code!(#trigger #kept_at), code!(#cause #notes #begin #priority #body));
             function.returning(outcome).inlined_if(w.needs.settles())
         },
     )
@@ -93,14 +94,7 @@ fn offer_and_take(w: &Writer, family: Family) -> TokenStream {
         let step = triggers::select(w, &stages::shared_step(w, family), family);
         code!(#support::Offer::Passed(#event, #support::Claim::Chosen) => #step,)
     });
-    let keep = (family == Family::Event && w.needs.defers).then(|| {
-        let this = &w.this;
-        code! {
-            #support::Offer::Passed(#EVENT, #support::Claim::Deferred) => {
-                #support::keep(&mut #this.kept, #EVENT, kept_at, &mut #CALL.trouble)
-            }
-        }
-    });
+    let keep = (family == Family::Event && w.needs.defers).then(|| kept::arms(w));
     code! {
         match #offer {
             #support::Offer::Taken(outcome) => outcome,

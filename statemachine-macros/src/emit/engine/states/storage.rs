@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
 
 use super::history;
+use crate::emit::engine::kept;
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
 use crate::emit::writing::locals::RECORDS;
@@ -70,7 +71,7 @@ pub fn storage_types(w: &Writer) -> Vec<TokenStream> {
 }
 
 fn core_struct(w: &Writer, derives: &TokenStream) -> TokenStream {
-    let Names { support, core, .. } = w.names;
+    let core = &w.names.core;
     let generics = &w.plan.generics;
     let Declared { parameters, bounds } = w.declare(&generics.machine);
     let fields = fields(w, ROOT);
@@ -81,13 +82,14 @@ fn core_struct(w: &Writer, derives: &TokenStream) -> TokenStream {
         }
         _ => w.event_type(),
     };
-    let queue = number(w.graph.queue);
     let records = w.layout.has_records().then(|| code!(#RECORDS: #records,));
     // A derive that the events lack is then reported at the `defer` that makes it necessary.
     let defer =
-        w.graph.rules.iter().find(|rule| w.needs.defers && matches!(rule.effect, Effect::Defer));
-    let kept =
-        defer.map(|rule| quote_spanned!(at(rule.span)=> kept: #support::Ring<#event, #queue>,));
+        w.graph.rules.iter().find(|rule| w.needs.defers && matches!(rule.effect, Effect::Defer(_)));
+    let kept = defer.map(|rule| {
+        let ty = kept::store_type(w, &event, at(rule.span));
+        quote_spanned!(at(rule.span)=> kept: #ty,)
+    });
     let phantom = (!generics.phantom.is_empty()).then(|| {
         let unused = generics.phantom.iter().map(|&index| &w.graph.generics.parameters[index]);
         let types = unused

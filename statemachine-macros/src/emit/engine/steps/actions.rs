@@ -5,10 +5,11 @@ use quote::quote_spanned;
 
 use super::{attempts, choices, mounts};
 use crate::collections::{Gather, sort_by_key};
+use crate::emit::engine::conduits::effects;
 use crate::emit::engine::states::build;
 use crate::emit::engine::states::build::Site;
 use crate::emit::engine::user_code::Taken;
-use crate::emit::engine::{conduits, patterns, triggers, user_code};
+use crate::emit::engine::{patterns, triggers, user_code};
 use crate::emit::writing::Writer;
 use crate::emit::writing::lints::lint_attributes;
 use crate::emit::writing::locals::{EVENT, FORWARDED, OUTCOME, STEP};
@@ -38,9 +39,7 @@ pub fn declare_fields(w: &Writer, rule: RuleId, site: &Site) -> TokenStream {
 
 pub fn assign_fields(w: &Writer, way: &Move, site: &Site, taken: Taken) -> TokenStream {
     build::assign_values(w, way.goals(), site, taken.is_some(), &|value| match way.way.branch {
-        Some((conduit, branch)) => {
-            w.invoke(&conduits::branch_value(w, conduit, branch, value.number), &code!())
-        }
+        Some(branch) => effects::field(w, way.rule, branch, value),
         None => user_code::value(w, &value.value, Some(&build::field_type(w, value)), taken),
     })
 }
@@ -58,7 +57,7 @@ pub fn act(w: &Writer, id: RuleId, chosen: Option<&TokenStream>, site: &Site) ->
         Effect::Forward(event) => Some(mounts::forward(w, rule, event.as_deref())),
         _ => rule.action.as_ref().map(|code| action(w, code, taken)),
     };
-    let conduits = conduits::conduit_actions(w, id);
+    let conduits = effects::actions_of(w, id);
     let chosen = chosen.filter(|_| w.plan.choices_of(id).len() > 1);
     let fields = choices::by_choice(w, chosen, id, &|way| {
         if way.bundle.is_some() { code!() } else { assign_fields(w, way, site, taken) }
@@ -226,6 +225,8 @@ pub fn outcome_of(w: &Writer, rule: RuleId) -> TokenStream {
     match w.graph[rule].effect {
         Effect::Forward(_) => code!(#FORWARDED),
         Effect::Go { .. } => code!(#outcome::Transitioned),
-        Effect::Stay | Effect::Defer | Effect::Broken => code!(#outcome::Handled),
+        Effect::Stay | Effect::Defer(_) | Effect::Return(_) | Effect::Broken => {
+            code!(#outcome::Handled)
+        }
     }
 }

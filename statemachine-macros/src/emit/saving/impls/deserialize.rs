@@ -166,10 +166,13 @@ fn load_core(w: &Writer) -> TokenStream {
     let fields = loaded_fields(w, ROOT);
     let queue = number(queue);
     let records = w.layout.has_records().then(|| code!(records: self.records,));
-    let kept = w.needs.defers.then(|| code!(kept,));
+    let kept = w.needs.defers.then(|| {
+        if w.needs.buffers { code!(kept: #saving::buffer(kept, waits)?,) } else { code!(kept,) }
+    });
+    let time = &w.names.time;
     let phantom =
         (!w.plan.generics.phantom.is_empty()).then(|| code!(phantom: ::core::marker::PhantomData,));
-    code!(fn core(&mut self, active: &[bool], kept: #support::Ring<#event, #queue>) -> ::core::result::Result<#core, #saving::LoadError> {
+    code!(fn core(&mut self, active: &[bool], kept: #support::Ring<#event, #queue>, waits: #support::Ring<#support::Wait<#support::Clock<#time>>, #queue>) -> ::core::result::Result<#core, #saving::LoadError> {
         ::core::result::Result::Ok(#name { #fields #records #kept #phantom })
     })
 }
