@@ -1,10 +1,11 @@
+use serde::{Deserialize, Serialize};
 use statemachine::state_machine;
 
 use super::game::{Game, Item, items_or};
 
 state_machine! {
     /// The inventory. Its result is the item that was used up.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     pub machine Bag(cx: Game) {
         device -> Item;
         initial Rummaging;

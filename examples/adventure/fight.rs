@@ -1,3 +1,4 @@
+use serde::{Deserialize, Serialize};
 use statemachine::state_machine;
 
 use super::bag::Bag;
@@ -24,7 +25,7 @@ fn blow(turn: u32) -> u32 {
 
 state_machine! {
     /// A fight in turns. Fleeing cancels it.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     pub machine Fight(cx: Game) {
         device -> Verdict;
         data troll: u32 = 20;

@@ -1,5 +1,6 @@
 //! The device at the bottom of the stack: a name, three rooms, and three endings.
 
+use serde::{Deserialize, Serialize};
 use statemachine::state_machine;
 
 use super::bag::Bag;
@@ -23,7 +24,7 @@ fn acts(here: &str) -> [(&str, Act); 4] {
 }
 
 state_machine! {
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     pub machine Journey(cx: Game) {
         device;
         remember 1;

@@ -1,10 +1,11 @@
 //! Two devices that know nothing of the game, so that any other can open them.
 
+use serde::{Deserialize, Serialize};
 use statemachine::state_machine;
 
 state_machine! {
     /// Asks for a number of at least one. Zero cancels.
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     pub machine HowMany {
         device -> u32;
         data most: u32;
@@ -22,7 +23,7 @@ state_machine! {
 }
 
 state_machine! {
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     pub machine Confirm {
         device -> bool;
         data question: String;

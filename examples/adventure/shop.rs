@@ -1,10 +1,11 @@
+use serde::{Deserialize, Serialize};
 use statemachine::state_machine;
 
 use super::game::{Game, Item, items_or};
 use super::questions::{Confirm, HowMany};
 
 state_machine! {
-    #[derive(Clone, Debug, PartialEq)]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
     pub machine Shop(cx: Game) {
         device;
         initial Counter;

@@ -1,20 +1,24 @@
 //! The front end: frames as text, and lines from a reader.
 
 use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
 
 use statemachine::devices::{Controller, Error, Frame, Input, MAX_LINE};
 
 use super::game::Game;
 use super::journey::Journey;
+use super::saves;
 
 /// Plays until the game or the input ends.
 pub fn play(
     mut input: impl BufRead,
     out: &mut impl Write,
     echoes: bool,
+    save_file: &Path,
 ) -> Result<(), Box<dyn std::error::Error>> {
     let (mut controller, game) = (Controller::new(), &mut Game::new());
     controller.open(Journey::start(game), game)?;
+    writeln!(out, "Type `save` or `load` at any prompt.\n")?;
     loop {
         for news in game.news.drain(..) {
             writeln!(out, "{news}")?;
@@ -31,6 +35,20 @@ pub fn play(
             };
             if echoes {
                 echo(&line, out)?;
+            }
+            let command = line.trim_start_matches('\u{feff}').trim().to_lowercase();
+            if command == "save" {
+                match saves::save(save_file, &controller, game) {
+                    Ok(()) => writeln!(out, "Saved. `load` brings you back here.")?,
+                    Err(error) => writeln!(out, "Cannot write {}: {error}.", save_file.display())?,
+                }
+                continue;
+            } else if command == "load" {
+                match saves::load(save_file) {
+                    Ok(loaded) => break (controller, *game) = loaded,
+                    Err(error) => writeln!(out, "Cannot load {}: {error}.", save_file.display())?,
+                }
+                continue;
             }
             match controller.input(&line, game) {
                 Ok(_) => break,

@@ -84,7 +84,8 @@ impl<S: Copy, T: Time, const N: usize> History<S, T, N> {
 
 impl<S: Copy, T: Time, const N: usize> Default for History<S, T, N> {
     fn default() -> Self {
-        Self::new()
+        // A debug build would make a copy on the stack at each call on the way down.
+        const { Self::new() }
     }
 }
 

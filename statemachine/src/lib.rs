@@ -32,13 +32,17 @@ pub mod driving;
 #[cfg(feature = "alloc")]
 pub mod dynamic;
 pub mod errors;
+#[cfg(all(feature = "alloc", feature = "serde"))]
+mod exact_number;
 mod fault;
 mod history;
+#[cfg(all(feature = "alloc", feature = "serde"))]
+mod known_version;
 mod machine;
 mod outcome;
-#[cfg(all(feature = "alloc", feature = "serde"))]
-mod record;
 pub mod runner;
+#[cfg(feature = "serde")]
+pub mod saving;
 pub mod signals;
 mod start_in;
 pub mod ticking;

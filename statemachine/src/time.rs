@@ -50,7 +50,9 @@ pub trait Counting: Sized {
     /// `count` periods of this length, each of them finite and not negative.
     fn times(self, count: u64) -> Self::Sum;
     fn from_sum(sum: Self::Sum) -> Self;
-    /// A lossless key, which gives floats `Eq` and `Hash`.
+    /// The greatest float in place of an infinite one, which not every format can save.
+    fn finite(sum: Self::Sum) -> Self::Sum;
+    /// A key that is as exact as a save is, which gives floats `Eq` and `Hash`.
     fn key(sum: Self::Sum) -> u128;
 }
 
@@ -108,8 +110,12 @@ macro_rules! float_time {
                 sum as $float
             }
             #[inline]
+            fn finite(sum: f64) -> f64 {
+                sum.min(f64::MAX)
+            }
+            #[inline]
             fn key(sum: f64) -> u128 {
-                sum.to_bits().into()
+                Self::finite(sum).to_bits().into()
             }
         }
     };
@@ -156,6 +162,10 @@ macro_rules! exact_time {
             }
             #[inline]
             fn from_sum(sum: Self) -> Self {
+                sum
+            }
+            #[inline]
+            fn finite(sum: Self) -> Self {
                 sum
             }
             #[inline]

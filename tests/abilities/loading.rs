@@ -151,3 +151,13 @@ fn ron_may_name_its_structs_and_a_file_may_be_empty() {
         assert_eq!(load(format, empty).unwrap().abilities().len(), 0);
     }
 }
+
+/// That feature of serde_json's cannot be on for one test alone, so the text has what it gives a visitor.
+#[test]
+fn numbers_of_arbitrary_precision_are_numbers() {
+    let read =
+        |text: &str| serde_json::from_str::<statemachine::abilities::Definitions>(text).unwrap();
+    let file = r#"{"abilities": {"Stun": {"cooldown": <2.5>, "stat_costs": {"Mana": <0.5>}, "item_costs": {"Item": {"Dust": <2>}}}}}"#;
+    let exact = file.replace('<', r#"{"$serde_json::private::Number": ""#).replace('>', r#""}"#);
+    assert_eq!(read(&exact), read(&file.replace(['<', '>'], "")));
+}

@@ -11,6 +11,9 @@ mod journey;
 #[path = "../../examples/adventure/questions.rs"]
 mod questions;
 mod random_lines;
+#[path = "../../examples/adventure/saves.rs"]
+mod saves;
+mod saving;
 #[path = "../../examples/adventure/shop.rs"]
 mod shop;
 #[path = "../../examples/adventure/terminal.rs"]
@@ -20,8 +23,12 @@ const VICTORY: &str = "Zoë\nnorth\nsearch\nsearch\nsouth\nshop\nsword\n1\ny\npo
     bag\nsword\nclose\n1\n1\nnorth\nfight\nstrike\nstrike\ndodge\nbag\npotion\nstrike\nstrike\nfight\nnorth\n";
 
 fn transcript(input: impl AsRef<[u8]>, echoes: bool) -> String {
+    transcript_with("no save is made".as_ref(), input, echoes)
+}
+
+fn transcript_with(save_file: &std::path::Path, input: impl AsRef<[u8]>, echoes: bool) -> String {
     let mut out = Vec::new();
-    terminal::play(input.as_ref(), &mut out, echoes).unwrap();
+    terminal::play(input.as_ref(), &mut out, echoes, save_file).unwrap();
     String::from_utf8(out).unwrap()
 }
 

@@ -3,6 +3,7 @@
 mod abilities;
 mod dynamic;
 mod machines;
+mod saves;
 mod waiting;
 
 use std::alloc::System;
@@ -17,5 +18,6 @@ fn main() {
     abilities::check();
     dynamic::check();
     machines::check();
+saves::check();
     waiting::check();
 }

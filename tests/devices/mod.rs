@@ -6,6 +6,7 @@ mod frames;
 mod kinds;
 mod mounted;
 mod nesting;
+mod saving;
 mod shop;
 mod spellings;
 mod tooling;

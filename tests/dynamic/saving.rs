@@ -89,3 +89,20 @@ fn it_is_saved_with_the_machine_that_it_is_mounted_in() {
     let waiter = loaded.mounted::<Waiter>().unwrap();
     assert!(waiter.history().eq([(waiter.state(), 5.5)]));
 }
+
+#[test]
+fn it_loads_its_own_save_after_the_longest_ticks() {
+    let mut waiter = Waiter::start(StateSet::new("rest", Box::new(Wait(5.0))), 2, &mut ());
+    let other = waiter.add("other", Box::new(Wait(5.0))).unwrap();
+    for _ in 0..2 {
+        for _ in 0..2 {
+            waiter.tick(f32::MAX, &mut ());
+        }
+        let save = serde_json::to_string(&waiter).unwrap();
+        assert_eq!(
+            serde_json::to_string(&serde_json::from_str::<Waiter>(&save).unwrap()).unwrap(),
+            save
+        );
+        waiter.go_to(other, &mut ()).unwrap();
+    }
+}

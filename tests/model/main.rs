@@ -7,6 +7,8 @@
 //! yields, and have their calls dropped at each point where they wait. One in nine is driven by timers
 //! alone, and must run the same code however `advance` gets its time.
 //!
+//! `patch` has a second test, which changes a definition between a save and its load.
+//!
 //! ```text
 //! cargo test --test model                                    # the quick run
 //! MODEL_MACHINES=2000 cargo test --test model -- --nocapture # a long one, with progress
@@ -19,6 +21,7 @@ mod feature;
 mod generate;
 mod interpret;
 mod invariants;
+mod patch;
 mod print;
 #[allow(dead_code, reason = "most of it is used only in the scratch crate")]
 mod rig;
@@ -41,7 +44,7 @@ fn random_machines_do_what_the_interpreter_does() {
     seeds.extend((first_seed..).take(seeds.len() / 8).map(|seed| seed | CLOCKWORK));
 
     let mut run =
-        Run { scratch: Scratch::new(), tally: Tally::new(), failures: Vec::new(), calls: 0 };
+        Run { scratch: Scratch::new("model"), tally: Tally::new(), failures: Vec::new(), calls: 0 };
     for batch in seeds.chunks(MACHINES_PER_BUILD) {
         let cases: Vec<_> = batch.iter().map(|&seed| Case::new(seed)).collect();
         run.check(cases.iter().collect());

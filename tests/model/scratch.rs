@@ -13,7 +13,8 @@ const WORKSPACE: &str = env!("CARGO_MANIFEST_DIR");
 const FAILURES: &str = "failures";
 
 /// The lock file picks the versions.
-const FORMATS: &str = r#"serde = { version = "*", features = ["derive"] }
+const FORMATS: &str = r#"fastrand = "*"
+serde = { version = "*", features = ["derive"] }
 serde_json = { version = "*", features = ["float_roundtrip"] }
 ron = "*"
 postcard = { version = "*", default-features = false, features = ["use-std"] }
@@ -24,8 +25,8 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn new() -> Self {
-        let scratch = Self { folder: Path::new(env!("CARGO_TARGET_TMPDIR")).join("model") };
+    pub fn new(name: &str) -> Self {
+        let scratch = Self { folder: Path::new(env!("CARGO_TARGET_TMPDIR")).join(name) };
         // There is no such folder unless an earlier run failed.
         let _ = fs::remove_dir_all(scratch.folder.join(FAILURES));
         let library = quoted("statemachine");
@@ -33,7 +34,7 @@ impl Scratch {
             "Cargo.toml",
             &format!(
                 "[workspace]\n\n\
-                 [package]\nname = \"scratch\"\nedition = \"2024\"\n\n\
+                 [package]\nname = {name:?}\nedition = \"2024\"\n\n\
                  [dependencies]\nstatemachine = {{ path = {library}, features = [\"serde\"] }}\n\
                  {FORMATS}\n\
                  [profile.dev]\ndebug = false\nincremental = false\n"
@@ -95,6 +96,19 @@ impl Scratch {
         cases.iter().map(|case| traces.by_ref().take(case.scripts.len()).collect()).collect()
     }
 
+    /// Builds and runs a program that has the rig, and returns what it prints.
+    pub fn run(&self, program: &str) -> String {
+        let rig = quoted("tests/model/rig/mod.rs");
+        self.write(
+            "src/main.rs",
+            &format!("#![allow(unused)]\n#[path = {rig}]\nmod rig;\n{program}"),
+        );
+        let output = self.cargo("run").output().expect("cargo runs");
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{errors}\nthe program is in {}", self.folder.display());
+        String::from_utf8_lossy(&output.stdout).into()
+    }
+
     /// Saves the report of a failure, and returns where it is.
     pub fn keep(&self, seed: u64, report: &str) -> PathBuf {
         let name = format!("{FAILURES}/{seed}.txt");
@@ -104,7 +118,7 @@ impl Scratch {
 
     fn cargo(&self, command: &str) -> Command {
         let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or(env!("CARGO").into()));
-        cargo.args([command, "--quiet", "--offline", "--target-dir", "target"]);
+        cargo.args([command, "--quiet", "--offline", "--target-dir", "../model-target"]);
         cargo.current_dir(&self.folder);
         cargo
     }

@@ -1,5 +1,7 @@
 //! The golden files are saves from a release. Never rewrite one: a new version adds its own.
 
+use statemachine::saving::Saved;
+
 use super::knight::{Knight, in_the_thick_of_it};
 
 const JSON: &str = include_str!("golden/knight.v1.json");
@@ -15,7 +17,38 @@ fn version_1_loads() {
 }
 
 #[test]
-fn version_1_is_what_is_written() {
+fn version_2_loads() {
+    let knight = in_the_thick_of_it();
+    assert_eq!(
+        serde_json::from_str::<Knight>(include_str!("golden/knight.v2.json")).unwrap(),
+        knight
+    );
+    assert_eq!(ron::from_str::<Knight>(include_str!("golden/knight.v2.ron")).unwrap(), knight);
+    assert_eq!(
+        postcard::from_bytes::<Knight>(include_bytes!("golden/knight.v2.postcard")).unwrap(),
+        knight
+    );
+}
+
+#[test]
+fn a_save_that_fits_is_restored_without_a_hook_or_a_repair() {
+    let saves: [Saved<Knight>; 3] = [
+        serde_json::from_str(JSON).unwrap(),
+        ron::from_str(RON).unwrap(),
+        postcard::from_bytes(POSTCARD).unwrap(),
+    ];
+    for saved in saves.into_iter().chain(super::reloaded(&in_the_thick_of_it())) {
+        let log = &mut Vec::new();
+        assert_eq!(saved.restore(log, |repair| panic!("{repair}")).unwrap(), in_the_thick_of_it());
+        assert_eq!(*log, [""; 0]);
+    }
+}
+
+#[test]
+fn version_2_is_what_is_written() {
+    const JSON: &str = include_str!("golden/knight.v2.json");
+    const RON: &str = include_str!("golden/knight.v2.ron");
+    const POSTCARD: &[u8] = include_bytes!("golden/knight.v2.postcard");
     let knight = in_the_thick_of_it();
     assert!(serde_json::to_string_pretty(&knight).unwrap().lines().eq(JSON.lines()));
     assert_eq!(ron::to_string(&knight).unwrap(), RON.trim_end());

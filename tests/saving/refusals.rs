@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use statemachine::State;
+use statemachine::saving::Saved;
 
 use super::knight::{Knight, KnightEvent, KnightState, in_the_thick_of_it};
 
@@ -21,12 +22,11 @@ fn each_fault_of_a_save_is_named() {
     for (path, value, expected) in [
         (
             "/version".into(),
-            json!(2),
-            "the save has format version 2, and this build reads only version 1",
+            json!(3),
+            "the save has format version 3, and this build reads only versions 1 to 2",
         ),
         ("/version".into(), Value::Null, "the save has no `version`"),
         ("/states".into(), Value::Null, "the save has no `states`"),
-        ("/extra".into(), json!(1), "`extra` is not a key of this version of the save format"),
         (
             "/time".into(),
             json!("units"),
@@ -127,7 +127,7 @@ fn a_damaged_save_is_refused_or_gives_a_sound_machine() {
         postcard::to_stdvec(&in_the_thick_of_it()).unwrap(),
         serde_json::to_string(&in_the_thick_of_it()).unwrap(),
     );
-    let (mut loaded, mut refused) = (0, 0);
+    let (mut loaded, mut refused, mut restored) = (0, 0, 0);
     for _ in 0..3000 {
         let mut bytes = bytes.clone();
         let place = random.usize(..bytes.len());
@@ -141,9 +141,17 @@ fn a_damaged_save_is_refused_or_gives_a_sound_machine() {
             || format!("\"{}\"", KnightState::ALL[random.usize(..KnightState::ALL.len())]);
         let [first, second, third, fourth] = [(); 4].map(|()| name());
         let text = text.replacen(&first, &second, 1).replace(&third, &fourth);
+        for saved in
+            [postcard::from_bytes::<Saved<Knight>>(&bytes).ok(), serde_json::from_str(&text).ok()]
+                .into_iter()
+                .flatten()
+        {
+            restored += saved.restore(&mut Vec::new(), drop).map(exercise).iter().count();
+        }
         for result in [postcard::from_bytes(&bytes).ok(), serde_json::from_str(&text).ok()] {
             *if result.map(exercise).is_some() { &mut loaded } else { &mut refused } += 1;
         }
     }
     assert!(loaded > 100 && refused > 100, "{loaded} loaded and {refused} were refused");
+    assert!(restored > loaded + 100, "{restored} were restored");
 }

@@ -13,6 +13,7 @@ mod fields;
 mod hiding;
 mod reachability;
 mod rest;
+mod saving;
 mod shadowing;
 mod structure;
 mod targets;
@@ -47,6 +48,7 @@ pub fn check(mut graph: Graph, errors: &mut Errors) -> Checked {
     hiding::check(&graph, &shadowed, errors);
     usage::check_events(&graph, errors);
     usage::check_delegates(&graph, errors);
+    saving::check(&graph, errors);
     Checked(graph)
 }
 

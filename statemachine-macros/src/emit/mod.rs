@@ -55,12 +55,13 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream 
 fn write(w: &Writer, options: &Options) -> TokenStream {
     let quiet = options.has_errors.then(|| code!(#[allow(unused, nonstandard_style)]));
 
-    let mut items = surface::items(w);
+    let mut items = surface::items(w, &|state| saving::data_attributes(w, state));
     items.extend(devices::items(w));
     #[cfg(feature = "testing")]
     items.extend(options.is_for_tests.then(|| testing::start_in_impl(w)));
     items.extend(typestates::items(w));
     let driving_items = driving::items(w, quiet.as_ref());
+    let serde_items = saving::serde_items(w, quiet.as_ref());
     // It has the routines that all the above have asked for.
     items.extend(engine::items(w));
     // These two quote guards, which change with each keystroke, so they follow the user's code: see `editor`.
@@ -71,7 +72,6 @@ fn write(w: &Writer, options: &Options) -> TokenStream {
     items.push(description);
 
     let editor_paths = editor::editor_paths(w);
-    let serde_items = saving::serde_items(w, quiet.as_ref());
     let warnings = warnings::warnings(w.graph, options.warnings);
     code!(#editor_paths #(#quiet #items)* #driving_items #serde_items #warnings)
 }

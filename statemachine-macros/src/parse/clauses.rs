@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 
 use super::expect::is_between_clauses;
 use super::syntax::{
-    Attributes, Branch, Clause, Conduit, Data, HookKind, Lint, Mount, State, StateKeyword,
+    Attributes, Branch, Clause, Conduit, Data, HookKind, Lint, Mount, Rust, State, StateKeyword,
 };
 use super::{MAX_DEPTH, MAX_STATES, Parsed, Parser, keywords};
 use crate::errors::{Reported, closest};
@@ -144,9 +144,11 @@ impl Parser<'_> {
         if let Some(span) = attributes.forget.filter(|_| !is_state) {
             self.errors.report(span, "`#[forget]` belongs on a state; remove it here");
         }
-        if let Some(other) =
-            attributes.others.first().filter(|_| !is_state && !matches!(keyword, "events" | "data"))
-        {
+        let is_misplaced = |other: &&Rust| match keyword {
+            "after" | "every" => !other[0].is_word("serde"),
+            _ => !is_state && !matches!(keyword, "events" | "data"),
+        };
+        if let Some(other) = attributes.others.iter().find(is_misplaced) {
             self.errors.report(other[0].span(), format!("this attribute means nothing on `{keyword}`; only docs, `cfg` and lint levels such as `allow` do"));
         }
         if let Some(derive) = attributes.derives.first().filter(|_| keyword != "events") {

@@ -27,6 +27,7 @@ impl Parser<'_> {
             ));
         }
         let mut guard = self.guard(input)?;
+        let after_guard = input.position();
         let attempt = self.attempt(input, keyword)?;
         let ends_in_block = attempt.is_some()
             && input.since(0).last().is_some_and(|last| last.is_group(Delimiter::Brace));
@@ -75,7 +76,9 @@ impl Parser<'_> {
             }
             Effect::Stay | Effect::Go { .. } => self.action_and_end(input)?,
         };
-        Ok(Rule { attributes, span, trigger, guard, attempt, effect, action })
+        let is_timer = matches!(trigger, Trigger::After(_) | Trigger::Every(_));
+        let consequence = if is_timer { input.since(after_guard).to_vec() } else { Vec::new() };
+        Ok(Rule { attributes, span, trigger, guard, attempt, effect, action, consequence })
     }
 
     /// The `for d` of a `defer`, if it has one.

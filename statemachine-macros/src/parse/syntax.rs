@@ -65,6 +65,17 @@ impl Attributes {
         self.derives.iter().any(|path| path.last().is_some_and(|last| last.is_word(name)))
     }
 
+    /// The settings in each `#[serde(…)]`, such as `rename = "old"`.
+    pub fn serde_settings(&self) -> Vec<Rust> {
+        let mut settings = Vec::new();
+        for attribute in self.others.iter().filter(|attribute| attribute[0].is_word("serde")) {
+            let list = attribute.get(1).map(Token::inside).unwrap_or_default();
+            let own = crate::tokens::split_types(&list, ',').into_iter();
+            settings.extend(own.filter(|setting| !setting.is_empty()).map(<[Token]>::to_vec));
+        }
+        settings
+    }
+
     pub fn level(&self, lint: Lint) -> Option<Level> {
         self.levels.iter().rfind(|(own, _)| *own == lint).map(|(_, level)| *level)
     }
@@ -84,11 +95,17 @@ pub enum Lint {
     ShadowedRule,
     UnhandledEvent,
     UnboundDelegate,
+    IneffectiveSerde,
 }
 
 impl Lint {
-    pub const ALL: [Self; 4] =
-        [Self::UnreachableState, Self::ShadowedRule, Self::UnhandledEvent, Self::UnboundDelegate];
+    pub const ALL: [Self; 5] = [
+        Self::UnreachableState,
+        Self::ShadowedRule,
+        Self::UnhandledEvent,
+        Self::UnboundDelegate,
+        Self::IneffectiveSerde,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -96,6 +113,7 @@ impl Lint {
             Self::ShadowedRule => "shadowed_rule",
             Self::UnhandledEvent => "unhandled_event",
             Self::UnboundDelegate => "unbound_delegate",
+            Self::IneffectiveSerde => "ineffective_serde",
         }
     }
 }
@@ -326,6 +344,8 @@ pub struct Rule {
     pub attempt: Option<Attempt<Rust>>,
     pub effect: Effect,
     pub action: Option<Rust>,
+    /// All that follows the guard of a timer, by which a save knows it.
+    pub consequence: Rust,
 }
 
 /// `try value`, or `try let pattern: Type = value`.

@@ -178,6 +178,8 @@ pub struct Rule {
     pub attempt: Option<Attempt<Code>>,
     pub effect: Effect,
     pub action: Option<Code>,
+    /// What a save knows a timer by, apart from its place.
+    pub saved_as: String,
 }
 
 #[derive(Clone)]

@@ -17,6 +17,7 @@ use crate::tokens;
 impl Resolver<'_> {
     pub(super) fn rule(&mut self, state: StateId, mut rule: syntax::Rule) {
         self.sort_alternatives(state, &mut rule);
+        let saved_as = self.saved_timer(state, &rule);
         if matches!(rule.trigger, syntax::Trigger::Answer(_))
             && !self.graph.is_async
             && self.graph[state].awaits.is_none()
@@ -87,6 +88,7 @@ impl Resolver<'_> {
             attempt,
             effect,
             action,
+            saved_as,
         });
     }
 

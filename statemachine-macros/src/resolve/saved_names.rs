@@ -1,38 +1,33 @@
-//! `#[serde(rename = "…", alias = "…")]` on a state.
+//! What a save knows states and timers by, and `#[serde(rename = "…", alias = "…")]` on them.
 
 use std::collections::HashSet;
 
 use proc_macro2::TokenTree;
 
-use super::graph::{Attributes, SavedNames};
+use super::graph::{Attributes, SavedNames, StateId};
 use super::{Resolver, key};
 use crate::collections::Gather;
-use crate::tokens::{self, Kind};
+use crate::parse::syntax;
+use crate::tokens::{self, Kind, Token};
 
 impl Resolver<'_> {
     /// Takes them out of `attributes`, since the enum of states does not use serde's derive.
     pub(super) fn saved_names(&mut self, attributes: &mut Attributes) -> SavedNames {
         let mut names = SavedNames::default();
-        let (of_serde, others): (Vec<_>, _) = std::mem::take(&mut attributes.others)
-            .into_iter()
-            .partition(|attribute| attribute[0].is_word("serde"));
-        attributes.others = others;
-        for list in of_serde.iter().filter_map(|attribute| attribute.get(1)?.group()) {
-            for setting in tokens::split_types(&tokens::read(list.stream()), ',') {
-                match setting {
-                    [word, _, name] if word.is_word("alias") && name.kind == Kind::Literal => {
-                        names.aliases.push(name.tree.clone());
-                    }
-                    [word, _, name] if word.is_word("rename") && name.kind == Kind::Literal => {
-                        names.name = Some(name.tree.clone());
-                    }
-                    _ => {
-                        let span = setting.first().map_or(list.span(), tokens::Token::span);
-                        self.errors.report(span, "a state is saved by its name alone; only `alias = \"…\"` and `rename = \"…\"` apply to it");
-                    }
+        for setting in attributes.serde_settings() {
+            match &setting[..] {
+                [word, _, name] if word.is_word("alias") && name.kind == Kind::Literal => {
+                    names.aliases.push(name.tree.clone());
+                }
+                [word, _, name] if word.is_word("rename") && name.kind == Kind::Literal => {
+                    names.name = Some(name.tree.clone());
+                }
+                _ => {
+                    self.errors.report(setting[0].span(), "a state is saved by its name alone; only `alias = \"…\"` and `rename = \"…\"` apply to it");
                 }
             }
         }
+        attributes.others.retain(|attribute| !attribute[0].is_word("serde"));
         names
     }
 
@@ -44,9 +39,7 @@ impl Resolver<'_> {
         for name in
             states.iter().gather(|state| state.saved.name.iter().chain(&state.saved.aliases))
         {
-            let text =
-                syn::parse2::<syn::LitStr>(TokenTree::clone(name).into()).map(|text| text.value());
-            if let Some(text) = text.ok().filter(|text| !taken.insert(text.clone())) {
+            if let Some(text) = text_of(name).filter(|text| !taken.insert(text.clone())) {
                 self.errors.report(
                     name.span(),
                     format!("a state is already saved as `{text}`; choose another name"),
@@ -54,4 +47,54 @@ impl Resolver<'_> {
             }
         }
     }
+
+    /// A hash each of a timer's time, its guard and what it does, and then its name if it has one.
+    pub(super) fn saved_timer(&mut self, state: StateId, rule: &syntax::Rule) -> String {
+        let (syntax::Trigger::After(time) | syntax::Trigger::Every(time)) = &rule.trigger else {
+            return String::new();
+        };
+        let parts = [time, rule.guard.as_deref().unwrap_or_default(), &rule.consequence];
+        let hashes = parts.map(|part| format!("{:06x}", hash(part))).join(".");
+        let mut key = hashes.clone();
+        for setting in rule.attributes.serde_settings() {
+            let name = match &setting[..] {
+                [word, _, name] if word.is_word("rename") => text_of(&name.tree),
+                _ => None,
+            };
+            let Some(name) = name else {
+                self.errors.report(
+                    setting[0].span(),
+                    "a timer takes only a name for saves; write `#[serde(rename = \"…\")]`",
+                );
+                continue;
+            };
+            let mut earlier = self.graph[state].rules.iter().map(|&id| &self.graph[id].saved_as);
+            if earlier.any(|key| key.split_once(' ').is_some_and(|(_, own)| own == name)) {
+                let message = format!(
+                    "a timer of this state is already saved as `{name}`; choose another name"
+                );
+                self.errors.report(setting[2].span(), message);
+            }
+            key = format!("{hashes} {name}");
+        }
+        key
+    }
+}
+
+fn text_of(literal: &TokenTree) -> Option<String> {
+    syn::parse2::<syn::LitStr>(literal.clone().into()).ok().map(|text| text.value())
+}
+
+/// FNV-1a, cut to 24 bits. It is part of the save format. Layout, brackets, `,` and `;` do not count.
+fn hash(code: &[Token]) -> u32 {
+    let mut hash = 0x811c_9dc5_u32;
+    tokens::walk(code, &mut |level, index| {
+        let token = &level[index];
+        if token.group().is_none() && !token.is_punct(',') && !token.is_punct(';') {
+            for byte in token.tree.to_string().bytes().chain([0]) {
+                hash = (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+            }
+        }
+    });
+    (hash >> 24) ^ (hash & 0x00ff_ffff)
 }

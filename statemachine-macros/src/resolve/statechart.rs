@@ -88,6 +88,14 @@ impl Graph {
         self[state].kind == StateKind::Parallel
     }
 
+    /// Whether `state` can be entered only by a target that gives a field its value.
+    #[cfg(feature = "serde")]
+    pub fn demands_values(&self, state: StateId) -> bool {
+        let mut regions = self[state].children.iter().filter(|_| self.is_parallel(state));
+        self[state].fields.iter().any(|field| field.default.is_none())
+            || regions.any(|&region| self.demands_values(region))
+    }
+
     pub fn has_regions(&self) -> bool {
         self.state_ids().any(|state| self.is_parallel(state))
     }

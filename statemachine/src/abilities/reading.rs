@@ -12,6 +12,7 @@ use serde::de::{
 
 use super::names::{MOST_SEGMENTS, count_segments};
 use super::{Definition, Definitions, PathError};
+use crate::exact_number;
 
 const FILE_FIELDS: &[&str] = &["abilities", "tags"];
 const ABILITY_FIELDS: &[&str] = &[
@@ -211,6 +212,17 @@ impl Visitor<'_> for Name<'_> {
     }
 }
 
+/// Gives `visitor` the number that `map` stands for, or refuses the map.
+fn number_in_map<'de, V: Visitor<'de>, A: MapAccess<'de>>(
+    visitor: V,
+    mut map: A,
+) -> Result<V::Value, A::Error> {
+    match exact_number::read(map.next_key::<String>()?.as_deref(), &mut map)? {
+        Some(number) => visitor.visit_f64(number),
+        None => Err(Error::invalid_type(Unexpected::Map, &visitor)),
+    }
+}
+
 /// Hands whole numbers to `visit_f64`, so that `25` is `25.0`.
 macro_rules! whole_numbers_as_floats {
     () => {
@@ -228,7 +240,7 @@ macro_rules! whole_numbers_as_floats {
 
 struct Seconds<'a>(Place<'a>);
 
-impl Visitor<'_> for Seconds<'_> {
+impl<'de> Visitor<'de> for Seconds<'_> {
     type Value = f32;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -238,6 +250,10 @@ impl Visitor<'_> for Seconds<'_> {
     #[expect(clippy::cast_possible_truncation)]
     fn visit_f64<E: Error>(self, seconds: f64) -> Result<f32, E> {
         Ok(seconds as f32)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        number_in_map(self, map)
     }
 
     whole_numbers_as_floats!();
@@ -271,6 +287,10 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Optional<V> {
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
         self.0.visit_f64(number).map(Some)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        number_in_map(self, map)
     }
 
     whole_numbers_as_floats!();
@@ -325,13 +345,18 @@ impl<'de, N: Amount> Visitor<'de> for Costs<'_, N> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let mut next = map.next_key_seed(Any(Name(self.place)))?;
+        if let Some(number) = exact_number::read(next.as_deref(), &mut map)? {
+            return self.visit_f64(number);
+        }
         let Self { place, kind: parent, found } = self;
         if parent.is_some_and(|parent| parent.split('.').nth(MOST_SEGMENTS).is_some()) {
             return Err(Error::custom(format_args!("{place}: {}", PathError::TooDeep)));
         }
-        while let Some(key) = map.next_key_seed(Any(Name(place)))? {
+        while let Some(key) = next {
             let kind = parent.map_or_else(|| key.clone(), |parent| format!("{parent}.{key}"));
             map.next_value_seed(Any(Costs { place, kind: Some(&kind), found }))?;
+            next = map.next_key_seed(Any(Name(place)))?;
         }
         Ok(())
     }

@@ -4,35 +4,41 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::loading::without_mark;
 use super::tags::{Hold, Holder};
 use super::{Abilities, Actor, Body, Character, Registry, Tag, Tags, UnknownName};
-use crate::record::{KnownVersion, record};
+use crate::known_version::KnownVersion;
 use crate::time::Counting;
-
-const VERSION: u32 = 1;
-
-record!(SavedCharacter as "Character" {
-    version: Version,
-    granted: Granted,
-    tags: Counts,
-    timers: Timers,
-});
-
-record!(SavedCount as "Count" { tag: Path, count: Count });
-
-record!(SavedTimer as "Timer" { tag: Path, seconds: Seconds, elapsed: Elapsed });
 
 /// A character's grants, tags and timers, cooldowns among them, by name. It works with any serde format.
 ///
 /// Runs are not saved, and so neither are the tags that they hold. Stats and items are the game's to save.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Character", deny_unknown_fields)]
 pub struct Save {
+    version: KnownVersion<1>,
     granted: Vec<String>,
-    counts: Vec<(String, u32)>,
-    timers: Vec<(String, f32, f64)>,
+    #[serde(rename = "tags")]
+    counts: Vec<Count>,
+    #[serde(deserialize_with = "possible_timers")]
+    timers: Vec<Timer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Count {
+    tag: String,
+    count: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Timer {
+    tag: String,
+    seconds: f32,
+    elapsed: f64,
 }
 
 impl Save {
@@ -41,12 +47,15 @@ impl Save {
     pub fn new<B: ?Sized>(registry: &Registry<B>, abilities: &Abilities<B>, tags: &Tags) -> Self {
         let path = |tag| String::from(registry.names().path(tag));
         let granted = abilities.iter().map(|ability| path(ability.tag())).collect();
-        let mut save = Self { granted, counts: Vec::new(), timers: Vec::new() };
+        let mut save =
+            Self { version: KnownVersion, granted, counts: Vec::new(), timers: Vec::new() };
         for &Hold { tag, holder, count } in tags.holds() {
             match holder {
-                Holder::Game => save.counts.push((path(tag), count.try_into().unwrap_or(u32::MAX))),
+                Holder::Game => save
+                    .counts
+                    .push(Count { tag: path(tag), count: count.try_into().unwrap_or(u32::MAX) }),
                 Holder::Timer { seconds, elapsed } => {
-                    save.timers.push((path(tag), seconds, elapsed));
+                    save.timers.push(Timer { tag: path(tag), seconds, elapsed });
                 }
                 Holder::Ability(_) => {}
             }
@@ -73,8 +82,8 @@ impl Save {
         let mut dropped = Vec::new();
         let mut keep = |found: Result<_, _>| found.map_err(|name| dropped.push(name)).is_ok();
         self.granted.retain(|path| keep(find_ability(registry, path)));
-        self.counts.retain(|(path, _)| keep(find_tag(registry, path)));
-        self.timers.retain(|(path, ..)| keep(find_tag(registry, path)));
+        self.counts.retain(|count| keep(find_tag(registry, &count.tag)));
+        self.timers.retain(|timer| keep(find_tag(registry, &timer.tag)));
         dropped
     }
 }
@@ -97,11 +106,11 @@ impl<B: Body<W> + ?Sized, W: ?Sized> Actor<'_, B, W> {
         let registry = self.registry;
         let granted = save.granted.iter().map(|path| find_ability(registry, path));
         let granted = granted.collect::<Result<Vec<_>, _>>()?;
-        let counts = save.counts.iter().map(|(path, count)| (path, Holder::Game, (*count).into()));
-        let timers = save
-            .timers
-            .iter()
-            .map(|&(ref path, seconds, elapsed)| (path, Holder::Timer { seconds, elapsed }, 1));
+        let counts =
+            save.counts.iter().map(|Count { tag, count }| (tag, Holder::Game, (*count).into()));
+        let timers = save.timers.iter().map(|&Timer { ref tag, seconds, elapsed }| {
+            (tag, Holder::Timer { seconds, elapsed }, 1)
+        });
         let holds = counts.chain(timers).map(|(path, holder, count)| {
             find_tag(registry, path).map(|tag| Hold { tag, holder, count })
         });
@@ -126,41 +135,13 @@ fn find_ability<B: ?Sized>(registry: &Registry<B>, path: &str) -> Result<Tag, Un
     ability.ok_or_else(|| UnknownName::Ability(path.into()))
 }
 
-impl Serialize for Save {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let counts = self.counts.iter().map(|(tag, count)| SavedCount { tag, count });
-        let timers =
-            self.timers.iter().map(|(tag, seconds, elapsed)| SavedTimer { tag, seconds, elapsed });
-        let saved = SavedCharacter {
-            version: VERSION,
-            granted: &self.granted,
-            tags: counts.collect::<Vec<_>>(),
-            timers: timers.collect::<Vec<_>>(),
-        };
-        saved.serialize(serializer)
-    }
-}
-
-type Loaded = SavedCharacter<
-    KnownVersion<VERSION>,
-    Vec<String>,
-    Vec<SavedCount<String, u32>>,
-    Vec<SavedTimer<String, f32, f64>>,
->;
-
-impl<'de> Deserialize<'de> for Save {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SavedCharacter { granted, tags, timers, .. } = Loaded::deserialize(deserializer)?;
-        let timers = timers.into_iter().map(|SavedTimer { tag, seconds, elapsed }| {
-            if seconds.is_step() && elapsed.is_step() {
-                return Ok((tag, seconds, elapsed));
-            }
-            Err(Error::custom(format_args!(
-                "the timer on `{tag}` is at {elapsed} of {seconds} seconds; \
-                 a time must be finite and not negative"
-            )))
-        });
-        let counts = tags.into_iter().map(|SavedCount { tag, count }| (tag, count)).collect();
-        Ok(Self { granted, counts, timers: timers.collect::<Result<_, D::Error>>()? })
+fn possible_timers<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Timer>, D::Error> {
+    let timers = Vec::<Timer>::deserialize(deserializer)?;
+    match timers.iter().find(|timer| !(timer.seconds.is_step() && timer.elapsed.is_step())) {
+        Some(Timer { tag, seconds, elapsed }) => Err(Error::custom(format_args!(
+            "the timer on `{tag}` is at {elapsed} of {seconds} seconds; \
+             a time must be finite and not negative"
+        ))),
+        None => Ok(timers),
     }
 }

@@ -49,6 +49,9 @@ pub enum Error {
     Restless(Place),
     /// Writing the frame failed, in the writer or in a `Display` that it uses.
     Write,
+    /// A saved stack is too deep, or one of its devices lacks a value that its definition does not give either.
+    #[cfg(feature = "serde")]
+    Unrestorable(crate::saving::RestoreError),
 }
 
 /// The device and the state in which an [`Error`] came up.
@@ -105,6 +108,8 @@ impl fmt::Display for Error {
                 write!(f, "{place}: devices keep opening and ending without asking anything")
             }
             Self::Write => f.write_str("the frame could not be written"),
+            #[cfg(feature = "serde")]
+            Self::Unrestorable(error) => error.fmt(f),
         }
     }
 }

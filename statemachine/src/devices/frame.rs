@@ -7,6 +7,7 @@ use super::Input;
 ///
 /// With the `serde` feature it is `Serialize` and `Deserialize`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Frame {
     /// The name of the device.

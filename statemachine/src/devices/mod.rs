@@ -62,6 +62,8 @@ pub use boxed::BoxedDevice;
 pub use choice::{Choice, ChoiceBy};
 #[cfg(feature = "alloc")]
 pub use controller::Controller;
+#[cfg(all(feature = "alloc", feature = "serde"))]
+pub use controller::SavedStack;
 pub use device::{Device, Out};
 pub use error::{Error, Place, Refusal};
 #[cfg(feature = "alloc")]

@@ -1,97 +1,72 @@
-//! Frames for serde.
+//! The kinds of input for serde.
 
 use alloc::string::String;
 use core::fmt;
 
-use serde::de::{self, EnumAccess, VariantAccess, Visitor};
+use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Frame, Input};
-use crate::record::{FieldOf, record};
-
-record!(SentFrame as "Frame" { device: Name, content: Content, options: Labels, input: Kind });
-record!(SentLimits as "Limits" { min: Min, max: Max });
-record!(SentMenu as "Menu" { count: Count });
+use super::Input;
+use crate::exact_number;
 
 /// Binary formats go by the position, so a new kind comes last.
-const KINDS: &[&str] =
-    &["int", "text", "yes_no", "any_key", "choice", "other", "choice_by_label", "choice_by_number"];
-
-impl Serialize for Frame {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { device, content, options, input } = self;
-        SentFrame { device, content, options, input }.serialize(serializer)
-    }
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Input", rename_all = "snake_case")]
+enum Sent<Words> {
+    Int(Limits<Option<Limit>, Limit>),
+    Text(Limits<usize, usize>),
+    YesNo,
+    AnyKey,
+    Choice(Menu),
+    Other(Words),
+    ChoiceByLabel(Menu),
+    ChoiceByNumber(Menu),
 }
 
-impl<'de> Deserialize<'de> for Frame {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SentFrame { device, content, options, input } = SentFrame::deserialize(deserializer)?;
-        Ok(Self { device, content, options, input })
-    }
+#[derive(Serialize, Deserialize)]
+struct Limits<Min, Max> {
+    min: Min,
+    max: Option<Max>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Menu {
+    count: usize,
 }
 
 impl Serialize for Input {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        fn kind<S: Serializer>(
-            out: S,
-            index: u32,
-            details: &impl Serialize,
-        ) -> Result<S::Ok, S::Error> {
-            out.serialize_newtype_variant("Input", index, KINDS[index as usize], details)
-        }
-        match self {
+        let sent = match *self {
             Self::Int { min, max } => {
-                kind(serializer, 0, &SentLimits { min: min.map(Limit), max: max.map(Limit) })
+                Sent::Int(Limits { min: min.map(Limit), max: max.map(Limit) })
             }
-            Self::Text { min, max } => kind(serializer, 1, &SentLimits { min, max }),
-            Self::YesNo => serializer.serialize_unit_variant("Input", 2, KINDS[2]),
-            Self::AnyKey => serializer.serialize_unit_variant("Input", 3, KINDS[3]),
-            Self::Choice { count } => kind(serializer, 4, &SentMenu { count }),
-            Self::Other(words) => kind(serializer, 5, &&**words),
-            Self::ChoiceByLabel { count } => kind(serializer, 6, &SentMenu { count }),
-            Self::ChoiceByNumber { count } => kind(serializer, 7, &SentMenu { count }),
-        }
+            Self::Text { min, max } => Sent::Text(Limits { min, max }),
+            Self::YesNo => Sent::YesNo,
+            Self::AnyKey => Sent::AnyKey,
+            Self::Choice { count } => Sent::Choice(Menu { count }),
+            Self::Other(ref words) => Sent::Other(&**words),
+            Self::ChoiceByLabel { count } => Sent::ChoiceByLabel(Menu { count }),
+            Self::ChoiceByNumber { count } => Sent::ChoiceByNumber(Menu { count }),
+        };
+        sent.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Input {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_enum("Input", KINDS, InputReader)
-    }
-}
-
-struct InputReader;
-
-impl<'de> Visitor<'de> for InputReader {
-    type Value = Input;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a kind of input")
-    }
-
-    fn visit_enum<A: EnumAccess<'de>>(self, input: A) -> Result<Input, A::Error> {
-        let (kind, details) = input.variant_seed(FieldOf(KINDS))?;
-        match kind {
-            "int" => {
-                details.newtype_variant().map(|SentLimits::<Option<_>, Option<_>> { min, max }| {
-                    Input::Int { min: min.map(|Limit(min)| min), max: max.map(|Limit(max)| max) }
-                })
+        let number = |Limit(number)| number;
+        Ok(match Sent::<String>::deserialize(deserializer)? {
+            Sent::Int(Limits { min, max }) => {
+                Self::Int { min: min.map(number), max: max.map(number) }
             }
-            "text" => {
-                details.newtype_variant().map(|SentLimits { min, max }| Input::Text { min, max })
-            }
-            "yes_no" => details.unit_variant().map(|()| Input::YesNo),
-            "any_key" => details.unit_variant().map(|()| Input::AnyKey),
-            "choice" => details.newtype_variant().map(|SentMenu { count }| Input::Choice { count }),
-            "choice_by_label" => {
-                details.newtype_variant().map(|SentMenu { count }| Input::ChoiceByLabel { count })
-            }
-            "choice_by_number" => {
-                details.newtype_variant().map(|SentMenu { count }| Input::ChoiceByNumber { count })
-            }
-            _ => details.newtype_variant().map(|words: String| Input::Other(words.into())),
-        }
+            Sent::Text(Limits { min, max }) => Self::Text { min, max },
+            Sent::YesNo => Self::YesNo,
+            Sent::AnyKey => Self::AnyKey,
+            Sent::Choice(Menu { count }) => Self::Choice { count },
+            Sent::Other(words) => Self::Other(words.into()),
+            Sent::ChoiceByLabel(Menu { count }) => Self::ChoiceByLabel { count },
+            Sent::ChoiceByNumber(Menu { count }) => Self::ChoiceByNumber { count },
+        })
     }
 }
 
@@ -121,7 +96,7 @@ impl<'de> Deserialize<'de> for Limit {
 
 struct LimitReader;
 
-impl Visitor<'_> for LimitReader {
+impl<'de> Visitor<'de> for LimitReader {
     type Value = Limit;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -134,5 +109,21 @@ impl Visitor<'_> for LimitReader {
 
     fn visit_u64<E: de::Error>(self, limit: u64) -> Result<Limit, E> {
         Ok(Limit(limit.into()))
+    }
+
+    fn visit_i128<E: de::Error>(self, limit: i128) -> Result<Limit, E> {
+        Ok(Limit(limit))
+    }
+
+    /// MessagePack has no `i128`. What serde buffers for a tagged enum always passes for text, and so ends up here.
+    fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Limit, E> {
+        let bytes = bytes.try_into().map_err(|_| E::invalid_length(bytes.len(), &self))?;
+        Ok(Limit(i128::from_be_bytes(bytes)))
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Limit, A::Error> {
+        let key = map.next_key::<String>()?;
+        let number = exact_number::read(key.as_deref(), &mut map)?;
+        number.map(Limit).ok_or_else(|| de::Error::invalid_type(de::Unexpected::Map, &self))
     }
 }

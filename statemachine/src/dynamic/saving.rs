@@ -9,33 +9,31 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{DynamicMachine, Handle, Nested, StateSet};
+use crate::__private::saving::{Plain, Undivided};
 use crate::__private::{Clock, is_step};
 use crate::Time;
-use crate::record::{KnownVersion, record};
+use crate::known_version::KnownVersion;
+use crate::saving::Restorable;
 
-const VERSION: u32 = 1;
-
-record!(SavedMachine as "DynamicMachine" {
-    version: Version,
-    states: States,
-    default: DefaultName,
-    active: ActiveName,
+/// The parameters let it borrow for saving and own for loading.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "DynamicMachine", deny_unknown_fields)]
+struct SavedMachine<Name, Object, T, Sum> {
+    version: KnownVersion<1>,
+    states: Vec<(Name, Object)>,
+    default: Name,
+    active: Name,
     clock: Sum,
-    remember: Capacity,
-    history: Entries,
-});
+    remember: u16,
+    history: Vec<(Name, T)>,
+}
 
-record!(SavedNested as "Nested" { arguments: Args, machine: Running });
-
-type Loaded<B, T, Sum> = SavedMachine<
-    KnownVersion<VERSION>,
-    Vec<(String, Box<B>)>,
-    String,
-    String,
-    Sum,
-    u16,
-    Vec<(String, T)>,
->;
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Nested", deny_unknown_fields)]
+struct SavedNested<Args, Running> {
+    arguments: Args,
+    machine: Running,
+}
 
 impl<B: Serialize + ?Sized, T: Time<Sum: Serialize> + Serialize> Serialize
     for DynamicMachine<B, T>
@@ -43,14 +41,15 @@ impl<B: Serialize + ?Sized, T: Time<Sum: Serialize> + Serialize> Serialize
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let name = |state: Handle| self.states.directory.name_in(state.slot);
         let states = self.states.iter().map(|(state, name)| (name, self.states.object(state)));
+        let finite = |time: T| T::from_sum(time.times(1));
         let saved = SavedMachine {
-            version: VERSION,
-            states: states.collect::<Vec<_>>(),
+            version: KnownVersion,
+            states: states.collect(),
             default: name(self.states.default_state()),
             active: name(self.active),
-            clock: self.clock.sum(),
+            clock: T::finite(self.clock.sum()),
             remember: self.remember,
-            history: self.history().map(|(state, spent)| (name(state), spent)).collect::<Vec<_>>(),
+            history: self.history().map(|(state, spent)| (name(state), finite(spent))).collect(),
         };
         saved.serialize(serializer)
     }
@@ -62,12 +61,12 @@ where
     T: Time<Sum: Deserialize<'de>> + Deserialize<'de>,
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        rebuild(Loaded::deserialize(deserializer)?).map_err(Error::custom)
+        rebuild(SavedMachine::deserialize(deserializer)?).map_err(Error::custom)
     }
 }
 
 fn rebuild<B: ?Sized, T: Time>(
-    saved: Loaded<B, T, T::Sum>,
+    saved: SavedMachine<String, Box<B>, T, T::Sum>,
 ) -> Result<DynamicMachine<B, T>, String> {
     let SavedMachine { mut states, remember, history, .. } = saved;
     let unknown = |name: &str| format!("the save refers to a state `{name}` that it does not hold");
@@ -80,7 +79,10 @@ fn rebuild<B: ?Sized, T: Time>(
         return Err(format!("the history has {} entries, and room for {remember}", history.len()));
     }
     let clock = Clock::from_sum(saved.clock);
-    checked(clock.time())?;
+    // A sum of valid steps can be more than one `T` holds.
+    if !(T::NOTHING..=T::finite(saved.clock)).contains(&saved.clock) {
+        checked(clock.time())?;
+    }
 
     let default = states.iter().position(|(name, _)| *name == saved.default);
     let (name, object) = states.remove(default.ok_or_else(|| unknown(&saved.default))?);
@@ -94,6 +96,11 @@ fn rebuild<B: ?Sized, T: Time>(
         machine.history.push_back((find(&name)?, checked(spent)?));
     }
     Ok(machine)
+}
+
+impl<B: ?Sized, T: Time> Restorable for DynamicMachine<B, T> {
+    type __Draft = Undivided<Self>;
+    type __Manner = Plain;
 }
 
 impl<M: Serialize, Args: Serialize> Serialize for Nested<M, Args> {

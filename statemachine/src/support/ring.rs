@@ -56,6 +56,22 @@ impl<T, const N: usize> Ring<T, N> {
         None
     }
 
+    /// Adds the newest item, and tells whether the oldest had to go for it.
+    #[cfg(feature = "serde")]
+    pub(super) fn push_out(&mut self, item: T) -> bool {
+        let is_full = self.len() == N;
+        if is_full {
+            self.pop();
+        }
+        self.push(item);
+        is_full
+    }
+
+    #[cfg(feature = "serde")]
+    pub(super) fn get_mut(&mut self, index: usize) -> Option<&mut T> {
+        if index < self.len() { self.slots[self.slot(index)].as_mut() } else { None }
+    }
+
     /// Removes the oldest item.
     #[inline]
     pub fn pop(&mut self) -> Option<T> {

@@ -6,6 +6,7 @@ pub mod failure;
 pub mod interrupts;
 pub mod mirror;
 pub mod output;
+pub mod patched;
 pub mod probe;
 pub mod saving;
 pub mod waiting;

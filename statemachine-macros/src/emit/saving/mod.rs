@@ -7,7 +7,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote_spanned;
 
 use super::writing::Writer;
-use crate::resolve::graph::{Attributes, ROOT};
+use crate::resolve::graph::{Attributes, ROOT, StateId};
 use crate::tokens::Token;
 
 const SERDE_DERIVES: [&str; 2] = ["Serialize", "Deserialize"];
@@ -20,15 +20,25 @@ fn derive_span(w: &Writer, name: &str) -> Option<Span> {
 /// A build script may have turned on our `serde` feature alone, so the runtime picks one of two expansions.
 pub fn serde_items(w: &Writer, quiet: Option<&TokenStream>) -> Option<TokenStream> {
     let [saves, loads] = SERDE_DERIVES.map(|name| derive_span(w, name));
-    let refusal = quote_spanned!(saves.or(loads)?=> ::core::compile_error! {
+    let refusal = saves.or(loads).map(|span| quote_spanned!(span=> ::core::compile_error! {
         "saving a machine needs the `serde` feature of `statemachine`; add `features = [\"serde\"]` to that dependency"
-    });
+    }));
     #[cfg(feature = "serde")]
     let items = impls::items(w, saves.is_some(), loads.is_some());
     #[cfg(not(feature = "serde"))]
     let items: [TokenStream; 0] = [];
     let support = &w.names.support;
-    Some(code!(#support::if_serde! { { #(#quiet #items)* } else { #refusal } }))
+    (refusal.is_some() || !items.is_empty())
+        .then(|| code!(#support::if_serde! { { #(#quiet #items)* } else { #refusal } }))
+}
+
+#[cfg_attr(not(feature = "serde"), expect(unused_variables))]
+pub fn data_attributes(w: &Writer, state: StateId) -> TokenStream {
+    #[cfg(feature = "serde")]
+    if SERDE_DERIVES.iter().any(|name| derive_span(w, name).is_some()) {
+        return impls::data_attributes(w, state, derive_span(w, "Deserialize").is_some());
+    }
+    code!()
 }
 
 /// The machine's struct, whose serde derives hand over to the core. Without the feature there is
@@ -47,11 +57,11 @@ pub fn with_serde_if_possible(
     });
     without.others.retain(|attribute| !attribute[0].is_word("serde"));
     #[cfg(feature = "serde")]
-    let (import, bounds) = impls::serde_bounds(w).unzip();
+    let bounds = impls::serde_bounds(w);
     #[cfg(not(feature = "serde"))]
-    let (import, bounds) = (code!(), code!());
+    let bounds = code!();
     let support = &w.names.support;
     let on = item(attributes, &code!(#[serde(transparent)] #bounds));
     let off = item(&without, &code!());
-    code!(#support::if_serde! { { #on #import } else { #off } })
+    code!(#support::if_serde! { { #on } else { #off } })
 }

@@ -58,7 +58,7 @@ fn function(
     output: &TokenStream,
     body: &TokenStream,
 ) -> TokenStream {
-    let visibility = &w.graph.visibility;
+    let visibility = &w.method_visibility();
     let context = w.context_parameter();
     let Declared { parameters: generics, bounds } = w.declare_on_method();
     let always = Inlining::Always;
@@ -186,7 +186,7 @@ fn delegate_method(w: &Writer, delegate: &Delegate) -> TokenStream {
 
 fn question_methods(w: &Writer) -> TokenStream {
     let Names { support, state, .. } = w.names;
-    let visibility = &w.graph.visibility;
+    let visibility = &w.method_visibility();
     let leaves = inspect::leaves(w);
     let captures = w.captures_no_borrow();
     let is_in = if !w.graph.is_async && w.graph.states.iter().all(|state| state.depth <= 1) {
@@ -226,7 +226,7 @@ fn question_methods(w: &Writer) -> TokenStream {
 
 fn data_methods(w: &Writer) -> Option<TokenStream> {
     let Names { runtime, option, .. } = w.names;
-    let visibility = &w.graph.visibility;
+    let visibility = &w.method_visibility();
     w.graph.states.iter().any(|state| !state.fields.is_empty()).then(|| code! {
         /// The `data` of a state, while that state is active.
         #[inline]
@@ -239,7 +239,7 @@ fn data_methods(w: &Writer) -> Option<TokenStream> {
 
 fn mounted_method(w: &Writer) -> Option<TokenStream> {
     let option = &w.names.option;
-    let visibility = &w.graph.visibility;
+    let visibility = &w.method_visibility();
     let states = w.graph.state_ids().filter(|&state| w.graph[state].mount.is_some());
     let patterns = states.map(|state| w.core_pattern(&[w.slot_part(state, Slot::Mounted)]));
     w.needs.has_mounts.then(|| code! {
@@ -255,7 +255,7 @@ fn mounted_method(w: &Writer) -> Option<TokenStream> {
 
 fn history_methods(w: &Writer) -> Option<TokenStream> {
     let Names { support, option, state, time, .. } = w.names;
-    let visibility = &w.graph.visibility;
+    let visibility = &w.method_visibility();
     let owners: Vec<_> =
         w.graph.state_ids().filter(|&owner| w.graph[owner].remember.is_some()).collect();
     let own = if *owners.first()? == ROOT {

@@ -23,7 +23,7 @@ pub fn methods(w: &Writer) -> TokenStream {
 fn dry_run_method(w: &Writer) -> Option<TokenStream> {
     w.graph.dry_run?;
     let outcome = &w.names.outcome;
-    let visibility = &w.graph.visibility;
+    let visibility = &w.method_visibility();
     let Declared { parameters, bounds } = w.declare_on_method();
     let event = w.event_type();
     let context = w.context_behind(&code!(&));
@@ -42,7 +42,7 @@ fn query_method(w: &Writer, index: usize) -> Option<TokenStream> {
     let delegate = &w.graph.delegates[index];
     let output = queries::output(w, index)?;
     let name = &delegate.name;
-    let visibility = &w.graph.visibility;
+    let visibility = &w.method_visibility();
     let Declared { parameters: generics, bounds } = w.declare_on_query();
     let (parameters, arguments) = traits::public_arguments(delegate);
     let context = w.context_behind(&code!(&'__query));

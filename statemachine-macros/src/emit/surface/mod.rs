@@ -12,9 +12,11 @@ pub mod warnings;
 use proc_macro2::TokenStream;
 
 use super::writing::Writer;
+use crate::resolve::graph::StateId;
 
-pub fn items(w: &Writer) -> Vec<TokenStream> {
-    let mut items = public_types::public_types(w);
+/// `on_data` gives what an extra adds to the attributes of a state's data.
+pub fn items(w: &Writer, on_data: &dyn Fn(StateId) -> TokenStream) -> Vec<TokenStream> {
+    let mut items = public_types::public_types(w, on_data);
     items.push(api::api(w));
     items.extend(traits::trait_impls(w));
     items.extend(asking::impls(w));

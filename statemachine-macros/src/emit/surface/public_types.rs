@@ -41,7 +41,7 @@ fn docs_level(w: &Writer, items: &[&Attributes], state: StateId) -> TokenStream 
     }
 }
 
-pub fn public_types(w: &Writer) -> Vec<TokenStream> {
+pub fn public_types(w: &Writer, on_data: &dyn Fn(StateId) -> TokenStream) -> Vec<TokenStream> {
     let mut items = Vec::new();
     items.extend(event_enum(w));
     items.extend(state_enum(w));
@@ -49,7 +49,7 @@ pub fn public_types(w: &Writer) -> Vec<TokenStream> {
         w.graph
             .state_ids()
             .filter(|&state| !w.graph[state].fields.is_empty())
-            .map(|state| data_struct(w, state)),
+            .map(|state| data_struct(w, state, &on_data(state))),
     );
     items
 }
@@ -169,7 +169,7 @@ fn state_enum(w: &Writer) -> [TokenStream; 4] {
     ]
 }
 
-fn data_struct(w: &Writer, id: StateId) -> TokenStream {
+fn data_struct(w: &Writer, id: StateId, extra: &TokenStream) -> TokenStream {
     let state = &w.graph[id];
     let machine = &w.graph[ROOT].attributes;
     let visibility = &w.graph.visibility;
@@ -194,5 +194,5 @@ fn data_struct(w: &Writer, id: StateId) -> TokenStream {
         .lineage(id)
         .any(|state| w.graph[state].attributes.level(Lint::UnreachableState).is_some());
     let unused = may_be_unreachable.then(|| code!(#[allow(dead_code)]));
-    code!(#[doc = #summary] #lints #unused #derives #visibility struct #name #parameters #bounds { #(#fields,)* })
+    code!(#[doc = #summary] #lints #unused #derives #extra #visibility struct #name #parameters #bounds { #(#fields,)* })
 }

@@ -7,6 +7,15 @@ use crate::resolve::graph::{Attributes, ROOT, StateId};
 use crate::tokens::{self, Token};
 
 impl Writer<'_> {
+    /// With the user's own span, a `pub` from a `macro_rules!` would have each unused method reported.
+    pub fn method_visibility(&self) -> TokenStream {
+        let tokens = self.graph.visibility.clone().into_iter().map(|mut token| {
+            token.set_span(proc_macro2::Span::mixed_site());
+            token
+        });
+        tokens.collect()
+    }
+
     /// The lint attributes of `state` and of the states around it, outermost first.
     pub fn inherited_lints(&self, state: StateId, with_machine: bool) -> TokenStream {
         let mut lints = TokenStream::new();

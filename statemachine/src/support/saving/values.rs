@@ -3,22 +3,23 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use serde::de::{self, DeserializeSeed, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::SavedState;
+use super::findings::{Cause, Name, Refusal};
 use crate::__private::{Clock, LastDelay, Mounted, Timer, index_of};
 use crate::{History, Time};
 
 /// Reads a string without keeping it. `parse` refuses one with `None`.
-pub(super) struct Text<F> {
+pub(crate) struct Text<F> {
     expected: &'static str,
     parse: F,
 }
 
 impl<T, F: FnOnce(&str) -> Option<T>> Text<F> {
-    pub(super) fn new(expected: &'static str, parse: F) -> Self {
+    pub(crate) fn new(expected: &'static str, parse: F) -> Self {
         Self { expected, parse }
     }
 }
@@ -44,18 +45,46 @@ impl<T, F: FnOnce(&str) -> Option<T>> Visitor<'_> for Text<F> {
     }
 }
 
-/// Reads a list, and hands each item to `take`, which may refuse it with a message.
-pub(super) struct Each<T, F>(F, PhantomData<T>);
+/// Lets a map be read by a type that is generic over how the format presents it.
+pub(crate) trait ReadMap<'de> {
+    type Value;
+    const EXPECTED: &'static str;
 
-impl<T, M, F: FnMut(T) -> Result<(), M>> Each<T, F> {
-    pub(super) fn new(take: F) -> Self {
-        Self(take, PhantomData)
+    fn read<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error>;
+}
+
+pub(crate) struct Map<R>(pub R);
+
+impl<'de, R: ReadMap<'de>> DeserializeSeed<'de> for Map<R> {
+    type Value = R::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<R::Value, D::Error> {
+        deserializer.deserialize_map(self)
     }
 }
 
-impl<'de, T: Deserialize<'de>, M: fmt::Display, F: FnMut(T) -> Result<(), M>> DeserializeSeed<'de>
-    for Each<T, F>
-{
+impl<'de, R: ReadMap<'de>> Visitor<'de> for Map<R> {
+    type Value = R::Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(R::EXPECTED)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<R::Value, A::Error> {
+        self.0.read(map)
+    }
+}
+
+/// The same for a list.
+pub(super) trait ReadList<'de> {
+    const EXPECTED: &'static str;
+
+    fn read<A: SeqAccess<'de>>(self, list: A) -> Result<(), A::Error>;
+}
+
+pub(super) struct List<R>(pub R);
+
+impl<'de, R: ReadList<'de>> DeserializeSeed<'de> for List<R> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -63,16 +92,31 @@ impl<'de, T: Deserialize<'de>, M: fmt::Display, F: FnMut(T) -> Result<(), M>> De
     }
 }
 
-impl<'de, T: Deserialize<'de>, M: fmt::Display, F: FnMut(T) -> Result<(), M>> Visitor<'de>
-    for Each<T, F>
-{
+impl<'de, R: ReadList<'de>> Visitor<'de> for List<R> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list")
+        f.write_str(R::EXPECTED)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<(), A::Error> {
+        self.0.read(list)
+    }
+}
+
+/// Reads a list, and hands each item to `take`, which may refuse it with a message.
+pub(super) struct Each<T, F>(F, PhantomData<T>);
+
+pub(super) fn each<T, M, F: FnMut(T) -> Result<(), M>>(take: F) -> List<Each<T, F>> {
+    List(Each(take, PhantomData))
+}
+
+impl<'de, T: Deserialize<'de>, M: fmt::Display, F: FnMut(T) -> Result<(), M>> ReadList<'de>
+    for Each<T, F>
+{
+    const EXPECTED: &'static str = "a list";
+
+    fn read<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
         while let Some(item) = list.next_element()? {
             (self.0)(item).map_err(de::Error::custom)?;
         }
@@ -100,7 +144,10 @@ impl<S: SavedState> Serialize for Named<S> {
     }
 }
 
-impl<'de, S: SavedState> Deserialize<'de> for Named<S> {
+/// A state, or a name that the machine does not have.
+pub(super) struct Lookup<S>(pub Result<S, Name>);
+
+impl<'de, S: SavedState> Deserialize<'de> for Lookup<S> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let find = |text: &str| {
             let mut names = S::NAMES
@@ -108,14 +155,14 @@ impl<'de, S: SavedState> Deserialize<'de> for Named<S> {
                 .copied()
                 .zip(S::ALL.iter().copied())
                 .chain(S::ALIASES.iter().copied());
-            Some(names.find(|(name, _)| *name == text).map(|(_, state)| Self(state)).ok_or_else(|| {
-                de::Error::custom(format_args!(
-                    "machine `{}` has no state `{text}`; if it was renamed, give it `#[serde(alias = \"{text}\")]`",
-                    S::MACHINE
-                ))
-            }))
+            Some(Self(
+                names
+                    .find(|(name, _)| *name == text)
+                    .map(|(_, state)| state)
+                    .ok_or_else(|| Name::new(text)),
+            ))
         };
-        Text::new("the name of a state", find).deserialize(deserializer)?
+        Text::new("the name of a state", find).deserialize(deserializer)
     }
 }
 
@@ -129,19 +176,22 @@ pub fn serialize_state<S: SavedState, Z: Serializer>(
 pub fn deserialize_state<'de, S: SavedState, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<S, D::Error> {
-    Named::deserialize(deserializer).map(|Named(state)| state)
+    let Lookup(state) = Lookup::deserialize(deserializer)?;
+    state.map_err(|name| {
+        de::Error::custom(Refusal { machine: S::MACHINE, cause: Cause::Gone(name) })
+    })
 }
 
 impl<T: Time<Sum: Serialize>> Serialize for Clock<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
+        T::finite(self.0).serialize(serializer)
     }
 }
 
 impl<'de, T: Time<Sum: Deserialize<'de>>> Deserialize<'de> for Clock<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let clock = Self(Deserialize::deserialize(deserializer)?);
-        if clock.time().is_step() {
+        if clock.0 >= T::NOTHING && T::finite(clock.0) == clock.0 {
             Ok(clock)
         } else {
             Err(de::Error::custom(format_args!("the time {clock:?} is negative or not finite")))
@@ -152,12 +202,6 @@ impl<'de, T: Time<Sum: Deserialize<'de>>> Deserialize<'de> for Clock<T> {
 impl<T: Time<Sum: Serialize>> Serialize for LastDelay<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.0.serialize(serializer)
-    }
-}
-
-impl<'de, T: Time<Sum: Deserialize<'de>>> Deserialize<'de> for LastDelay<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Clock::deserialize(deserializer).map(Self)
     }
 }
 
@@ -202,11 +246,9 @@ impl<'de, S: Copy + Deserialize<'de>, T: Time<Sum: Deserialize<'de>>, const N: u
         let record = |(state, spent): (S, Clock<T>)| {
             let has_room = history.len() < N;
             history.record(state, spent.time());
-            has_room
-                .then_some(())
-                .ok_or(super::LoadError::RingFull { owner: "History", capacity: N })
+            has_room.then_some(()).ok_or(Cause::RingFull { owner: "History", capacity: N })
         };
-        Each::new(record).deserialize(deserializer)?;
+        each(record).deserialize(deserializer)?;
         Ok(history)
     }
 }

@@ -2,15 +2,15 @@
 
 use core::convert::Infallible;
 
-use serde::ser::SerializeMap;
+use serde::ser::{SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::kept::SaveKept;
 use super::values::{Named, serialize_list};
-use super::{Part, SavedState, VERSION};
+use super::{ORDER_KEY, SavedState, VERSION, WAITS_KEY};
 use crate::__private::Stack;
 
-/// What one state stores, as a nested list: `(Part::Clock, &clock, (Part::Data, …, ()))`.
+/// What one state stores, as a nested list: `("clock", &clock, ("data", …, ()))`.
 pub trait Parts {
     const LEN: usize;
 
@@ -25,11 +25,11 @@ impl Parts for () {
     }
 }
 
-impl<Value: Serialize, Rest: Parts> Parts for (Part, Value, Rest) {
+impl<Value: Serialize, Rest: Parts> Parts for (&str, Value, Rest) {
     const LEN: usize = 1 + Rest::LEN;
 
     fn write<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
-        map.serialize_entry(&format_args!("{}", self.0), &self.1)?;
+        map.serialize_entry(self.0, &self.1)?;
         self.2.write(map)
     }
 }
@@ -103,13 +103,42 @@ struct States<'a, S, C> {
     cell: &'a C,
 }
 
+impl<S: SavedState, C: SaveCell<S>> States<'_, S, C> {
+    fn write<K: Sink<S>>(&self, sink: &mut K) -> Result<(), K::Error> {
+        self.cell.save(&mut WithAncestors { sink, latest: self.owner })
+    }
+
+    fn count(&self) -> usize {
+        let mut count = 0_usize;
+        let Ok(()) = self.write(&mut count);
+        count
+    }
+}
+
 impl<S: SavedState, C: SaveCell<S>> Serialize for States<'_, S, C> {
     fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
-        let mut count = 0_usize;
-        let Ok(()) = self.cell.save(&mut WithAncestors { sink: &mut count, latest: self.owner });
-        let mut entries = Entries(serializer.serialize_map(Some(count))?);
-        self.cell.save(&mut WithAncestors { sink: &mut entries, latest: self.owner })?;
+        let mut entries = Entries(serializer.serialize_map(Some(self.count()))?);
+        self.write(&mut entries)?;
         entries.0.end()
+    }
+}
+
+/// Their names alone, in a list.
+struct Order<Of>(Of);
+
+impl<S: SavedState, L: SerializeSeq> Sink<S> for Order<L> {
+    type Error = L::Error;
+
+    fn write_state(&mut self, state: S, _: impl Parts) -> Result<(), L::Error> {
+        self.0.serialize_element(&Named(state))
+    }
+}
+
+impl<S: SavedState, C: SaveCell<S>> Serialize for Order<States<'_, S, C>> {
+    fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
+        let mut names = Order(serializer.serialize_seq(Some(self.0.count()))?);
+        self.0.write(&mut names)?;
+        names.0.end()
     }
 }
 
@@ -168,16 +197,17 @@ pub fn save<Z: Serializer, S: SavedState>(
     kept: &impl SaveKept,
 ) -> Result<Z::Ok, Z::Error> {
     let waits = kept.waits();
-    let mut map = serializer.serialize_map(Some(7 + usize::from(waits.is_some())))?;
+    let mut map = serializer.serialize_map(Some(8 + usize::from(waits.is_some())))?;
     map.serialize_entry("version", &VERSION)?;
     map.serialize_entry("time", time)?;
+    map.serialize_entry(ORDER_KEY, &Order(States { owner: None, cell: active }))?;
     map.serialize_entry("machine", &PartMap(own))?;
     map.serialize_entry("states", &States { owner: None, cell: active })?;
     map.serialize_entry("history", &Histories { records: shallow, is_deep: false })?;
     map.serialize_entry("deep history", &Histories { records: deep, is_deep: true })?;
     map.serialize_entry("kept", &kept.events())?;
     if let Some(waits) = &waits {
-        map.serialize_entry("waits", waits)?;
+        map.serialize_entry(WAITS_KEY, waits)?;
     }
     map.end()
 }

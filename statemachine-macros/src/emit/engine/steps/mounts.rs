@@ -67,7 +67,7 @@ pub fn outcome_of_report(w: &Writer, state: StateId, report: &TokenStream) -> To
 }
 
 /// A block that pairs the machine in `state` with its context, and ends in `chain`, the calls on that.
-fn pair(w: &Writer, state: StateId, borrow: &TokenStream, chain: &TokenStream) -> TokenStream {
+pub fn pair(w: &Writer, state: StateId, borrow: &TokenStream, chain: &TokenStream) -> TokenStream {
     let Some(mount) = &w.graph[state].mount else { return code!() };
     let span = at(mount.ty[0].span());
     let ty = tokens::stream(&mount.ty);
@@ -89,7 +89,7 @@ fn pair(w: &Writer, state: StateId, borrow: &TokenStream, chain: &TokenStream) -
     quote_spanned!(span=> { use #support::Misfit as _; #borrow #bindings #lender.to::<#ty, #time>() #chain })
 }
 
-fn mount_span(w: &Writer, state: StateId) -> Span {
+pub fn mount_span(w: &Writer, state: StateId) -> Span {
     at(w.graph[state].mount.as_ref().map_or_else(Span::call_site, |mount| mount.ty[0].span()))
 }
 

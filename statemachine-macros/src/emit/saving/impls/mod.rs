@@ -1,48 +1,74 @@
 //! The impls that save and load a machine, which only a runtime with `serde` can use.
 
-mod deserialize;
+mod data;
+mod drafts;
+mod mending;
 mod parts;
+mod reading;
 mod serialize;
 
 use proc_macro2::TokenStream;
 
+pub use data::data_attributes;
+
 use crate::collections::Gather;
 use crate::emit::writing::Writer;
-use crate::resolve::graph::ROOT;
+use crate::emit::writing::generics::Declared;
+use crate::emit::writing::names::number;
+use crate::resolve::graph::StateId;
 use crate::resolve::key;
-use crate::tokens::Token;
 
 pub fn items(w: &Writer, saves: bool, loads: bool) -> Vec<TokenStream> {
-    let mut items = saved_state_impls(w);
+    let mut items = vec![restorable_impl(w, loads)];
+    if saves || loads {
+        let (saving, alias) = (parts::saving(w), parts::alias(w));
+        items.push(code!(#[allow(unused_imports)] use #saving as #alias;));
+        items.extend(saved_state_impls(w));
+    }
     if saves {
         items.extend(serialize::save_impls(w));
     }
     if loads {
-        items.extend(deserialize::load_impls(w));
+        items.extend(data::twins(w));
+        items.extend(drafts::items(w));
+        items.extend(reading::impls(w));
+        items.push(mending::mend_impl(w));
     }
     items
 }
 
+/// Every machine has one, since one that it is mounted in cannot see how it is loaded.
+fn restorable_impl(w: &Writer, loads: bool) -> TokenStream {
+    let (runtime, saving) = (&w.names.runtime, parts::saving(w));
+    let Declared { parameters, bounds } = w.declare(&w.plan.generics.machine);
+    let machine = w.machine_type();
+    let draft = if loads { drafts::root_type(w) } else { code!(#saving::Undivided<Self>) };
+    let manner = if w.graph.is_async { code!(Async) } else { code!(Plain) };
+    code!(impl #parameters #runtime::saving::Restorable for #machine #bounds {
+        type __Draft = #draft;
+        type __Manner = #saving::#manner;
+    })
+}
+
 /// Has the derives on a generic machine ask no more than its core does.
-pub fn serde_bounds(w: &Writer) -> Option<(TokenStream, TokenStream)> {
-    let settings =
-        w.graph[ROOT].attributes.others.iter().filter(|attribute| attribute[0].is_word("serde"));
-    let has_own = settings
-        .gather(|attribute| attribute.iter().gather(Token::inside))
-        .any(|word| word.is_word("bound"));
-    if has_own || w.plan.generics.machine.is_empty() {
+pub fn serde_bounds(w: &Writer) -> Option<TokenStream> {
+    if parts::setting(w, "bound").is_some() || w.plan.generics.machine.is_empty() {
         return None;
     }
-    // A string cannot hold `$crate`.
-    let saving = parts::saving(w);
-    let alias = w.names.hidden("Saving");
+    let alias = parts::alias(w);
     let core = w.core_type();
     let saves = format!("{core}: {alias}::Serialize");
     let loads = format!("{core}: {alias}::Deserialize<'de>");
-    Some((
-        code!(use #saving as #alias;),
-        code!(#[serde(bound(serialize = #saves, deserialize = #loads))]),
-    ))
+    Some(code!(#[serde(bound(serialize = #saves, deserialize = #loads))]))
+}
+
+/// A `match` from each state to its `list`.
+fn lists_by_state(w: &Writer, list: &dyn Fn(StateId) -> Vec<TokenStream>) -> TokenStream {
+    let arms = w.graph.state_ids().filter_map(|state| {
+        let (owner, items) = (parts::owner_value(w, state), list(state));
+        (!items.is_empty()).then(|| code!(#owner => &[#(#items),*],))
+    });
+    code!(match state { #(#arms)* _ => &[] })
 }
 
 fn saved_state_impls(w: &Writer) -> Vec<TokenStream> {
@@ -60,12 +86,28 @@ fn saved_state_impls(w: &Writer) -> Vec<TokenStream> {
         w.graph[id].saved.aliases.iter().map(move |alias| code!((#alias, #value)))
     });
     let parallels = ids().filter(|&id| w.graph.is_parallel(id)).map(|id| w.state_value(id));
+    let demanding = ids()
+        .filter(|&id| w.graph.is_region(id) && w.graph.demands_values(id))
+        .map(|id| w.state_value(id));
+    let (option, count) = (&w.names.option, number(w.graph.states.len() - 1));
+    let timers = lists_by_state(w, &|state| {
+        parts::timer_slots(w, state).into_iter().map(|slot| parts::part_key(w, slot)).collect()
+    });
+    let tips = lists_by_state(w, &|state| {
+        let tips = w.graph[state].remember.map(|_| w.graph.remembered_tips(state));
+        tips.unwrap_or_default().into_iter().map(|tip| w.state_value(tip)).collect()
+    });
     vec![
         code!(impl #saving::SavedState for #state {
             const NAMES: &'static [&'static str] = &[#(#names),*];
             const ALIASES: &'static [(&'static str, Self)] = &[#(#aliases),*];
             const PARALLELS: &'static [Self] = &[#(#parallels),*];
             const MACHINE: &'static str = #machine;
+            const DEMANDING: &'static [Self] = &[#(#demanding),*];
+            type Flags = [bool; #count];
+            const NO_FLAGS: [bool; #count] = [false; #count];
+            fn timers(state: #option<Self>) -> &'static [&'static str] { #timers }
+            fn tips(state: #option<Self>) -> &'static [Self] { #tips }
         }),
         code!(impl #saving::Serialize for #state {
             fn serialize<__S: #saving::Serializer>(&self, serializer: __S) -> #result<__S::Ok, __S::Error> { #saving::serialize_state(*self, serializer) }

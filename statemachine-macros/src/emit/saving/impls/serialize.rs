@@ -2,8 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::parts;
-use crate::collections::Gather;
+use super::parts::{self, Way};
 use crate::emit::engine::states::{history, inspect};
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
@@ -15,7 +14,7 @@ fn saved_parts(w: &Writer, state: StateId) -> TokenStream {
     let saving = parts::saving(w);
     let owner = parts::owner_value(w, state);
     parts::saved_slots(w, state).iter().rev().fold(code!(()), |rest, &slot| {
-        let part = parts::part(w, slot);
+        let part = parts::part_key(w, slot);
         let name = w.names.slot(slot);
         match slot {
             Slot::Data => code!((#part, #saving::ByName(#name), #rest)),
@@ -30,13 +29,8 @@ pub fn save_impls(w: &Writer) -> Vec<TokenStream> {
     let saving = parts::saving(w);
     let core = w.core_type();
     let time = parts::time_kind(w);
-    let Declared { parameters, bounds } = parts::declare_bounded(
-        w,
-        &w.plan.generics.machine,
-        w.graph.state_ids(),
-        &code!(),
-        &code!(#saving::Serialize),
-    );
+    let Declared { parameters, bounds } =
+        parts::declare_bounded(w, &w.plan.generics.machine, w.graph.state_ids(), Way::Saving);
     let borrow = w.borrow_slots(false, ROOT, w.layout.slots(ROOT));
     let own = saved_parts(w, ROOT);
     let interrupted = inspect::is_interrupted(w).into_iter();
@@ -72,12 +66,8 @@ fn save_cell(w: &Writer, cell: CellId) -> TokenStream {
     let Declared { parameters, bounds } = parts::declare_bounded(
         w,
         &w.plan.generics.cells[cell.0],
-        w.layout.cells[cell.0]
-            .variants
-            .iter()
-            .gather(|variant| (variant.0..w.graph[*variant].end).map(StateId)),
-        &code!(),
-        &code!(#saving::Serialize),
+        parts::states_in(w, cell),
+        Way::Saving,
     );
     let arms = w.layout.cells[cell.0].variants.iter().map(|&variant| {
         let inner: Vec<Ident> = w.layout.cells_in(w.graph, variant).into_iter().map(|inner| w.cell_field(inner)).collect();

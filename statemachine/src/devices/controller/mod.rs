@@ -1,7 +1,15 @@
+#[cfg(feature = "serde")]
+mod device_list;
+#[cfg(feature = "serde")]
+mod saving;
+
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::any::Any;
 use core::{fmt, mem};
+
+#[cfg(feature = "serde")]
+pub use saving::SavedStack;
 
 use super::boxed::{Ending, Listener, Stacked};
 use super::{BoxedDevice, Error, Frame};
@@ -212,7 +220,7 @@ impl<Cx: ?Sized, T: Time> Controller<Cx, T> {
         self.stack.len()
     }
 
-    /// The topmost device of type `D`, for example to save it.
+    /// The topmost device of type `D`.
     #[must_use]
     pub fn device<D: Any>(&self) -> Option<&D> {
         self.stack.iter().rev().find_map(|level| level.device.as_any().downcast_ref())
