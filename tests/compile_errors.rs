@@ -33,9 +33,12 @@ fn every_error_of_the_macro_is_in_the_manual() {
                 .lines()
                 .filter_map(|line| line.strip_prefix("error: "))
             {
+                let warning = message.strip_prefix("use of deprecated macro `");
                 let message =
-                    message.trim_start_matches("use of deprecated macro `shadowed_rule`: ");
-                let is_rustcs = message.starts_with("missing documentation");
+                    warning.and_then(|rest| rest.split_once("`: ")).map_or(message, |(_, own)| own);
+                let is_rustcs = ["missing documentation", "unused `Result`"]
+                    .iter()
+                    .any(|own| message.starts_with(own));
                 assert!(
                     is_rustcs || entries.contains(&wording(message)),
                     "no entry for: {message}"

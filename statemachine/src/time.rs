@@ -36,6 +36,7 @@ pub trait Counting: Sized {
     /// What a clock accumulates in.
     type Sum: Copy + PartialOrd + Debug + Send + Sync;
     const NOTHING: Self::Sum;
+    const ROUNDS: bool;
 
     /// Whether this is a `dt` that time can advance by.
     fn is_step(&self) -> bool;
@@ -63,6 +64,7 @@ macro_rules! float_time {
         impl Counting for $float {
             type Sum = f64;
             const NOTHING: f64 = 0.0;
+            const ROUNDS: bool = true;
 
             #[inline]
             fn is_step(&self) -> bool {
@@ -128,6 +130,7 @@ macro_rules! exact_time {
         impl Counting for $exact {
             type Sum = Self;
             const NOTHING: Self = $zero;
+            const ROUNDS: bool = false;
 
             #[inline]
             fn is_step(&self) -> bool {

@@ -18,6 +18,6 @@ fn main() {
     abilities::check();
     dynamic::check();
     machines::check();
-saves::check();
+    saves::check();
     waiting::check();
 }

@@ -126,3 +126,34 @@ async fn an_error_that_is_returned_loses_no_time_and_one_that_is_a_fault_ends_th
     assert_eq!((waiting.try_advance(30, count).await, *count), (Err(5), 7));
     assert_eq!((waiting.advance(30, count).await, *count), (Outcome::Faulted, 8));
 }
+
+#[test]
+fn a_deadline_at_the_end_of_dt_is_met_whatever_the_rounding() {
+    state_machine! {
+        machine Beat(beats: u32) { initial A; state A { every 100ms do *beats += 1; } }
+    }
+    state_machine! {
+        machine Chain(lengths: [f32; 2]) {
+            initial A;
+            state A { after lengths[0] => B; }
+            state B { after lengths[1] => C; }
+            final C;
+        }
+    }
+    for seconds in 1..=20_u8 {
+        let beats = &mut 0;
+        Beat::start(beats).advance(seconds.into(), beats);
+        assert_eq!(*beats, u32::from(seconds) * 10);
+    }
+    let time = |twentieths: u8| f32::from(twentieths) / 20.0;
+    for (first, second) in (1..=40).flat_map(|first| (1..=40).map(move |second| (first, second))) {
+        let lengths = &mut [time(first), time(second)];
+        let finishes = |dt| {
+            let (lengths, mut chain) = (&mut lengths.clone(), Chain::start(&mut lengths.clone()));
+            chain.advance(dt, lengths);
+            chain.is_finished()
+        };
+        let sum = time(first + second);
+        assert_eq!([finishes(sum - 0.0001), finishes(sum)], [false, true], "{lengths:?}");
+    }
+}

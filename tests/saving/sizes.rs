@@ -48,7 +48,7 @@ state_machine! {
 fn the_stack_that_a_load_needs_goes_by_the_size_of_the_machine() {
     loads_within(96, Chain::start);
     // That is the 8 MiB of a main thread.
-loads_within(16, Elephant::start);
+    loads_within(16, Elephant::start);
 }
 
 #[test]

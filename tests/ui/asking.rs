@@ -191,4 +191,15 @@ state_machine! {
     }
 }
 
+state_machine! {
+    machine TriedArgument(cx: World) {
+        events { Go(u8) }
+        error ();
+        initial A;
+        state A { on Go(roll) try let roll = roll.checked_add(1).ok_or(())? => Pick(roll); }
+        conduit Pick(roll: u8) { if roll > 1 => B; }
+        state B;
+    }
+}
+
 fn main() {}

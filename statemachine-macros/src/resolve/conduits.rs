@@ -2,10 +2,11 @@
 
 use proc_macro2::{Ident, Span};
 
-use super::code::{Role, Scope};
-use super::graph::{Binding, Branch, ConduitId, Lint, Parameter, Rust, Target};
+use super::code::{Code, Role, Scope};
+use super::graph::{Attempt, Binding, Branch, ConduitId, Effect, Lint, Parameter, Rust, Target};
 use super::lifetimes::with_lifetimes;
 use super::locals::{self, Locals};
+use super::patterns::collect_bindings;
 use super::{Resolver, key};
 use crate::parse::syntax;
 use crate::tokens::{self, Token};
@@ -72,6 +73,28 @@ impl Resolver<'_> {
             format!("`{name}` is a reference, which only the conditions of a conduit see; pass what this code needs by value"),
         );
         true
+    }
+
+    /// The arguments are written after the `try`, but are evaluated before it.
+    pub(super) fn refuse_tried_arguments(
+        &mut self,
+        effect: &mut Effect,
+        attempt: Option<&Attempt<Code>>,
+    ) {
+        let Effect::Go { target: Target::Conduit(_, _, arguments), .. } = effect else { return };
+        let mut tried = Vec::new();
+        collect_bindings(
+            attempt.and_then(|own| own.pattern.as_deref()).unwrap_or_default(),
+            &mut tried,
+        );
+        for argument in arguments {
+            if let Some(Binding { name, .. }) =
+                tried.iter().find(|own| argument.mentions(&own.name))
+            {
+                self.errors.report(argument.span, format!("a conduit chooses before the `try` has bound `{name}`; put `{name}` in the data of a state that goes on by `always`"));
+                argument.uses.is_broken = true;
+            }
+        }
     }
 
     /// The conduit that `goals` name, if they name one.

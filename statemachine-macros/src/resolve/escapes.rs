@@ -147,10 +147,10 @@ impl Resolver<'_> {
                 return true;
             }
             Role::Guard | Role::Delay => {
-                "a guard cannot fail; move this to a `try` after the guard, which drops the rule if it fails"
+                "a guard cannot fail; deal with the error here, or move this to a `try` after the guard, which drops the rule if it fails"
             }
             Role::Returning => {
-                "a query cannot fail; give it the type `Option<…>` or `Result<…>`, in which `?` works"
+                "a query cannot fail; write its type as `Option<…>` or `Result<…>`, in which `?` works"
             }
             Role::Fault => {
                 "the call is over when `fault` runs, so it cannot fail; deal with the error here, and keep `?` for `try` and actions"

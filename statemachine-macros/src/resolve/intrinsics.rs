@@ -156,7 +156,8 @@ impl Resolver<'_> {
         uses: &mut Uses,
     ) -> Option<Piece> {
         self.graph.mentions.push(Mention::new(MentionKind::State, arguments.first()));
-        let name = self.only_name(span, arguments, &format!("{word}!(State)"))?;
+        let several = if word == "is_in" { "` or `is_in!(A | B)" } else { "" };
+        let name = self.only_name(span, arguments, &format!("{word}!(State){several}"))?;
         let is_machine = name == self.graph[ROOT].name && !self.state_ids.contains_key(&key(&name));
         let state = if is_machine && word == "time_in" { ROOT } else { self.state(&name)? };
         if matches!(scope.role, Role::Setup | Role::Lending) {
@@ -209,7 +210,7 @@ impl Resolver<'_> {
         let name = self.only_name(span, arguments, "take!(field)")?;
         let Some(state) = scope.state.filter(|_| matches!(scope.role, Role::Action | Role::Field))
         else {
-            self.errors.report(span, "`take!` works only in the action or the target's fields of a rule; move it to a rule that leaves the state");
+            self.errors.report(span, "`take!` works only in the action or the target's fields of a rule; move it there, in a rule that leaves the state");
             return None;
         };
         let Some(field) = self.visible_field(state, &key(&name)) else {

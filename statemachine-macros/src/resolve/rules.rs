@@ -66,7 +66,8 @@ impl Resolver<'_> {
         {
             self.break_trigger(&mut trigger);
         }
-        let effect = self.effect(rule.effect, &trigger, guard_scope, action_scope);
+        let mut effect = self.effect(rule.effect, &trigger, guard_scope, action_scope);
+        self.refuse_tried_arguments(&mut effect, attempt.as_ref());
         let action = rule.action.map(|action| self.code(&action, action_scope));
 
         let id = RuleId(self.graph.rules.len());

@@ -71,7 +71,7 @@ pub struct Saved<M: Restorable, Manner = <M as Restorable>::__Manner> {
 impl<'de, M: Restorable<__Draft: ReadDraft<'de>>, Manner> Deserialize<'de> for Saved<M, Manner> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut draft = M::__Draft::new();
-let mut repairs = [None; NOTED_REPAIRS];
+        let mut repairs = [None; NOTED_REPAIRS];
         let mut reading = Reading::new(&mut repairs);
         reading.read(&mut draft, deserializer)?;
         let Reading { count, obstacle, .. } = reading;
@@ -97,7 +97,11 @@ impl<M: Restorable> Saved<M, Plain> {
     ///
     /// # Errors
     /// If the save lacks a field that has no default of either kind.
-    pub fn restore<Cx: ?Sized>(mut self, cx: &mut Cx, report: impl FnMut(Repair)) -> Result<M, RestoreError>
+    pub fn restore<Cx: ?Sized>(
+        mut self,
+        cx: &mut Cx,
+        report: impl FnMut(Repair),
+    ) -> Result<M, RestoreError>
     where
         M::__Draft: Mend<Cx>,
     {

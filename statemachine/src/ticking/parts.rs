@@ -36,12 +36,7 @@ impl<T: Time> Parts<T> {
         }
         let (zero, due) = (T::default(), due());
         let left = self.passed.until(self.whole).unwrap_or(zero);
-        let leaves_time = |&due: &T| {
-            let mut then = self.passed;
-            then.advance(due);
-            !then.has_reached(self.whole)
-        };
-        let length = due.filter(leaves_time).unwrap_or(left);
+        let length = due.map_or(left, |due| self.length_toward(due, left));
         self.passed.advance(length);
         if length > zero {
             self.patience = self.settle;
@@ -52,5 +47,17 @@ impl<T: Time> Parts<T> {
             return Part::Over;
         }
         Part::Tick(length)
+    }
+
+    /// A deadline that only the rounding of floats keeps from the end of the whole is at that end.
+    #[inline]
+    fn length_toward(&self, due: T, left: T) -> T {
+        let (mut deadline, mut end) = (self.passed, Clock::ZERO);
+        deadline.advance(due);
+        end.advance(self.whole);
+        let is_at_end = deadline.has_reached(self.whole);
+        // Exact time saturates, and has no rounding.
+        let is_by_rounding = T::ROUNDS && due > left && end.has_reached(deadline.time());
+        if !is_at_end || is_by_rounding { due } else { left }
     }
 }

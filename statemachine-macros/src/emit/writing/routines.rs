@@ -148,9 +148,11 @@ impl Writer<'_> {
             let (generics, bounds) =
                 is_generic.then_some((&declared.parameters, &declared.bounds)).unzip();
             let lints = self.inherited_lints(subject, false);
+            // Another state's binding may be what needs the `Option`.
+            let wraps = is_query.then(|| code!(#[allow(clippy::unnecessary_wraps)]));
             let output = output.map(|output| code!(-> #output));
             by_subject[subject.0].extend(
-                code!(#lints #inlining fn #name #generics(#parameters) #output #bounds { #body }),
+                code!(#lints #wraps #inlining fn #name #generics(#parameters) #output #bounds { #body }),
             );
         }
         self.waiting.borrow_mut().current = None;

@@ -47,7 +47,7 @@ fn bindings_in(w: &Writer, family: Family, state: StateId) -> TokenStream {
             family,
             rule,
             false,
-            &code!(#facts #[allow(unreachable_code)] return { #value };),
+            &code!(#facts #[allow(unreachable_code, clippy::diverging_sub_expression)] return { #value };),
         );
         statements.extend(code!(#lints #binding;));
     }

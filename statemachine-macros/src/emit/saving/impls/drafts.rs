@@ -101,7 +101,7 @@ fn taken_fields(w: &Writer, state: StateId) -> TokenStream {
             Slot::Period(_) => code!(node.period(#index)),
             Slot::Timer(_) => code!(node.timer(#index)),
             Slot::LastDelay(_) => code!(node.last_delay(#index)),
-            
+
             Slot::Stack => code!(node.stack.take(|frame| frame.take(with_mounted))),
             Slot::Mounted => code!(node.mounted.take(with_mounted)),
             Slot::Started => build::fresh_slot(w, state, slot, &[], &build::site(w, false, false)),
