@@ -152,7 +152,7 @@ fn ron_may_name_its_structs_and_a_file_may_be_empty() {
     }
 }
 
-/// That feature of serde_json's cannot be on for one test alone, so the text has what it gives a visitor.
+/// That feature of `serde_json` cannot be on for one test alone, so the text has what it gives a visitor.
 #[test]
 fn numbers_of_arbitrary_precision_are_numbers() {
     let read =

@@ -115,7 +115,7 @@ impl<'de> Visitor<'de> for LimitReader {
         Ok(Limit(limit))
     }
 
-    /// MessagePack has no `i128`. What serde buffers for a tagged enum always passes for text, and so ends up here.
+    /// `rmp-serde` has no `i128`. What serde buffers for a tagged enum always passes for text, and so ends up here.
     fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Limit, E> {
         let bytes = bytes.try_into().map_err(|_| E::invalid_length(bytes.len(), &self))?;
         Ok(Limit(i128::from_be_bytes(bytes)))

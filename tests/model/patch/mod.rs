@@ -78,7 +78,7 @@ fn untouched(old: &Node, new: &Node) -> Vec<(u32, u32)> {
     for before in old.children.iter().filter(|_| old.is_parallel == new.is_parallel) {
         match new.children.iter().find(|after| after.id == before.id) {
             Some(after) if after == before => {
-                pairs.extend(before.all().iter().map(|inner| (before.id, inner.id)))
+                pairs.extend(before.all().iter().map(|inner| (before.id, inner.id)));
             }
             Some(after) => pairs.extend(untouched(before, after)),
             None => {}

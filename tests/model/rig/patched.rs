@@ -89,7 +89,7 @@ impl Patch {
                     "{place}: {repairs:?}"
                 ),
                 Err(error) => {
-                    assert!(!repairs.is_empty(), "{place}: nothing was repaired, though {error}")
+                    assert!(!repairs.is_empty(), "{place}: nothing was repaired, though {error}");
                 }
             }
             let has = |kind| repairs.iter().any(|repair| repair.kind() == kind);
@@ -110,7 +110,9 @@ impl Patch {
             self.check_hooks(new, [before, &during], has(RepairKind::Dropped), random, place);
             seen.extend(repairs.iter().map(Repair::to_string));
         }
-        seen.iter().for_each(|repair| println!("{repair}"));
+        for repair in seen {
+            println!("{repair}");
+        }
     }
 
     fn play(&self, machine: &mut impl Subject, calls: usize, random: &mut Rng, log: &mut Log) {

@@ -148,18 +148,16 @@ impl Writer<'_> {
             let (generics, bounds) =
                 is_generic.then_some((&declared.parameters, &declared.bounds)).unzip();
             let lints = self.inherited_lints(subject, false);
-            // Another state's binding may be what needs the `Option`.
-            let wraps = is_query.then(|| code!(#[allow(clippy::unnecessary_wraps)]));
             let output = output.map(|output| code!(-> #output));
             by_subject[subject.0].extend(
-                code!(#lints #wraps #inlining fn #name #generics(#parameters) #output #bounds { #body }),
+                code!(#lints #inlining fn #name #generics(#parameters) #output #bounds { #body }),
             );
         }
         self.waiting.borrow_mut().current = None;
         let Declared { parameters, bounds } = self.declare(&self.plan.generics.machine);
         let core = self.core_type();
         let lints = lint_attributes(&self.graph[ROOT].attributes);
-        code!(#[allow(clippy::too_many_arguments)] #lints impl #parameters #core #bounds { #(#by_subject)* })
+        code!(#[allow(clippy::too_many_arguments, clippy::unnecessary_wraps)] #lints impl #parameters #core #bounds { #(#by_subject)* })
     }
 
     /// A method that takes `parameters`, and then the context, the call and the observer.

@@ -125,7 +125,7 @@ impl<'de, S: SavedState, T, P: Partial + Deserialize<'de>> Slot<'de, S, T> for D
         let Some(data) = &self.0 else { return reading.gap::<S>(Cause::NoData(name(state)), true) };
         match data.gap(!reading.is_strict()) {
             Some(_) if is_new && reading.is_strict() => {
-                reading.gap::<S>(Cause::NoData(name(state)), true)
+                reading.gap::<S>(Cause::NoData(name(state)), true);
             }
             Some(field) => reading.gap::<S>(Cause::NoField { state: name(state), field }, true),
             None => {}

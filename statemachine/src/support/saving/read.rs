@@ -115,7 +115,9 @@ where
                 Key::Order => {
                     let order = order.insert(Order::new());
                     map.next_value_seed(each(|Lookup(state)| {
-                        state.into_iter().for_each(|state| order.add(state));
+                        if let Ok(state) = state {
+                            order.add(state);
+                        }
                         Ok::<(), Cause>(())
                     }))
                 }
