@@ -16,7 +16,7 @@ fn after_lines(transcript: &str, count: usize) -> &str {
 
 #[test]
 fn a_game_that_is_saved_at_any_prompt_goes_on_alike_in_a_new_run() {
-    let (file, lines) = (&scratch("anywhere"), Vec::from_iter(VICTORY.split_inclusive('\n')));
+    let (file, lines) = (&scratch("anywhere"), VICTORY.split_inclusive('\n').collect::<Vec<_>>());
     let whole = transcript_with(file, VICTORY, true);
     for count in 0..lines.len() {
         let first = transcript_with(file, lines[..count].concat() + "Save\r\n", true);

@@ -143,7 +143,7 @@ fn what_is_new_in_a_frame_is_entered_and_suspended() {
     assert_eq!(log, ["stand", "stand waits", "hand", "dim", "dim waits", "hand waits"]);
     assert!(hero.is_in(HeroState::Stunned));
     hero.send(HeroEvent::Wake, &mut Log::new());
-    assert_eq!(Vec::from_iter(hero.leaves()), [HeroState::Standing, HeroState::Hand]);
+    assert_eq!(hero.leaves().collect::<Vec<_>>(), [HeroState::Standing, HeroState::Hand]);
 }
 
 #[test]
@@ -211,7 +211,7 @@ fn damage_is_not_repaired() {
 
 #[test]
 fn beyond_its_room_for_repairs_it_counts_them() {
-    let gone = Value::from_iter((0..40).map(|number| (format!("Gone{number}"), json!({}))));
+    let gone = (0..40).map(|number| (format!("Gone{number}"), json!({}))).collect::<Value>();
     let repairs = restore::<Lamp>(json!({"states": gone}), Log::new()).2;
     assert_eq!(
         (repairs.len(), &*repairs[32]),

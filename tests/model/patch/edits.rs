@@ -57,7 +57,7 @@ impl Edit {
 
     /// Makes this edit at a random state, and tells whether there was one that it fits.
     pub fn apply(self, machine: &mut Node, maker: &mut Maker) -> bool {
-        let mut ids = Vec::from_iter(machine.all().iter().map(|node| node.id));
+        let mut ids = machine.all().iter().map(|node| node.id).collect::<Vec<_>>();
         maker.random.shuffle(&mut ids);
         ids.into_iter()
             .any(|id| self.apply_at(machine.find(id).expect("it was just listed"), maker))

@@ -34,13 +34,13 @@ fn a_save_is_restored_after_random_edits_of_its_definition() {
     let seeds = first_seed.unwrap_or(0)
         ..first_seed.unwrap_or(0) + count.unwrap_or(PATCHES_PER_BUILD as u64);
     let (scratch, mut repairs) = (Scratch::new("patches"), String::new());
-    for batch in Vec::from_iter(seeds).chunks(PATCHES_PER_BUILD) {
+    for batch in seeds.collect::<Vec<_>>().chunks(PATCHES_PER_BUILD) {
         let modules: String = batch.iter().map(|&seed| module(seed)).collect();
-        let calls = Vec::from_iter(batch.iter().map(|seed| format!("patch_{seed}::judge();")));
+        let calls = batch.iter().map(|seed| format!("patch_{seed}::judge();")).collect::<Vec<_>>();
         repairs += &scratch.run(&format!("{modules}fn main() {{ {} }}", calls.concat()));
     }
     if first_seed.is_none() && count.is_none() {
-        let missed = Vec::from_iter(REPAIRS.iter().filter(|repair| !repairs.contains(*repair)));
+        let missed = REPAIRS.iter().filter(|repair| !repairs.contains(*repair)).collect::<Vec<_>>();
         assert!(missed.is_empty(), "the quick run never made the repairs {missed:?}");
     }
 }
@@ -54,13 +54,13 @@ fn module(seed: u64) -> String {
     edits.extend((0..maker.random.usize(..4)).filter_map(|_| maker.random.choice(Edit::ALL)));
     edits.retain(|edit| edit.apply(&mut new, maker));
 
-    let ids = Vec::from_iter(old.all().into_iter().chain(new.all()).map(|node| node.id));
+    let ids = old.all().into_iter().chain(new.all()).map(|node| node.id).collect::<Vec<_>>();
     let strands_values = edits.iter().any(|edit| edit.strands_values());
     let timers = new.all().into_iter().flat_map(|node| {
         node.timers.iter().filter(|timer| !timer.repeats).map(|timer| (node.id, timer.id))
     });
     let (timers, untouched, adopters) =
-        (Vec::from_iter(timers), untouched(&old, &new), adopters(&old, &new));
+        (timers.collect::<Vec<_>>(), untouched(&old, &new), adopters(&old, &new));
     let prelude =
         "use crate::rig::patched::{*, Event::*}; use serde::*; use statemachine::state_machine;";
     let (old, new) = (old.source(""), new.source("Clone, Debug, PartialEq, Deserialize, "));

@@ -36,7 +36,7 @@ pub struct Maker {
 impl Maker {
     pub fn new(seed: u64) -> Self {
         let mut random = Rng::with_seed(seed);
-        let mut lengths = Vec::from_iter(1..=100);
+        let mut lengths = (1..=100).collect::<Vec<_>>();
         random.shuffle(&mut lengths);
         Self { random, last_id: 0, lengths }
     }
@@ -133,7 +133,7 @@ impl Node {
             line(format!("{keyword} {length} do log.push(({keyword:?}, {id}));"));
         }
         if let Some(machine) = &self.mounted {
-            let ids = Vec::from_iter(machine.all().iter().map(|node| node.id));
+            let ids = machine.all().iter().map(|node| node.id).collect::<Vec<_>>();
             line(format!("forward To(_, id) if {ids:?}.contains(&id);"));
         }
         if self.is_compound() {

@@ -227,7 +227,7 @@ fn arrive_in_cell(w: &Writer, cell: CellId) -> Ident {
                 own(HookKind::Enter).into_iter().chain(duties.entries(state, &Inside::Initial));
             let suspensions =
                 duties.below(HookKind::Suspend, state).into_iter().chain(own(HookKind::Suspend));
-            let [enter, suspend] = [Vec::from_iter(entries), Vec::from_iter(suspensions)]
+            let [enter, suspend] = [entries.collect::<Vec<_>>(), suspensions.collect::<Vec<_>>()]
                 .map(|visits| hooks::visits(w, &visits));
             code!(#enter if mending.is_suspended { #suspend })
         });
