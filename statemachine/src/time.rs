@@ -51,6 +51,8 @@ pub trait Counting: Sized {
     /// `count` periods of this length, each of them finite and not negative.
     fn times(self, count: u64) -> Self::Sum;
     fn from_sum(sum: Self::Sum) -> Self;
+    /// In seconds, or in units.
+    fn to_number(self) -> f64;
     /// The greatest float in place of an infinite one, which not every format can save.
     fn finite(sum: Self::Sum) -> Self::Sum;
     /// A key that is as exact as a save is, which gives floats `Eq` and `Hash`.
@@ -112,6 +114,10 @@ macro_rules! float_time {
                 sum as $float
             }
             #[inline]
+            fn to_number(self) -> f64 {
+                self.into()
+            }
+            #[inline]
             fn finite(sum: f64) -> f64 {
                 sum.min(f64::MAX)
             }
@@ -124,7 +130,7 @@ macro_rules! float_time {
 }
 
 macro_rules! exact_time {
-    ($exact:ty, zero: $zero:expr, key: $key:expr, from_key: $from_key:expr) => {
+    ($exact:ty, zero: $zero:expr, per_number: $per_number:expr, key: $key:expr, from_key: $from_key:expr) => {
         impl Time for $exact {}
 
         impl Counting for $exact {
@@ -168,6 +174,11 @@ macro_rules! exact_time {
                 sum
             }
             #[inline]
+            #[allow(clippy::cast_precision_loss)]
+            fn to_number(self) -> f64 {
+                $key(self) as f64 / $per_number
+            }
+            #[inline]
             fn finite(sum: Self) -> Self {
                 sum
             }
@@ -181,9 +192,9 @@ macro_rules! exact_time {
 
 float_time!(f32, slack: 1.0 / 4_194_304.0); // 2^-22
 float_time!(f64, slack: 1.0 / 1_099_511_627_776.0); // 2^-40
-exact_time!(u32, zero: 0, key: u128::from, from_key: |key| u32::try_from(key).unwrap_or(u32::MAX));
-exact_time!(u64, zero: 0, key: u128::from, from_key: |key| u64::try_from(key).unwrap_or(u64::MAX));
-exact_time!(Duration, zero: Duration::ZERO, key: |sum: Duration| sum.as_nanos(), from_key: duration);
+exact_time!(u32, zero: 0, per_number: 1.0, key: u128::from, from_key: |key| u32::try_from(key).unwrap_or(u32::MAX));
+exact_time!(u64, zero: 0, per_number: 1.0, key: u128::from, from_key: |key| u64::try_from(key).unwrap_or(u64::MAX));
+exact_time!(Duration, zero: Duration::ZERO, per_number: 1e9, key: |sum: Duration| sum.as_nanos(), from_key: duration);
 
 fn duration(nanoseconds: u128) -> Duration {
     const SECOND: u128 = 1_000_000_000;

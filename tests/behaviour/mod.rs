@@ -36,3 +36,4 @@ mod stacks;
 mod ticks;
 mod timers;
 mod typestates;
+mod verdicts;

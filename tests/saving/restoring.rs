@@ -177,6 +177,34 @@ fn what_is_gone_is_forgotten_and_the_newest_are_kept() {
 }
 
 #[test]
+fn history_and_rings_go_on_into_a_leaf_that_has_gained_children() {
+    state_machine! {
+        #[derive(Deserialize)]
+        machine Rover(log: Log) {
+            events { Last, Back }
+            remember 1;
+            initial Out;
+            state Out {
+                initial Roads;
+                state Roads { on Last => Woods; }
+                state Woods { initial Edge; state Edge { enter { log.push("edge"); } on Last => Home; } }
+            }
+            state Home { on Last => last; on Back => deep history Out; }
+        }
+    }
+    for event in [RoverEvent::Last, RoverEvent::Back] {
+        let save = json!({"states": {"Home": {}}, "machine": {"remembered": [["Woods", 1]]}, "deep history": {"Out": ["Woods"]}});
+        let (mut rover, mut log, repairs) = restore::<Rover>(save, Log::new());
+        assert_eq!(
+            repairs[0],
+            "machine `Rover`: the save has none of the states in `Woods`; remembered its `initial` instead"
+        );
+        rover.send(event, &mut log);
+        assert_eq!((log, repairs.len()), (vec!["edge"], 2));
+    }
+}
+
+#[test]
 fn a_field_without_any_default_is_an_error_and_runs_no_hook() {
     let save = json!({"version": 2, "machine": {"stack": [without(awake(), "/Hand")]}, "states": {"Carried": {}}});
     let log = &mut Log::new();

@@ -46,6 +46,14 @@ fn a_timer_is_still_itself_when_its_time_or_its_code_changes() {
 }
 
 #[test]
+fn of_timers_that_do_the_same_the_nearest_in_time_is_taken() {
+    check!(log, { after 3 do log.push('a'); } => { after 3 if log.is_empty() do log.push('a'); after 30 do log.push('a'); }, "");
+    check!(log, { after 3 do log.push('a'); } => { after 30 do log.push('a'); after 4 do log.push('a'); }, "");
+    check!(log, { after 2 do log.push('a'); after 9 do log.push('a'); }
+        => { after 7 do log.push('n'); after 3 do log.push('a'); after 10 do log.push('a'); }, "na");
+}
+
+#[test]
 fn a_period_keeps_its_beat() {
     check!(log, { every 4 do log.push('a'); every 24 do log.push('b'); } => { every 24 do log.push('b'); every 22 do log.push('n'); }, "b");
 }

@@ -75,6 +75,7 @@ mod doubled {
 
 state_machine! {
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
     machine Fields {
         initial A;
         state A {
@@ -128,4 +129,17 @@ fn unknown_fields_and_keys_can_be_denied() {
         error(json!({"version": 2, "extra": 1, "states": {"A": {"data": {"hp": 1}}}})),
         "`extra` is not a key of this version of the save format"
     );
+}
+
+#[forbid(unused_imports, missing_debug_implementations, missing_copy_implementations)]
+mod forbidding {
+    statemachine::state_machine! {
+        #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+        pub machine Plain { initial A; state A; }
+    }
+
+    #[test]
+    fn no_lint_has_to_be_allowed() {
+        assert_eq!(super::super::reloaded::<Plain>(&Plain::start())[0].state(), PlainState::A);
+    }
 }

@@ -69,7 +69,7 @@ fn write(w: &Writer, options: &Options) -> TokenStream {
     items.push(saving::with_serde_if_possible(w, &|attributes, serde| {
         public_types::machine_struct(w, attributes, &table, serde)
     }));
-    items.push(description);
+    items.extend(description);
 
     let editor_paths = editor::editor_paths(w);
     let warnings = warnings::warnings(w.graph, options.warnings);

@@ -15,6 +15,8 @@ pub struct Needs {
     pub defers: bool,
     /// A `defer` has `for`, so the kept events know how long they have waited.
     pub buffers: bool,
+    /// The `defer` rules inside regions, which a rule of another region can still overrule.
+    pub regional_defers: Vec<RuleId>,
     pub has_always: bool,
     pub has_mounts: bool,
     pub has_stacks: bool,
@@ -105,6 +107,13 @@ impl Needs {
                 .rules
                 .iter()
                 .any(|rule| rule.buffer_time().is_some() && family(rule).is_some()),
+            regional_defers: graph
+                .rule_ids()
+                .filter(|&id| {
+                    matches!(graph[id].effect, Effect::Defer(_))
+                        && graph.lane(graph[id].state) != ROOT
+                })
+                .collect(),
             has_always: graph.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Always)),
             has_mounts,
             has_stacks,

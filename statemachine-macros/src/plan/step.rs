@@ -16,6 +16,8 @@ pub enum Phase {
     Commit,
     /// It can still drop a rule, whose trigger is spent.
     Try,
+    /// The observer hears which rules fire.
+    Tell,
     Exit,
     /// Actions, and the fields of targets.
     Act,
@@ -26,10 +28,11 @@ pub enum Phase {
     Enter,
 }
 
-pub const ORDER: [Phase; 10] = [
+pub const ORDER: [Phase; 11] = [
     Phase::Room,
     Phase::Commit,
     Phase::Try,
+    Phase::Tell,
     Phase::Exit,
     Phase::Act,
     Phase::Drop,
@@ -78,6 +81,10 @@ pub enum Stage {
     Try {
         lane: usize,
     },
+    /// The verdict on the rule that was chosen in a lane.
+    Tell {
+        lane: usize,
+    },
     /// The action and the fields of the rule that was chosen in a lane.
     Act {
         lane: usize,
@@ -117,6 +124,7 @@ impl Plan<'_> {
                     };
                     stages.extend((0..lanes.len()).filter(tries).map(|lane| Stage::Try { lane }));
                 }
+                Phase::Tell => stages.extend((0..lanes.len()).map(|lane| Stage::Tell { lane })),
                 Phase::Ready if alone.is_none() => stages.push(Stage::Once(self.ready())),
                 Phase::Act if alone.is_some_and(|rule| !self.acts(rule)) => {}
                 Phase::Act if !alone.is_some_and(|rule| strides::acts_by_number(self, rule)) => {
@@ -214,7 +222,7 @@ impl Plan<'_> {
                 cells.retain(|cell| self.layout.cells[cell.0].can_be_vacant);
                 ops.extend(cells.into_iter().map(Op::Vacate));
             }
-            Phase::Commit | Phase::Try | Phase::Act | Phase::Drop => {}
+            Phase::Commit | Phase::Try | Phase::Tell | Phase::Act | Phase::Drop => {}
             Phase::Build => ops.push(Op::Build),
             Phase::Signal => ops.push(Op::Signal),
             Phase::Ready => ops = self.ready(),

@@ -45,7 +45,9 @@ pub fn of(plan: &Plan, way: &Move, phase: Phase) -> Option<Vec<Stride>> {
     let target = plain_target(plan, way)?;
     Some(match phase {
         Phase::Act if acts_apart(&graph[way.rule]) => vec![Stride::Act],
-        Phase::Room | Phase::Commit | Phase::Try | Phase::Exit | Phase::Act => return None,
+        Phase::Room | Phase::Commit | Phase::Try | Phase::Tell | Phase::Exit | Phase::Act => {
+            return None;
+        }
         // No default runs, so the old data can go when the new states take its place.
         Phase::Drop => Vec::new(),
         Phase::Build => vec![Stride::Build(plan.layout.below(way.domain))],

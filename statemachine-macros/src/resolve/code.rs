@@ -15,7 +15,7 @@ use crate::tokens::{self, Kind, Token, starts_with};
 
 pub struct Code {
     pub pieces: Vec<Piece>,
-    /// How it reads in a diagram. Only code that decides has one.
+    /// How it reads in the description. Values that a step only passes on have none.
     pub text: String,
     pub span: Span,
     /// The operator that it ends in, if it is still being typed.
@@ -209,7 +209,9 @@ impl Resolver<'_> {
         uses.may_return |= uses.has_return;
         self.check_escapes(rust, scope, &mut uses);
         let span = rust.first().map_or_else(Span::call_site, Token::span);
-        let text = if scope.role.is_read_only() { text::of_code(rust) } else { String::new() };
+        let is_described =
+            scope.role.is_read_only() || scope.role.can_wait() || scope.role == Role::Awaiting;
+        let text = if is_described { text::of_code(rust) } else { String::new() };
         let mut code = Code {
             pieces,
             text,

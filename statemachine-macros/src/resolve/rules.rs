@@ -70,6 +70,9 @@ impl Resolver<'_> {
         self.refuse_tried_arguments(&mut effect, attempt.as_ref());
         let action = rule.action.map(|action| self.code(&action, action_scope));
 
+        let saved_as = saved_as
+            .map(|parts| super::saved_names::timer_key(parts, &trigger))
+            .unwrap_or_default();
         let id = RuleId(self.graph.rules.len());
         self.graph[state].rules.push(id);
         if matches!(

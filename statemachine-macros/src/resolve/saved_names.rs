@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use proc_macro2::TokenTree;
 
-use super::graph::{Attributes, SavedNames, StateId};
+use super::code::Piece;
+use super::graph::{Attributes, SavedNames, StateId, Trigger};
 use super::{Resolver, key};
 use crate::collections::Gather;
 use crate::parse::syntax;
@@ -48,12 +49,16 @@ impl Resolver<'_> {
         }
     }
 
-    /// A hash each of a timer's time, its guard and what it does, and then its name if it has one.
-    pub(super) fn saved_timer(&mut self, state: StateId, rule: &syntax::Rule) -> String {
+    /// The hash of a timer's time, and the rest of its key: those of its guard and what it does, and any name.
+    pub(super) fn saved_timer(
+        &mut self,
+        state: StateId,
+        rule: &syntax::Rule,
+    ) -> Option<(u32, String)> {
         let (syntax::Trigger::After(time) | syntax::Trigger::Every(time)) = &rule.trigger else {
-            return String::new();
+            return None;
         };
-        let parts = [time, rule.guard.as_deref().unwrap_or_default(), &rule.consequence];
+        let parts = [rule.guard.as_deref().unwrap_or_default(), &rule.consequence];
         let hashes = parts.map(|part| format!("{:06x}", hash(part))).join(".");
         let mut key = hashes.clone();
         for setting in rule.attributes.serde_settings() {
@@ -77,8 +82,23 @@ impl Resolver<'_> {
             }
             key = format!("{hashes} {name}");
         }
-        key
+        Some((hash(time), key))
     }
+}
+
+/// The key of a timer after its place. With a literal time, a save can find the timer that is nearest to it.
+pub(super) fn timer_key((hash, rest): (u32, String), trigger: &Trigger) -> String {
+    let (Trigger::After(time) | Trigger::Every(time)) = trigger else { return rest };
+    let literal: Option<f32> = match &time.pieces[..] {
+        [Piece::Nanoseconds(count, _)] => format!("{count}e-9").parse().ok(),
+        [Piece::Token(TokenTree::Literal(literal))] => match syn::Lit::new(literal.clone()) {
+            syn::Lit::Int(number) => number.base10_parse().ok(),
+            syn::Lit::Float(number) => number.base10_parse().ok(),
+            _ => None,
+        },
+        _ => None,
+    };
+    format!("{:06x}.{rest}", literal.map_or(hash, f32::to_bits))
 }
 
 fn text_of(literal: &TokenTree) -> Option<String> {

@@ -96,6 +96,13 @@ impl Graph {
             || regions.any(|&region| self.demands_values(region))
     }
 
+    /// In the description, the `initial`s are numbered after the rules, and then the branches of conduits.
+    pub fn branch_number(&self, conduit: ConduitId, index: usize) -> usize {
+        let initials = self.states.iter().filter(|state| !state.initial.is_empty()).count();
+        let earlier: usize = self.conduits[..conduit.0].iter().map(|own| own.branches.len()).sum();
+        self.rules.len() + initials + earlier + index
+    }
+
     pub fn has_regions(&self) -> bool {
         self.state_ids().any(|state| self.is_parallel(state))
     }

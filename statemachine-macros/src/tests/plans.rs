@@ -43,6 +43,7 @@ fn step(plan: &Plan, lanes: &[&[RuleId]]) -> String {
         match stage {
             Stage::Once(ops) => words.extend(ops.iter().map(word)),
             Stage::Try { lane } => words.push(format!("{}:Try", owner(lanes[lane][0]))),
+            Stage::Tell { .. } => {}
             Stage::Act { lane } => words.push(format!("{}:Act", owner(lanes[lane][0]))),
             Stage::ByChoice { parts, .. } => {
                 for part in parts {

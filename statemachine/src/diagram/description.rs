@@ -1,5 +1,6 @@
 //! The states and conduits of a machine, read from the strings that the macro writes.
 
+use core::any::TypeId;
 use core::fmt::{self, Debug, Formatter};
 use core::marker::PhantomData;
 
@@ -10,7 +11,7 @@ use crate::State;
 /// The graph of a machine whose states are `S`. It comes from [`Describe`](super::Describe).
 #[derive(Clone, Copy, Debug)]
 pub struct Description<S> {
-    records: &'static [&'static str],
+    pub(super) chart: &'static Chart,
     /// Set while it is drawn, if its arrows have to be joined and their labels boxed.
     pub(super) is_crowded: bool,
     states: PhantomData<S>,
@@ -39,20 +40,66 @@ pub enum NodeKind {
     Conduit,
 }
 
+/// The states of a [`Description`] whose machine is not known. It has no values, so its nodes go by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum AnyState {}
+
+impl State for AnyState {
+    const ALL: &'static [Self] = &[];
+
+    fn name(self) -> &'static str {
+        match self {}
+    }
+
+    fn parent(self) -> Option<Self> {
+        match self {}
+    }
+}
+
+impl fmt::Display for AnyState {
+    fn fmt(&self, _: &mut Formatter) -> fmt::Result {
+        match *self {}
+    }
+}
+
+/// All that the macro writes of a machine.
+#[derive(Debug)]
+pub struct Chart {
+    records: &'static [&'static str],
+    pub(super) file: &'static str,
+    /// By the id of the rule.
+    pub(super) lines: &'static [u32],
+    pub(crate) states: fn() -> TypeId,
+}
+
+/// The states of a macro machine.
+pub trait Charted: State {
+    /// Their machine's.
+    const CHART: &'static Chart;
+}
+
 /// What generated code makes its constant with.
 ///
 /// # Panics
 /// At compile time, if the macro has written other `columns` than are read here.
 #[must_use]
-pub const fn description<S>(
+pub const fn chart<S: 'static>(
     columns: [&[&str]; 2],
     records: &'static [&'static str],
-) -> Description<S> {
+    file: &'static str,
+    lines: &'static [u32],
+) -> Chart {
     assert!(
         format::is_spelt(columns),
         "the macro and the runtime disagree on the columns of a description"
     );
-    Description { records, is_crowded: false, states: PhantomData }
+    Chart { records, file, lines, states: TypeId::of::<S> }
+}
+
+/// For the constant of `Describe`.
+#[must_use]
+pub const fn description<S>(chart: &'static Chart) -> Description<S> {
+    Description { chart, is_crowded: false, states: PhantomData }
 }
 
 impl<S: State> Description<S> {
@@ -70,7 +117,18 @@ impl<S: State> Description<S> {
 
     /// The machine, then its states in written order, then its conduits.
     pub fn nodes(self) -> impl Iterator<Item = Node<S>> {
-        (0..self.records.len()).map(move |index| Node { description: self, index })
+        (0..self.chart.records.len()).map(move |index| Node { description: self, index })
+    }
+
+    /// The names of the variants in its `events { … }`. With `events = Type;`, those that its rules name.
+    pub fn events(self) -> impl Iterator<Item = &'static str> {
+        self.root().column(Column::Events).unwrap_or_default().split_terminator(' ')
+    }
+
+    /// The same description, for code that takes that of any machine.
+    #[must_use]
+    pub const fn erased(self) -> Description<AnyState> {
+        description(self.chart)
     }
 
     /// The rule that has `id`, with the node that it is written in.
@@ -90,6 +148,12 @@ impl<S: State> Node<S> {
     #[must_use]
     pub fn name(self) -> &'static str {
         self.column(Column::Name).unwrap_or_default()
+    }
+
+    /// Its place in [`Description::nodes`].
+    #[must_use]
+    pub const fn index(self) -> usize {
+        self.index
     }
 
     /// What it is.
@@ -139,6 +203,15 @@ impl<S: State> Node<S> {
         self.column(Column::Condition)
     }
 
+    /// Each of its hooks, as its head and the text of its code: `("enter", "{ *jumps = 0; }")`. `update` and `awaits`
+    /// are among them, and so is the machine's `fault`.
+    pub fn hooks(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.column(Column::Hooks)
+            .unwrap_or_default()
+            .split('\x1e')
+            .filter_map(|hook| hook.split_once('\x1f'))
+    }
+
     /// The kinds of its history that are a goal somewhere.
     pub(super) fn histories(self) -> impl Iterator<Item = GoalKind> {
         self.column(Column::Histories)
@@ -148,7 +221,7 @@ impl<S: State> Node<S> {
     }
 
     fn lines(self) -> impl Iterator<Item = &'static str> {
-        self.description.records[self.index].split('\n')
+        self.description.chart.records[self.index].split('\n')
     }
 
     fn column(self, which: Column) -> Option<&'static str> {

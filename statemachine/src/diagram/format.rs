@@ -25,13 +25,15 @@ macro_rules! columns {
 columns! {
     NodeColumn: Kind, Name, Parent, Children,
     /// `H` and `D`, if its shallow and its deep history are a goal somewhere.
-    Histories, Mounted, Condition
+    Histories, Mounted, Condition,
+    /// Each is a head, U+001F, its code and U+001E.
+    Hooks, Events
 }
 
 columns! {
     RuleColumn: Id, Effect, Trigger, Guard, Target,
     /// For each goal: `?` if it follows an `else`, `H` or `D` for a history, and its node's position.
-    Goals, WayBack, Value
+    Goals, WayBack, Value, Attempt, Action
 }
 
 const KINDS: [(&str, NodeKind); 5] = [
@@ -95,11 +97,11 @@ mod tests {
     #[test]
     fn columns_that_are_moved_renamed_or_missing_are_noticed() {
         let rule = RuleColumn::SPELLING;
-        let node = <[&str; 7]>::try_from(NodeColumn::SPELLING).unwrap();
+        let node = <[&str; 9]>::try_from(NodeColumn::SPELLING).unwrap();
         let (mut moved, mut renamed) = (node, node);
         moved.swap(0, 1);
         renamed[0] = "Kin";
-        let verdicts = [&node[..], &moved, &renamed, &node[..6]].map(|node| is_spelt([node, rule]));
+        let verdicts = [&node[..], &moved, &renamed, &node[..8]].map(|node| is_spelt([node, rule]));
         assert_eq!(verdicts, [true, false, false, false]);
     }
 }

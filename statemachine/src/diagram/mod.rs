@@ -29,7 +29,7 @@ mod rule;
 
 use core::fmt::{self, Display, Formatter};
 
-pub use description::{Description, Node, NodeKind};
+pub use description::{AnyState, Description, Node, NodeKind};
 pub use rule::{Effect, Goal, GoalKind, Rule, RuleId};
 
 use crate::{Inspect, State};

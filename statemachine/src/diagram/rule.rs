@@ -8,7 +8,15 @@ use crate::State;
 
 /// Tells a [`Rule`] from the others of its machine. An edit of the definition may change it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RuleId(u32);
+pub struct RuleId(pub(crate) u32);
+
+impl RuleId {
+    /// A number for a table. Those of one machine begin at zero and have no gaps.
+    #[must_use]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// A rule, a conduit's branch, or an `initial`.
 ///
@@ -94,6 +102,30 @@ impl<S: State> Rule<S> {
     #[must_use]
     pub fn value(self) -> Option<&'static str> {
         self.column(Column::Value)
+    }
+
+    /// The text of the code after its `try`.
+    #[must_use]
+    pub fn attempt(self) -> Option<&'static str> {
+        self.column(Column::Attempt)
+    }
+
+    /// The text of its action, without the `do`.
+    #[must_use]
+    pub fn action(self) -> Option<&'static str> {
+        self.column(Column::Action)
+    }
+
+    /// The file that it is written in, as `file!()` gives it.
+    #[must_use]
+    pub const fn file(self) -> &'static str {
+        self.description.chart.file
+    }
+
+    /// The line on which it begins.
+    #[must_use]
+    pub fn line(self) -> u32 {
+        self.description.chart.lines.get(self.id().index()).copied().unwrap_or_default()
     }
 
     /// What it does.

@@ -18,7 +18,7 @@ pub struct Repair {
 pub enum RepairKind {
     /// It entered an `initial`, a region or a mounted machine, with the hooks.
     Entered,
-    /// It gave a new field its `= value`.
+    /// It gave a new field its `= value`, or had history or a ring go on by `initial`.
     Filled,
     /// It dropped something that the save has, such as a state, a frame of a stack or an entry of a ring.
     Dropped,
@@ -36,7 +36,7 @@ impl Repair {
     pub fn kind(&self) -> RepairKind {
         match self.remedy {
             Remedy::Enter | Remedy::EnterInitial => RepairKind::Entered,
-            Remedy::GiveValue => RepairKind::Filled,
+            Remedy::GiveValue | Remedy::RememberInitial => RepairKind::Filled,
             _ => RepairKind::Dropped,
         }
     }

@@ -2,7 +2,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{Observer, Signal};
+use super::{Detail, Observer, Signal};
 
 /// Observers that come and go at run time. They hear each signal in the order in which they were added.
 ///
@@ -42,6 +42,12 @@ impl<S: Copy> Observer<S> for Listeners<'_, S> {
     fn signal(&mut self, signal: Signal<S>) {
         for (_, listener) in &mut self.entries {
             listener.signal(signal);
+        }
+    }
+
+    fn detail(&mut self, detail: &Detail<'_>) {
+        for (_, listener) in &mut self.entries {
+            listener.detail(detail);
         }
     }
 

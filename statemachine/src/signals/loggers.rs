@@ -28,7 +28,7 @@ fn level_of_own<S, Inner>(signal: &Signal<S, Inner>) -> Level {
 }
 
 /// Writes signals as `tracing` events with the target `statemachine`, and this name in the field
-/// `machine`: a fault or a dropped error as an error, entries and exits as trace, and the rest as debug.
+/// `machine`: a fault or a dropped error as an error, entries, exits and each rule that is tried as trace, and the rest as debug.
 ///
 /// `tracing` needs a heap even without `std`, so firmware must have a `#[global_allocator]`.
 #[cfg(feature = "tracing")]
@@ -42,6 +42,12 @@ impl<S: Display> Observer<S> for Tracing<'_> {
             Level::Error => tracing::error!(target: "statemachine", machine = self.0, "{signal}"),
             Level::Debug => tracing::debug!(target: "statemachine", machine = self.0, "{signal}"),
             Level::Trace => tracing::trace!(target: "statemachine", machine = self.0, "{signal}"),
+        }
+    }
+
+    fn detail(&mut self, detail: &super::Detail<'_>) {
+        if detail.is_logged() {
+            tracing::trace!(target: "statemachine", machine = self.0, "{detail}");
         }
     }
 }

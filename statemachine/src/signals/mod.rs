@@ -23,6 +23,7 @@
 //! assert_eq!(heard[2], Signal::Transition { from, to, cause: Cause::Event("Switch") });
 //! ```
 
+mod detail;
 #[cfg(feature = "alloc")]
 mod listeners;
 #[cfg(any(feature = "defmt", feature = "tracing"))]
@@ -32,7 +33,10 @@ mod observer;
 #[cfg(feature = "alloc")]
 mod recorder;
 mod signal;
+#[cfg(feature = "alloc")]
+mod trace;
 
+pub use detail::{Detail, DetailKind, Verdict};
 #[cfg(feature = "alloc")]
 pub use listeners::{ListenerId, Listeners};
 #[cfg(feature = "defmt")]
@@ -45,3 +49,5 @@ pub use observer::Observer;
 #[cfg(feature = "alloc")]
 pub use recorder::Recorder;
 pub use signal::{Cause, Signal};
+#[cfg(feature = "alloc")]
+pub use trace::Trace;

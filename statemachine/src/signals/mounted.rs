@@ -5,13 +5,15 @@ use core::convert::Infallible;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use super::{Observer, Signal};
+use super::detail::Within;
+use super::{Detail, Observer, Signal};
+use crate::__private::details::Mounting;
 use crate::StateKey;
 
 /// A signal of a mounted machine, whatever the type of its states.
 #[derive(Clone, Copy)]
 pub struct MountedSignal {
-    pub(super) signal: Signal<u64, Infallible>,
+    pub(crate) signal: Signal<u64, Infallible>,
     states: TypeId,
     display: fn(&Self, &mut fmt::Formatter<'_>) -> fmt::Result,
 }
@@ -66,12 +68,20 @@ pub struct Relay<'a, S, O: ?Sized> {
     pub(crate) observer: &'a mut O,
 }
 
-impl<S: Copy, Inner: StateKey, O: Observer<S> + ?Sized> Observer<Inner> for Relay<'_, S, O> {
+impl<S: Copy + Mounting, Inner: StateKey, O: Observer<S> + ?Sized> Observer<Inner>
+    for Relay<'_, S, O>
+{
     #[inline]
     fn signal(&mut self, signal: Signal<Inner>) {
         if self.observer.is_listening() {
             self.observer.signal(Signal::Mounted(self.state, MountedSignal::new(signal)));
         }
+    }
+
+    #[inline]
+    fn detail(&mut self, detail: &Detail<'_>) {
+        let within = Within { state: &self.state, inner: detail.within };
+        self.observer.detail(&Detail { within: Some(&within), ..*detail });
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-use super::Signal;
+use super::{Detail, Signal};
 
 /// Hears the signals of a machine whose states are `S`.
 ///
@@ -8,7 +8,11 @@ pub trait Observer<S> {
     /// Called as each thing happens, in the middle of the machine's call.
     fn signal(&mut self, signal: Signal<S>);
 
-    /// With `false`, the machine may skip the work of making signals.
+    /// Called for each rule that is tried, with its verdict, and for each kept event that is lost.
+    #[inline]
+    fn detail(&mut self, _detail: &Detail<'_>) {}
+
+    /// With `false`, the machine may skip the work of making signals and details.
     #[inline]
     fn is_listening(&self) -> bool {
         true
@@ -38,6 +42,11 @@ macro_rules! observer_tuple {
             #[inline]
             fn signal(&mut self, signal: Signal<S>) {
                 $(self.$index.signal(signal);)*
+            }
+
+            #[inline]
+            fn detail(&mut self, detail: &Detail<'_>) {
+                $(self.$index.detail(detail);)*
             }
 
             #[inline]

@@ -95,7 +95,7 @@ impl<S> Signal<S> {
 
 impl<S, Inner> Signal<S, Inner> {
     /// Converts the states. A signal of a mounted machine is handed back as the error.
-    pub(super) fn map<T, Other>(self, convert: impl Fn(S) -> T) -> Result<Signal<T, Other>, Inner> {
+    pub(crate) fn map<T, Other>(self, convert: impl Fn(S) -> T) -> Result<Signal<T, Other>, Inner> {
         Ok(match self {
             Self::Entering(state) => Signal::Entering(convert(state)),
             Self::Entered(state) => Signal::Entered(convert(state)),

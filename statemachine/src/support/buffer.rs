@@ -2,6 +2,7 @@
 
 use core::mem::discriminant;
 
+use super::details::Loss;
 use super::{Clock, Ring, Trouble};
 use crate::{FaultKind, Outcome, Time};
 
@@ -76,11 +77,13 @@ impl<Event, T: Time, const N: usize> Buffer<Event, Clock<T>, N> {
 
     /// Lets `dt` pass, and drops the events whose time is over.
     #[inline]
-    pub fn pass(&mut self, dt: T) {
+    pub fn pass(&mut self, dt: T, mut expired: impl FnMut(&Event)) {
         for _ in 0..self.len() {
             let Some((event, mut wait)) = self.0.pop() else { return };
             wait.waited.advance(dt);
-            if !wait.is_over() {
+            if wait.is_over() {
+                expired(&event);
+            } else {
                 self.0.push((event, wait));
             }
         }
@@ -112,6 +115,7 @@ impl<Event, T: Time, const N: usize> Buffer<Event, Clock<T>, N> {
         event: Event,
         keeping: &mut Keeping<T>,
         trouble: &mut Trouble<Event>,
+        lost: impl FnOnce(Loss),
     ) -> Outcome {
         let (behind, mut wait) = keeping.offered.take().unwrap_or((0, Wait::NEW));
         if let (None, Some(limit)) = (wait.limit, keeping.limit) {
@@ -119,9 +123,11 @@ impl<Event, T: Time, const N: usize> Buffer<Event, Clock<T>, N> {
             let rival = self.rival_of(&event);
             // Of two events, the newer one stays.
             if wait.is_over() || rival.is_some_and(|rival| rival + behind >= self.len()) {
+                lost(if wait.is_over() { Loss::Expired } else { Loss::Dropped });
                 return Outcome::Deferred;
+            } else if rival.and_then(|rival| self.0.remove(rival)).is_some() {
+                lost(Loss::Dropped);
             }
-            rival.and_then(|rival| self.0.remove(rival));
         }
         if self.len() == N {
             trouble.report(FaultKind::KeptQueueFull { capacity: N }, Some(event));
@@ -133,8 +139,16 @@ impl<Event, T: Time, const N: usize> Buffer<Event, Clock<T>, N> {
 
     /// Deals with an event that has matched nothing. One that has a deadline stays.
     #[inline]
-    pub fn decline(&mut self, event: Event, keeping: &mut Keeping<T>) -> Outcome {
+    pub fn decline(
+        &mut self,
+        event: Event,
+        keeping: &mut Keeping<T>,
+        lost: impl FnOnce(Loss),
+    ) -> Outcome {
         let Some((behind, wait)) = keeping.offered.take_if(|(_, wait)| wait.limit.is_some()) else {
+            if keeping.offered.is_some() {
+                lost(Loss::Dropped);
+            }
             return Outcome::Ignored;
         };
         self.0.put_back(self.len() - behind, (event, wait));

@@ -12,7 +12,7 @@ use crate::devices::BoxedDevice;
 #[cfg(feature = "alloc")]
 use crate::devices::boxed::Stacked;
 use crate::devices::{Ask, Device, Error, Input, Options, Out, Place, Refusal};
-use crate::signals::{Observer, Signal};
+use crate::signals::{Detail, Observer, Signal};
 use crate::{Fault, FaultKind, Inspect, Outcome, Time};
 
 /// What this crate alone calls on a [`Device`].
@@ -294,6 +294,12 @@ impl<S, O: Observer<S>> Observer<S> for Watch<'_, O> {
         self.fault = self.fault.or(signal.fault());
         if self.observer.is_listening() {
             self.observer.signal(signal);
+        }
+    }
+
+    fn detail(&mut self, detail: &Detail<'_>) {
+        if self.observer.is_listening() {
+            self.observer.detail(detail);
         }
     }
 }

@@ -10,6 +10,7 @@
 
 mod buffer;
 mod clock;
+pub mod details;
 pub mod devices;
 #[cfg(feature = "driving")]
 pub mod driving;
@@ -29,6 +30,7 @@ mod signalling;
 mod stack;
 mod start_in;
 mod trouble;
+pub mod viewing;
 mod waiting;
 
 pub use buffer::{Buffer, Keeping, Wait};
@@ -60,7 +62,7 @@ pub use statemachine_macros::expand;
 pub use trouble::{Trouble, Value, ValueOfOtherType, fault, panic_with};
 pub use waiting::{Busy, Canceller, Interruptible, Place, Started};
 
-pub use crate::diagram::description::description;
+pub use crate::diagram::description::{Chart, Charted, chart, description};
 use crate::{History, State, Time};
 
 pub use crate::__if_serde as if_serde;

@@ -12,7 +12,7 @@ use crate::setting;
 const PATCHES_PER_BUILD: usize = 24;
 
 /// The quick run has to make each of these repairs.
-const REPAIRS: [&str; 13] = [
+const REPAIRS: [&str; 14] = [
     "entered its `initial`",
     "without its region",
     "lacks the machine",
@@ -21,6 +21,7 @@ const REPAIRS: [&str; 13] = [
     "cannot be active together",
     "has no place for it",
     "forgot that history",
+    "remembered its `initial`",
     "forgot it in the ring",
     "forgot its frame",
     "more entries in the ring",

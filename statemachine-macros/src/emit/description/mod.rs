@@ -11,11 +11,13 @@ use proc_macro2::TokenStream;
 use super::writing::Writer;
 use super::writing::generics::Declared;
 use super::writing::names::Names;
+use crate::collections::{Gather, sort_by_key};
 use crate::resolve::graph::{
-    ConduitId, Goal, GoalKind, Graph, StateId, StateKind, Target, all_goals,
+    ConduitId, Goal, GoalKind, Graph, ROOT, StateId, StateKind, Target, all_goals,
 };
 use crate::resolve::key;
 use crate::text;
+use quote::quote_spanned;
 use rows::Row;
 
 /// A state or a conduit. The conduits are numbered after the states.
@@ -27,12 +29,14 @@ pub struct Node {
     histories: String,
     mounted: Option<String>,
     condition: Option<String>,
+    hooks: String,
+    events: Vec<String>,
     rows: Vec<Row>,
 }
 
 /// The name that the runtime has for a column, and what goes into it.
 type Column<T> = (&'static str, fn(&T) -> String);
-const NODE_COLUMNS: [Column<Node>; 7] = [
+const NODE_COLUMNS: [Column<Node>; 9] = [
     ("Kind", |node| node.kind.to_owned()),
     ("Name", |node| node.name.clone()),
     ("Parent", |node| node.parent.map(|parent| parent.0.to_string()).unwrap_or_default()),
@@ -40,8 +44,10 @@ const NODE_COLUMNS: [Column<Node>; 7] = [
     ("Histories", |node| node.histories.clone()),
     ("Mounted", |node| node.mounted.clone().unwrap_or_default()),
     ("Condition", |node| node.condition.clone().unwrap_or_default()),
+    ("Hooks", |node| node.hooks.clone()),
+    ("Events", |node| node.events.join(" ")),
 ];
-const RULE_COLUMNS: [Column<Row>; 8] = [
+const RULE_COLUMNS: [Column<Row>; 10] = [
     ("Id", |row| row.id.map(|id| id.to_string()).unwrap_or_default()),
     ("Effect", |row| row.effect.to_owned()),
     ("Trigger", |row| row.trigger.clone()),
@@ -50,6 +56,8 @@ const RULE_COLUMNS: [Column<Row>; 8] = [
     ("Goals", |row| row.goals.join(" ")),
     ("WayBack", |row| row.way_back.clone()),
     ("Value", |row| row.value.clone()),
+    ("Attempt", |row| row.attempt.clone()),
+    ("Action", |row| row.action.clone()),
 ];
 
 fn write_line<T>(record: &mut String, columns: &[Column<T>], subject: &T) {
@@ -70,8 +78,8 @@ fn record(node: &Node) -> String {
     record
 }
 
-/// The table for the machine's docs, and its impl of `Describe`.
-pub fn table_and_impl(w: &Writer) -> (String, TokenStream) {
+/// The table for the machine's docs, and the impls that describe it.
+pub fn table_and_impl(w: &Writer) -> (String, [TokenStream; 2]) {
     let nodes = nodes(w.graph);
     let Names { runtime, support, state, .. } = w.names;
     let machine = w.machine_type();
@@ -80,12 +88,23 @@ pub fn table_and_impl(w: &Writer) -> (String, TokenStream) {
     let node_columns = NODE_COLUMNS.map(|(name, _)| name);
     let rule_columns = RULE_COLUMNS.map(|(name, _)| name);
     let columns = code!([&[#(#node_columns),*], &[#(#rule_columns),*]]);
-    (
-        table::markdown(&nodes),
-        code!(impl #parameters #runtime::Describe for #machine #bounds {
-            const DESCRIPTION: #runtime::diagram::Description<#state> = #support::description(#columns, &[#(#records),*]);
+    let mut rows: Vec<&Row> = nodes.iter().gather(|node| &node.rows).collect();
+    sort_by_key(&mut rows, |row| row.id);
+    // Only a call that has the user's own span throughout gives the user's line.
+    let lines = rows.iter().filter_map(|row| row.span).map(|span| quote_spanned!(span=> __line!()));
+    let file = quote_spanned!(w.graph[ROOT].name.span()=> __file!());
+    let items = [
+        code!(impl #support::Charted for #state {
+            const CHART: &'static #support::Chart = {
+                use ::core::{file as __file, line as __line};
+                &#support::chart::<Self>(#columns, &[#(#records),*], #file, &[#(#lines),*])
+            };
         }),
-    )
+        code!(impl #parameters #runtime::Describe for #machine #bounds {
+            const DESCRIPTION: #runtime::diagram::Description<#state> = #support::description(<#state as #support::Charted>::CHART);
+        }),
+    ];
+    (table::markdown(&nodes), items)
 }
 
 fn nodes(graph: &Graph) -> Vec<Node> {
@@ -102,6 +121,8 @@ fn nodes(graph: &Graph) -> Vec<Node> {
         histories: String::new(),
         mounted: state.mount.as_ref().map(|mount| text::of_type(&mount.ty)),
         condition: None,
+        hooks: rows::hooks(graph, state),
+        events: if state.parent.is_none() { rows::events(graph) } else { Vec::new() },
         rows: rows::of_state(graph, state),
     });
     let mut nodes: Vec<Node> = states.collect();
@@ -115,11 +136,13 @@ fn nodes(graph: &Graph) -> Vec<Node> {
             histories: String::new(),
             mounted: None,
             condition: conduit.condition.as_ref().map(|condition| condition.text.clone()),
-            rows: rows::of_conduit(graph, conduit),
+            hooks: String::new(),
+            events: Vec::new(),
+            rows: rows::of_conduit(graph, ConduitId(index)),
         });
     }
     mark_histories(graph, &mut nodes);
-    // A rule has the number of its `RuleId`. Branches and `initial` come after the rules.
+    // Only the `initial`s have no number yet.
     let mut next = graph.rules.len()..;
     for node in &mut nodes {
         for row in &mut node.rows {

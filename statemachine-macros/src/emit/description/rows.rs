@@ -2,7 +2,7 @@
 
 use crate::resolve::code::Code;
 use crate::resolve::graph::{
-    Alternative, Conduit, ConduitId, Effect, Goal, GoalKind, Graph, Link, Rule, RuleId, Shape,
+    Alternative, ConduitId, Effect, Events, Goal, GoalKind, Graph, Link, Rule, RuleId, Shape,
     State, Target, Trigger,
 };
 use crate::resolve::key;
@@ -19,6 +19,9 @@ pub struct Row {
     pub goals: Vec<String>,
     pub way_back: String,
     pub value: String,
+    pub attempt: String,
+    pub action: String,
+    pub span: Option<proc_macro2::Span>,
 }
 
 impl Row {
@@ -112,16 +115,19 @@ pub fn history_mark(is_deep: bool) -> &'static str {
 pub fn of_state(graph: &Graph, state: &State) -> Vec<Row> {
     let initial = (!state.initial.is_empty()).then(|| {
         let mut row = Row::new("go", "initial".to_owned(), None);
+        row.span = Some(state.initial[0].span);
         row.add_goals(graph, &state.initial, false);
         row
     });
     initial.into_iter().chain(state.rules.iter().filter_map(|&id| of_rule(graph, id))).collect()
 }
 
-pub fn of_conduit(graph: &Graph, conduit: &Conduit) -> Vec<Row> {
-    let rows = conduit.branches.iter().filter_map(|branch| {
+pub fn of_conduit(graph: &Graph, id: ConduitId) -> Vec<Row> {
+    let rows = graph[id].branches.iter().enumerate().filter_map(|(index, branch)| {
         let trigger = if branch.guard.is_some() { "" } else { "else" };
         let mut row = Row::new("go", trigger.to_owned(), branch.guard.as_ref());
+        (row.id, row.span) = (Some(graph.branch_number(id, index)), Some(branch.span));
+        row.action.extend(branch.action.as_ref().map(|code| code.text.as_str()));
         row.add_target(graph, branch.target.as_ref()?);
         Some(row)
     });
@@ -139,7 +145,9 @@ fn of_rule(graph: &Graph, id: RuleId) -> Option<Row> {
         Effect::Broken => return None,
     };
     let mut row = Row::new(effect, trigger(graph, rule)?, rule.guard.as_ref());
-    row.id = Some(id.0);
+    (row.id, row.span) = (Some(id.0), Some(rule.span));
+    row.attempt.extend(rule.attempt.as_ref().map(|attempt| attempt.value.text.as_str()));
+    row.action.extend(rule.action.as_ref().map(|code| code.text.as_str()));
     if let Effect::Defer(Some(value)) | Effect::Return(value) = &rule.effect {
         row.value.clone_from(&value.text);
     }
@@ -201,4 +209,37 @@ fn trigger(graph: &Graph, rule: &Rule) -> Option<String> {
         Trigger::Every(period) => format!("every {}", period.text),
         Trigger::Broken => return None,
     })
+}
+
+/// The hooks of `state`, in the format of their column.
+pub fn hooks(graph: &Graph, state: &State) -> String {
+    let mut text = String::new();
+    let mut add = |head: &str, code: &Code| text.extend([head, "\x1f", &code.text, "\x1e"]);
+    for hook in &state.hooks {
+        add(&hook.kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(" | "), &hook.body);
+    }
+    for update in &state.updates {
+        add(&format!("update({})", update.parameter), &update.body);
+    }
+    if let Some((_, future)) = &state.awaits {
+        add("awaits", future);
+    }
+    if let Some(fault) = graph.fault.as_ref().filter(|_| state.parent.is_none()) {
+        add(&format!("fault({})", fault.parameter), &fault.body);
+    }
+    text
+}
+
+pub fn events(graph: &Graph) -> Vec<String> {
+    if let Some(Events::Declared { variants, .. }) = &graph.events {
+        return variants.iter().map(|variant| key(&variant.name)).collect();
+    }
+    let mut names = Vec::new();
+    for rule in &graph.rules {
+        let Trigger::Event { alternatives, .. } = &rule.trigger else { continue };
+        for name in alternatives.iter().filter_map(Alternative::name).map(key) {
+            names.extend((!names.contains(&name)).then_some(name));
+        }
+    }
+    names
 }

@@ -35,7 +35,7 @@ pub fn take_answer(w: &Writer, outermost: StateId, leaves: &[StateId]) -> TokenS
     let proofs =
         leaves.iter().map(|&leaf| answers::proof_of_coverage(w, leaf, &w.graph.answering(leaf)));
     let take = answers::take(w, &offers.collect(), &proofs.collect());
-    let rest = turns::changing(w, &take, &code!(outcome));
+    let rest = turns::changing(w, "answer", &take, &code!(outcome));
     let change = quote_spanned!(turns::question_span(w, leaves[0])=> turn.change());
     code!(let (#this, #CX) = #change; #rest)
 }

@@ -108,7 +108,7 @@ fn converse(w: &Writer) -> Ident {
             arms.extend(code!(#pattern => Self::#turn(turn, speaker, #OBSERVER),));
         }
         let speaker = speaker(w);
-        let settle = turns::changing(w, &code!(), &code!(#outcome::Handled));
+        let settle = turns::changing(w, "run on", &code!(), &code!(#outcome::Handled));
         turns::turn_function(
             w,
             &code!(),

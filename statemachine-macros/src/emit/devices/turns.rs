@@ -7,7 +7,7 @@ use super::hearing;
 use crate::collections::Groups;
 use crate::emit::engine::calls::{faults, settling};
 use crate::emit::engine::steps::mounts;
-use crate::emit::engine::{call, user_code};
+use crate::emit::engine::{call, details, user_code};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{CALL, CX, Local, MOUNTED, OBSERVER};
 use crate::emit::writing::names::{Names, at};
@@ -38,11 +38,18 @@ fn turn_of_speaker(w: &Writer, body: TokenStream) -> Function {
 }
 
 /// One call from outside: `statements`, then `outcome`, and then the settling.
-pub fn changing(w: &Writer, statements: &TokenStream, outcome: &TokenStream) -> TokenStream {
+pub fn changing(
+    w: &Writer,
+    name: &'static str,
+    statements: &TokenStream,
+    outcome: &TokenStream,
+) -> TokenStream {
     let call = call::new_call(w);
     let result = settling::concluded(w, outcome, false);
     let result = faults::unless_failed(w, &result);
-    code!(#call #statements ::core::result::Result::Ok(#result))
+    let began = details::began(w, &details::Call::Other(name));
+    let ended = details::ended(w, &code!(outcome), &code!(&*#THIS));
+    code!(#began #call #statements let outcome = #result; #ended ::core::result::Result::Ok(outcome))
 }
 
 fn turn_of_askers(w: &Writer, outermost: StateId, leaves: &[StateId]) -> Function {
@@ -196,9 +203,12 @@ fn turn_of_mounted(w: &Writer, state: StateId) -> Function {
     let read = pass_on(false, code!(#turn::Reading(#MOUNTED.get(), #view, request)));
     let change = pass_on(true, code!(#turn::Changing(#MOUNTED.get_mut(), #lend, request, #opened)));
     let watch = mounts::after_touching_mounted(w, state);
+    let outcome = &w.names.outcome;
+    let ended = details::ended(w, &code!(#outcome::Ignored), &code!(&*#THIS));
     let change = changing(
         w,
-        &code!(let outcome = #change?; let outcome = #CALL.trouble.watch(outcome); #watch),
+        "turn",
+        &code!(let outcome = #change; if outcome.is_err() { #ended } let outcome = outcome?; let outcome = #CALL.trouble.watch(outcome); #watch),
         &code!(outcome),
     );
     turn_of_speaker(

@@ -6,7 +6,7 @@ use quote::quote_spanned;
 use crate::emit::engine::calls::{frame, settling};
 use crate::emit::engine::selection::answers;
 use crate::emit::engine::steps::mounts;
-use crate::emit::engine::{call, user_code};
+use crate::emit::engine::{call, details, user_code};
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
 use crate::emit::writing::lints::lint_attributes;
@@ -108,7 +108,7 @@ fn start(w: &Writer, state: StateId) -> TokenStream {
 
 /// A closure that is one call on the machine. `take` writes statements that give the local `outcome`.
 fn answering(w: &Writer, take: &dyn Fn(&Writer) -> TokenStream) -> TokenStream {
-    let call = frame::around(w, &code!(#MACHINE), &|w| {
+    let call = frame::around(w, &code!(#MACHINE), &details::Call::Other("answer"), &|w| {
         let take = take(w);
         let result = settling::concluded(w, &code!(outcome), false);
         code!(#take #result)

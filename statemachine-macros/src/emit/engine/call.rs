@@ -58,6 +58,7 @@ pub fn call_type(w: &Writer) -> Vec<TokenStream> {
     let queue = number(w.graph.queue);
     let settle = number(w.graph.settle);
     let awaited = number(needs.awaited.len());
+    let deferring = needs.regional_defers.len();
     let catches = needs.catches;
     let words = number(w.graph.states.len().div_ceil(32));
     let fields = [
@@ -81,6 +82,12 @@ pub fn call_type(w: &Writer) -> Vec<TokenStream> {
             code!(#support::Trouble::None),
         ),
         (needs.buffers, "keeping", code!(#support::Keeping<#time>), code!(#support::Keeping::NONE)),
+        (
+            deferring > 0,
+            "deferring",
+            code!(#support::details::Deferring<#deferring>),
+            code!(#support::details::Deferring::NONE),
+        ),
         (needs.keeps_dt, "dt", time.clone(), code!(::core::default::Default::default())),
         (
             needs.has_mounts,

@@ -5,9 +5,9 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote_spanned;
 
-use super::user_code;
+use super::{details, signals, user_code};
 use crate::emit::writing::Writer;
-use crate::emit::writing::locals::{CALL, DT, EVENT};
+use crate::emit::writing::locals::{CALL, CAUSE, DT, EVENT};
 use crate::emit::writing::names::{Names, number};
 use crate::resolve::graph::RuleId;
 
@@ -37,7 +37,10 @@ pub fn place_parameter(w: &Writer) -> Option<TokenStream> {
 
 pub fn pass_time(w: &Writer) -> Option<TokenStream> {
     let this = &w.this;
-    w.needs.buffers.then(|| code!(#this.kept.pass(#DT);))
+    w.needs.buffers.then(|| {
+        let expired = details::lost_event(w, &code!(#EVENT), "Expired");
+        code!(#this.kept.pass(#DT, |#EVENT| #expired);)
+    })
 }
 
 pub fn begin_selection(w: &Writer) -> Option<TokenStream> {
@@ -57,13 +60,24 @@ pub fn arms(w: &Writer) -> TokenStream {
     let support = &w.names.support;
     let deferred = code!(#support::Offer::Passed(#EVENT, #support::Claim::Deferred));
     if w.needs.buffers {
+        let on_loss = details::on_loss(w);
         code! {
-            #deferred => #this.kept.keep(#EVENT, &mut #CALL.keeping, &mut #CALL.trouble),
-            #support::Offer::Passed(#EVENT, #support::Claim::None) => #this.kept.decline(#EVENT, &mut #CALL.keeping),
+            #deferred => #this.kept.keep(#EVENT, &mut #CALL.keeping, &mut #CALL.trouble, #on_loss),
+            #support::Offer::Passed(#EVENT, #support::Claim::None) => #this.kept.decline(#EVENT, &mut #CALL.keeping, #on_loss),
         }
     } else {
-        code!(#deferred => { #support::keep(&mut #this.kept, #EVENT, kept_at, &mut #CALL.trouble) })
+        let (outcome, dropped) = (&w.names.outcome, details::lost(w, &code!(#CAUSE), "Dropped"));
+        code! {
+            #deferred => { #support::keep(&mut #this.kept, #EVENT, kept_at, &mut #CALL.trouble) }
+            #support::Offer::Passed(_, #support::Claim::None) if kept_at.is_some() => { #dropped; #outcome::Ignored }
+        }
     }
+}
+
+pub fn drop_all(w: &Writer) -> TokenStream {
+    let (none, dropped) = (empty_store(w), details::lost_event(w, &code!(#EVENT), "Dropped"));
+    let tell = signals::if_listening(w, &code!(for #EVENT in self.kept.iter() { #dropped; }));
+    code!(#tell self.kept = #none;)
 }
 
 /// Offers the kept events, oldest first, until one is taken. `dispatch` offers the one at `index`.

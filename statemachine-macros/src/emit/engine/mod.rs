@@ -6,6 +6,7 @@
 pub mod call;
 pub mod calls;
 pub mod conduits;
+pub mod details;
 pub mod kept;
 pub mod patterns;
 pub mod selection;

@@ -171,48 +171,60 @@ pub fn name_event(w: &Writer) -> TokenStream {
         let runtime = &w.names.runtime;
         return code!(let #CAUSE = #runtime::signals::Cause::Always;);
     }
-    let name = event_cause(w);
-    let context = w.context_argument();
-    code!(let #CAUSE = Self::#name(&#EVENT, #context);)
+    let cause = cause_of_event(w, &code!(&#EVENT));
+    code!(let #CAUSE = #cause;)
+}
+
+/// The `Cause` of `event`, a reference.
+pub fn cause_of_event(w: &Writer, event: &TokenStream) -> TokenStream {
+    let (core, name, context) = (w.core_type(), event_cause(w), w.context_argument());
+    code!(<#core>::#name(#event, #context))
 }
 
 /// It takes the context only because that settles the generic parameters.
 fn event_cause(w: &Writer) -> Ident {
     w.routine(ROOT, &["event_cause"], move |w| {
-        let mut arms: Vec<(String, TokenStream)> = Vec::new();
-        if let Some(Events::Declared { variants, .. }) = &w.graph.events {
-            arms.extend(variants.iter().map(|variant| {
-                (key(&variant.name), patterns::any_payload(w, &respan(&variant.name)))
-            }));
-        } else {
-            let mut seen = HashSet::new();
-            let alternatives = w.graph.rules.iter().gather(|rule| match &rule.trigger {
-                Trigger::Event { alternatives, .. } => alternatives.as_slice(),
-                _ => &[],
-            });
-            // A variant's pattern would take the constants of that variant too.
-            let mut alternatives: Vec<&Alternative> = alternatives.collect();
-            sort_by_key(&mut alternatives, |alternative| {
-                (alternative.variant().is_some(), alternative.name())
-            });
-            for alternative in alternatives {
-                let Some(name) = alternative.name() else { continue };
-                let arm = patterns::arm_for_name(w, &alternative.shape);
-                // Two constants may have one value, and the rule has been warned of its own style.
-                let allow = matches!(alternative.shape, Shape::Constant { .. })
-                    .then(|| code!(#[allow(unreachable_patterns, non_upper_case_globals)]));
-                arms.extend(seen.insert(arm.to_string()).then(|| (key(name), code!(#allow #arm))));
-            }
-        }
-        let (texts, patterns): (Vec<_>, Vec<_>) = arms.into_iter().unzip();
-        let runtime = &w.names.runtime;
-        let event = w.event_type();
-        let context = w.context_parameter();
-        let name = code!(match *#EVENT { #(#patterns => #texts,)* _ => "_" });
-        let body = code!(#runtime::signals::Cause::Event(#name));
-        Function::generic(code!(#EVENT: &#event, #context), body)
-            .returning(&code!(#runtime::signals::Cause))
+        let (runtime, event, context) = (&w.names.runtime, w.event_type(), w.context_parameter());
+        let name = event_name(w, &code!(#EVENT));
+        Function::generic(
+            code!(#EVENT: &#event, #context),
+            code!(#runtime::signals::Cause::Event(#name)),
+        )
+        .returning(&code!(#runtime::signals::Cause))
     })
+}
+
+/// The name of `event`, a reference.
+pub fn event_name(w: &Writer, event: &TokenStream) -> TokenStream {
+    let mut arms: Vec<(String, TokenStream)> = Vec::new();
+    if let Some(Events::Declared { variants, .. }) = &w.graph.events {
+        arms.extend(
+            variants.iter().map(|variant| {
+                (key(&variant.name), patterns::any_payload(w, &respan(&variant.name)))
+            }),
+        );
+    } else {
+        let mut seen = HashSet::new();
+        let alternatives = w.graph.rules.iter().gather(|rule| match &rule.trigger {
+            Trigger::Event { alternatives, .. } => alternatives.as_slice(),
+            _ => &[],
+        });
+        // A variant's pattern would take the constants of that variant too.
+        let mut alternatives: Vec<&Alternative> = alternatives.collect();
+        sort_by_key(&mut alternatives, |alternative| {
+            (alternative.variant().is_some(), alternative.name())
+        });
+        for alternative in alternatives {
+            let Some(name) = alternative.name() else { continue };
+            let arm = patterns::arm_for_name(w, &alternative.shape);
+            // Two constants may have one value, and the rule has been warned of its own style.
+            let allow = matches!(alternative.shape, Shape::Constant { .. })
+                .then(|| code!(#[allow(unreachable_patterns, non_upper_case_globals)]));
+            arms.extend(seen.insert(arm.to_string()).then(|| (key(name), code!(#allow #arm))));
+        }
+    }
+    let (texts, patterns): (Vec<_>, Vec<_>) = arms.into_iter().unzip();
+    code!(match *#event { #(#patterns => #texts,)* _ => "_" })
 }
 
 /// `outcome`, with a signal if the local `cause` was ignored.

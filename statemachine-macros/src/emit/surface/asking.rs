@@ -8,9 +8,8 @@ use crate::emit::engine::selection::{dry_run, queries};
 use crate::emit::engine::states::inspect;
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
-use crate::emit::writing::locals::{CLOCK, CX, EVENT};
+use crate::emit::writing::locals::{CX, EVENT};
 use crate::emit::writing::names::Names;
-use crate::plan::layout::Slot;
 use crate::resolve::graph::ROOT;
 use crate::resolve::key;
 
@@ -68,15 +67,10 @@ fn states_impl(w: &Writer) -> TokenStream {
     let machine = w.machine_type();
     let Declared { parameters, bounds } = w.declare(&w.plan.generics.machine);
     let leaves = inspect::leaves(w);
-    let clocks =
-        w.graph.state_ids().skip(1).filter(|&own| w.layout.has(own, Slot::Clock)).map(|own| {
-            let value = w.state_value(own);
-            let pattern = w.core_pattern(&[w.slot_part(own, Slot::Clock)]);
-            code!(#value => if let #pattern = &self.core { return #option::Some(#CLOCK.time()); },)
-        });
+    let time_in = inspect::time_in(w);
     code!(impl #parameters #runtime::asking::AskStates for #machine #bounds {
         #[inline]
-        fn time_in(&self, state: #state) -> #option<#time> { match state { #(#clocks)* _ => {} } #option::None }
+        fn time_in(&self, state: #state) -> #option<#time> { self.core.#time_in(state) }
         #[inline]
         fn leaf_in(&self, state: #state) -> #option<#state> { #support::leaf_in(self.core.#leaves(), state) }
     })

@@ -3,9 +3,10 @@
 use proc_macro2::{Ident, TokenStream};
 
 use crate::emit::engine::calls::{faults, frame, lifecycle, settling, sync, tick, timers};
+use crate::emit::engine::details::Call;
 use crate::emit::engine::selection::delegates;
 use crate::emit::engine::states::inspect;
-use crate::emit::engine::{call, kept, signals, triggers};
+use crate::emit::engine::{call, details, kept, signals, triggers};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{CALL, CANCELLER, CAUSE, CX, DT, OBSERVER};
 use crate::emit::writing::names::{Names, number};
@@ -19,26 +20,42 @@ fn core<'a>(w: &Writer<'a>) -> Writer<'a> {
 /// A call that needs active states. `checks` may leave it early.
 fn on_running(
     w: &Writer,
+    call: &Call,
     checks: &TokenStream,
     work: &dyn Fn(&Writer) -> TokenStream,
 ) -> TokenStream {
     let vacancy = inspect::refuse_if_vacant(w);
     let interrupted = frame::refuse_if_interrupted(&core(w));
-    let call = frame::around(w, &code!(self), work);
+    let call = frame::around(w, &code!(self), call, work);
     frame::leavable(w, code!(#vacancy #interrupted #checks #call))
 }
 
 /// A call that runs only hooks, and none in an interrupted machine.
-fn leaving(w: &Writer, routine: &Ident, before: Option<&TokenStream>) -> TokenStream {
+fn leaving(w: &Writer, call: &Call, routine: &Ident, before: Option<&TokenStream>) -> TokenStream {
     let outcome = &w.names.outcome;
     let interrupted = inspect::is_interrupted(&core(w)).into_iter();
     let leave = frame::leave(w, &code!(#outcome::Handled));
-    let call = frame::around(w, &code!(self), &|w| {
-        let run = w.run(routine);
-        let outcome = frame::reports(w).then(|| code!(#outcome::Handled));
-        code!(#before #run #outcome)
-    });
+    let call = of_hooks(w, call, routine, before);
     frame::leavable(w, code!(#(if #interrupted { #leave })* #call))
+}
+
+/// A plain machine gives no outcome for it.
+fn of_hooks(w: &Writer, call: &Call, routine: &Ident, before: Option<&TokenStream>) -> TokenStream {
+    let outcome = &w.names.outcome;
+    let call = frame::around(w, &code!(self), call, &|w| {
+        let run = w.run(routine);
+        code!(#before #run #outcome::Handled)
+    });
+    if frame::reports(w) { call } else { code!(let _ = { #call };) }
+}
+
+/// What the observer hears around a call that needs no frame.
+fn bare(w: &Writer, name: &'static str) -> [Option<TokenStream>; 2] {
+    let outcome = &w.names.outcome;
+    [
+        details::began(w, &Call::Other(name)),
+        details::ended(w, &code!(#outcome::Handled), &code!(&self.core)),
+    ]
 }
 
 fn keep_dt(w: &Writer) -> Option<TokenStream> {
@@ -55,7 +72,7 @@ pub fn pass_time(w: &Writer) -> TokenStream {
         let leave = frame::leave(w, &code!(#outcome::Faulted));
         code!(if !#support::is_step(#DT) { #fault #leave })
     });
-    on_running(w, &code!(#(if #finished { #ignore })* #check), &|w| {
+    on_running(w, &Call::Tick, &code!(#(if #finished { #ignore })* #check), &|w| {
         let mut visit = if w.layout.is_ticked(ROOT) {
             w.invoke(&tick::tick_state(w, ROOT), &code!(#DT,))
         } else {
@@ -76,7 +93,7 @@ fn deliver(w: &Writer) -> TokenStream {
 }
 
 pub fn send(w: &Writer) -> TokenStream {
-    on_running(w, &code!(), &deliver)
+    on_running(w, &Call::Event, &code!(), &deliver)
 }
 
 /// The same as an expression, for the own `send` of an async machine. Nothing observes that.
@@ -89,7 +106,7 @@ pub fn spliced_send(w: &Writer) -> TokenStream {
     };
     let canceller = w.needs.cancels().then(|| code!(let #CANCELLER = #support::Canceller::NONE;));
     // Right before the `match` on the active state, this test becomes one of its arms.
-    let call = frame::around(&w.splicing(), &code!(self), &|w| {
+    let call = frame::around(&w.splicing(), &code!(self), &Call::Event, &|w| {
         let interrupted = frame::refuse_if_interrupted(w);
         let outcome = deliver(w);
         code!(#interrupted #outcome)
@@ -101,37 +118,43 @@ pub fn delegate(w: &Writer, index: usize) -> TokenStream {
     let Names { runtime, outcome, .. } = w.names;
     let name = key(&w.graph.delegates[index].name);
     let arguments = triggers::delegate_arguments(w, index).1;
-    on_running(w, &code!(let #CAUSE = #runtime::signals::Cause::Delegate(#name);), &|w| {
-        let finished = inspect::has_finished(w).into_iter();
-        let dispatch = w.invoke(&delegates::dispatch_delegate(w, index), &arguments);
-        let heard = signals::signal_if_ignored(
-            w,
-            &code!(#(if #finished { #outcome::Ignored } else)* { #dispatch }),
-        );
-        settling::concluded(w, &heard, false)
-    })
+    on_running(
+        w,
+        &Call::Delegate(index),
+        &code!(let #CAUSE = #runtime::signals::Cause::Delegate(#name);),
+        &|w| {
+            let finished = inspect::has_finished(w).into_iter();
+            let dispatch = w.invoke(&delegates::dispatch_delegate(w, index), &arguments);
+            let heard = signals::signal_if_ignored(
+                w,
+                &code!(#(if #finished { #outcome::Ignored } else)* { #dispatch }),
+            );
+            settling::concluded(w, &heard, false)
+        },
+    )
 }
 
 pub fn exit_all(w: &Writer) -> TokenStream {
-    leaving(w, &lifecycle::end(w), keep_dt(w).as_ref())
+    leaving(w, &Call::Stop, &lifecycle::end(w), keep_dt(w).as_ref())
 }
 
 pub fn start_anew(w: &Writer) -> TokenStream {
-    let outcome = &w.names.outcome;
-    frame::around(w, &code!(self), &|w| {
-        let run = w.run(&lifecycle::start_anew(w));
-        let outcome = frame::reports(w).then(|| code!(#outcome::Handled));
-        code!(#run #outcome)
-    })
+    of_hooks(w, &Call::Start, &lifecycle::start_anew(w), None)
 }
 
 pub fn suspend(w: &Writer) -> TokenStream {
     let Names { support, outcome, .. } = w.names;
     if w.plan.duties.has_work(HookKind::Suspend) {
-        return leaving(w, &lifecycle::interrupt(w, HookKind::Suspend), None);
+        return leaving(
+            w,
+            &Call::Other("suspend"),
+            &lifecycle::interrupt(w, HookKind::Suspend),
+            None,
+        );
     }
     let report = frame::reports(w).then(|| code!(#support::Report::of(#outcome::Handled)));
-    code!(#support::suspends(self, #OBSERVER); #report)
+    let [began, ended] = bare(w, "suspend");
+    code!(#began #support::suspends(self, #OBSERVER); #ended #report)
 }
 
 pub fn resume(w: &Writer) -> TokenStream {
@@ -139,12 +162,14 @@ pub fn resume(w: &Writer) -> TokenStream {
     // A resumed machine settles, which can move it even if it has no hook to run.
     if w.needs.has_always || w.needs.defers || w.plan.duties.has_work(HookKind::Resume) {
         let interrupted = frame::refuse_if_interrupted(&core(w));
-        let call = frame::around(w, &code!(self), &|w| {
+        let call = frame::around(w, &code!(self), &Call::Other("resume"), &|w| {
             w.invoke(&lifecycle::interrupt(w, HookKind::Resume), &code!())
         });
         return frame::leavable(w, code!(#interrupted #call));
     }
-    let outcome = code!(#support::resumes(self, #OBSERVER));
+    let [began, ended] = bare(w, "resume");
+    let outcome =
+        code!({ #began let outcome = #support::resumes(self, #OBSERVER); #ended outcome });
     if frame::reports(w) { code!(#support::Report::of(#outcome)) } else { outcome }
 }
 
@@ -158,7 +183,8 @@ pub fn half_of_sync(w: &Writer) -> TokenStream {
         w.invoke(&sync::sync(w, ROOT), &code!(other.map(|other| &mut other.core), direction,));
     let fail =
         w.needs.fails.then(|| faults::unless_failed(w, &code!(#outcome::Handled))).into_iter();
-    code!(#call #note #sync; #(#fail;)*)
+    let [began, ended] = bare(w, "sync_to");
+    code!(#began #call #note #sync; #ended #(#fail;)*)
 }
 
 /// Makes a fault of the local `error`.

@@ -7,6 +7,7 @@ pub mod entries;
 pub mod public_types;
 pub mod reporting;
 pub mod traits;
+mod viewing;
 pub mod warnings;
 
 use proc_macro2::TokenStream;
@@ -21,5 +22,6 @@ pub fn items(w: &Writer, on_data: &dyn Fn(StateId) -> TokenStream) -> Vec<TokenS
     items.extend(traits::trait_impls(w));
     items.extend(asking::impls(w));
     items.extend(reporting::impls(w));
+    items.extend(viewing::impls(w));
     items
 }

@@ -35,6 +35,8 @@ pub struct Writer<'a> {
     pub this: TokenStream,
     /// The code stands in a method of the machine, and has copies of routines in it. It is inside this many.
     splices: Option<usize>,
+    /// The code only answers a question, and has no observer.
+    is_silent: bool,
     routines: &'a RefCell<Routines>,
     waiting: &'a RefCell<Waiting>,
 }
@@ -56,9 +58,14 @@ impl<'a> Writer<'a> {
             names,
             this: code!(self),
             splices: None,
+            is_silent: false,
             routines,
             waiting,
         }
+    }
+
+    pub fn silent(&self) -> Self {
+        Self { is_silent: true, ..self.clone() }
     }
 
     /// For code in which the core is `this`.

@@ -70,12 +70,18 @@ impl Writer<'_> {
 
     /// Code with copies in it has no observer.
     pub fn is_observed(&self) -> bool {
-        self.splices.is_none()
+        self.splices.is_none() && !self.is_silent
     }
 
     /// The observer, by `&mut`. Where there are copies it is a `()` by value, which takes no room in the future.
     pub fn observer(&self) -> TokenStream {
-        if self.splices.is_some() { code!(&mut #OBSERVER) } else { code!(#OBSERVER) }
+        if self.is_silent {
+            code!(&mut ())
+        } else if self.splices.is_some() {
+            code!(&mut #OBSERVER)
+        } else {
+            code!(#OBSERVER)
+        }
     }
 
     /// `Self`, in a routine that may be a copy.

@@ -2,9 +2,10 @@
 
 use core::convert::Infallible;
 
+use crate::__private::details::Mounting;
 use crate::__private::{Canceller, Place, Report, relay};
 use crate::StateKey;
-use crate::signals::{Observer, Signal};
+use crate::signals::{Detail, Observer, Signal};
 
 pub trait Answer<M, Cx: ?Sized, O, R, E> {
     /// One call on `machine`.
@@ -72,6 +73,11 @@ impl<S, O, R: Route<S, O>> Observer<S> for Line<'_, O, R> {
     }
 
     #[inline]
+    fn detail(&mut self, detail: &Detail<'_>) {
+        self.route.tell(self.observer, detail);
+    }
+
+    #[inline]
     fn is_listening(&self) -> bool {
         R::is_heard(self.observer)
     }
@@ -80,6 +86,8 @@ impl<S, O, R: Route<S, O>> Observer<S> for Line<'_, O, R> {
 /// The way from a machine whose states are `S` to the observer.
 pub trait Route<S, O>: Copy {
     fn send(self, observer: &mut O, signal: Signal<S>);
+
+    fn tell(self, observer: &mut O, detail: &Detail<'_>);
 
     fn is_heard(observer: &O) -> bool;
 }
@@ -94,6 +102,11 @@ impl<S, O: Observer<S>> Route<S, O> for Direct {
     }
 
     #[inline]
+    fn tell(self, observer: &mut O, detail: &Detail<'_>) {
+        observer.detail(detail);
+    }
+
+    #[inline]
     fn is_heard(observer: &O) -> bool {
         observer.is_listening()
     }
@@ -102,11 +115,17 @@ impl<S, O: Observer<S>> Route<S, O> for Direct {
 #[derive(Clone, Copy)]
 pub struct Through<Outer, R>(Outer, R);
 
-impl<S: StateKey, Outer: Copy, O, R: Route<Outer, O>> Route<S, O> for Through<Outer, R> {
+impl<S: StateKey, Outer: Copy + Mounting, O, R: Route<Outer, O>> Route<S, O> for Through<Outer, R> {
     #[inline]
     fn send(self, observer: &mut O, signal: Signal<S>) {
         let mut line = Line { observer, route: self.1, canceller: Canceller::NONE };
         relay(self.0, &mut line).signal(signal);
+    }
+
+    #[inline]
+    fn tell(self, observer: &mut O, detail: &Detail<'_>) {
+        let mut line = Line { observer, route: self.1, canceller: Canceller::NONE };
+        Observer::<S>::detail(&mut relay(self.0, &mut line), detail);
     }
 
     #[inline]

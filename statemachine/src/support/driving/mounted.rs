@@ -8,6 +8,7 @@ use super::answers::Through;
 use super::probe::{Known, Wanted};
 use super::slots::{Both, Futures, Slots};
 use super::{Answer, Line, Route, Then};
+use crate::__private::details::Mounting;
 use crate::__private::{Busy, Interruptible, OnError, Place, Report, given, or_fault_async};
 use crate::Inspect;
 use crate::asynchronous::AsyncMachine;
@@ -70,7 +71,7 @@ impl<M, Cx: ?Sized, O, R, E, S, I, ICx: ?Sized, Find, After, Inner> Answer<M, Cx
     for MountedAnswer<'_, Mount<S, I, ICx, Find, After>, Inner>
 where
     M: Interruptible,
-    S: Copy,
+    S: Copy + Mounting,
     R: Route<S, O>,
     I: AsyncMachine<ICx>,
     Inner: Answer<I, ICx, O, Through<S, R>, I::Error>,
@@ -99,7 +100,7 @@ impl<M, Cx: ?Sized, O, R, E, S, I, ICx: ?Sized, Find, After, K> Then<M, Cx, O, R
     for AddMount<Mount<S, I, ICx, Find, After>, K>
 where
     M: Interruptible,
-    S: Copy,
+    S: Copy + Mounting,
     R: Route<S, O>,
     I: AsyncMachine<ICx>,
     Find: for<'a> Fn(&'a mut M, &'a mut Cx, Wanted) -> Option<(&'a mut I, &'a mut ICx)>,
@@ -131,7 +132,7 @@ impl<M, Cx: ?Sized, O, R, E, S, I, ICx: ?Sized, Find, After, K, Outer>
     for Join<'_, AddMount<Mount<S, I, ICx, Find, After>, K>, Outer, Known<M, Cx, O, R, E>>
 where
     M: Interruptible,
-    S: Copy,
+    S: Copy + Mounting,
     R: Route<S, O>,
     I: AsyncMachine<ICx>,
     Find: for<'a> Fn(&'a mut M, &'a mut Cx, Wanted) -> Option<(&'a mut I, &'a mut ICx)>,

@@ -69,6 +69,19 @@ pub(super) fn check_children<S: SavedState>(
     }
 }
 
+/// Goes on by `initial` wherever the active states inside `owner` end too early.
+pub(super) fn complete<S: SavedState>(active: &mut [bool], owner: Option<S>) {
+    for state in [owner].into_iter().chain(descendants(owner).map(Some)) {
+        let is_active = state == owner || state.is_some_and(|state| active[index_of(state)]);
+        if is_active && check_children(active, state).is_err() {
+            let regions = children(state).filter(|_| is_parallel(state));
+            for goal in regions.chain(S::initial(state).iter().copied()) {
+                _ = activate(active, owner, goal);
+            }
+        }
+    }
+}
+
 pub fn first_active<S: SavedState>(active: &[bool], among: &[S]) -> Option<S> {
     among.iter().copied().find(|&state| active[index_of(state)])
 }

@@ -60,6 +60,9 @@ pub trait SavedState: State {
     /// The keys under which `state` saves what its timers store.
     fn timers(state: Option<Self>) -> &'static [&'static str];
 
+    /// What the `initial` of `state` names, apart from its own history.
+    fn initial(state: Option<Self>) -> &'static [Self];
+
     /// The states that the ring of `owner` can go back to.
     fn tips(owner: Option<Self>) -> &'static [Self];
 }

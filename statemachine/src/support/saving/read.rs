@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess};
 use serde::{Deserialize, Deserializer};
 
-use super::configuration::{activate, check, check_children};
+use super::configuration::{activate, check, check_children, complete};
 use super::drafts::Cell;
 use super::findings::{Cause, Name, Reading, Remedy};
 use super::kept::ReadKept;
@@ -187,6 +187,12 @@ impl<'de, S: SavedState, Record: FnMut(S, bool, &[bool])> ReadMap<'de>
                 });
                 Ok::<(), Cause>(())
             }))?;
+            if let Some((owner, Err(cause))) =
+                owner.ok().filter(|_| self.is_deep).map(|owner| (owner, check(active, Some(owner))))
+            {
+                self.reading.outdated::<S, _>(cause, Remedy::RememberInitial)?;
+                complete(active, Some(owner));
+            }
             let verdict = owner.and_then(|owner| match self.is_deep {
                 true => check(active, Some(owner)).map(|()| owner),
                 false if S::PARALLELS.contains(&owner) => Ok(owner),

@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess};
 
+use super::configuration::{activate, complete, first_active};
 use super::drafts::{Cell, Draft, Finish, ReadDraft, Walker};
 use super::findings::{Cause, Reading, Remedy};
 use super::parts::Slot;
@@ -134,23 +135,40 @@ impl<'de, S: SavedState, T: Time<Sum: Deserialize<'de>>, const N: usize> Slot<'d
     ) -> Result<(), A::Error> {
         let owner = name(state);
         map.next_value_seed(each(|(Lookup(entry), spent): (Lookup<S>, Clock<T>)| {
-            let cause = match entry {
-                Ok(tip) if S::tips(state).contains(&tip) => {
+            let tip = match entry.map_err(Cause::Gone) {
+                Ok(tip) if S::tips(state).contains(&tip) => Ok(tip),
+                Ok(other) => {
+                    let cause = Cause::NotRemembered { owner, state: other.name() };
+                    let tip = tip_below(other, state).ok_or(cause);
+                    tip.iter().try_for_each(|_| {
+                        reading.outdated::<S, A::Error>(cause, Remedy::RememberInitial)
+                    })?;
+                    tip
+                }
+                gone => gone,
+            };
+            let (cause, remedy) = match tip {
+                Ok(tip) => {
                     let has_room = self.len() < N;
                     self.record(tip, spent.time());
-                    let full = Cause::RingFull { owner, capacity: N };
-                    return if has_room {
-                        Ok(())
-                    } else {
-                        reading.outdated::<S, A::Error>(full, Remedy::KeepNewest)
-                    };
+                    if has_room {
+                        return Ok(());
+                    }
+                    (Cause::RingFull { owner, capacity: N }, Remedy::KeepNewest)
                 }
-                Ok(other) => Cause::NotRemembered { owner, state: other.name() },
-                Err(gone) => Cause::Gone(gone),
+                Err(cause) => (cause, Remedy::ForgetInRing(owner)),
             };
-            reading.outdated::<S, _>(cause, Remedy::ForgetInRing(owner))
+            reading.outdated::<S, A::Error>(cause, remedy)
         }))
     }
+}
+
+/// Where the ring of `owner` goes back to for a state that has gained children.
+fn tip_below<S: SavedState>(state: S, owner: Option<S>) -> Option<S> {
+    let mut flags = S::NO_FLAGS;
+    activate(flags.as_mut(), owner, state).ok()?;
+    complete(flags.as_mut(), owner);
+    first_active(flags.as_mut(), S::tips(owner)).filter(|&tip| tip > state)
 }
 
 /// The frames of a stack, oldest first. `C` is the draft of its cell, and is a hole by default.

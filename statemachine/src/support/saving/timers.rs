@@ -1,7 +1,8 @@
 //! Which of a state's timers gets what was saved for one of an earlier definition.
 //!
-//! A key such as `after 2 1a2b3c.000000.77b0e1 reward` has the timer's place among its kind, a hash each of its
-//! time, its guard and what it does, and perhaps its name. Version 1 has only the place.
+//! A key such as `after 2 3f800000.1c9d44.77b0e1 reward` has the timer's place among its kind, a hash each of its
+//! time, its guard and what it does, and perhaps its name. For a time that is a literal, the bits of its `f32` stand
+//! in place of the hash. Version 1 has only the place.
 
 use core::cmp::Reverse;
 
@@ -63,9 +64,10 @@ impl Key {
     }
 
     /// How alike this saved timer and the present one, `own`, are. With `None` they are two timers.
-    fn likeness(self, own: Self) -> Option<(u8, Reverse<u32>)> {
+    fn likeness(self, own: Self) -> Option<(u8, Reverse<[u32; 2]>)> {
         let (Some(saved), Some(present)) = (self.hashes, own.hashes) else {
-            return (self.kind == own.kind && self.place == own.place).then_some((0, Reverse(0)));
+            return (self.kind == own.kind && self.place == own.place)
+                .then_some((0, Reverse([0; 2])));
         };
         let [effect, guard, time] = [
             saved.effect == present.effect,
@@ -78,11 +80,14 @@ impl Key {
             _ => effect,
         };
         let is_named = self.name.is_some() && own.name.is_some();
-        let rank = [is_named, effect, guard, time]
+        let rank = [is_named, effect, time, guard]
             .into_iter()
             .fold(0, |rank, is_equal| rank * 2 + u8::from(is_equal));
+        // The bits of floats are as far apart as their logarithms, and a hash has only 24.
+        let are_literals = saved.time.min(present.time) >= 1 << 24;
+        let retuning = if are_literals { saved.time.abs_diff(present.time) } else { u32::MAX };
         (self.kind == own.kind && is_same)
-            .then_some((rank, Reverse(self.place.abs_diff(own.place))))
+            .then_some((rank, Reverse([retuning, self.place.abs_diff(own.place)])))
     }
 }
 

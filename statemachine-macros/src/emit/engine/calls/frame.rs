@@ -5,8 +5,8 @@
 use proc_macro2::TokenStream;
 
 use super::faults;
-use crate::emit::engine::call;
 use crate::emit::engine::states::{build, inspect};
+use crate::emit::engine::{call, details};
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
 use crate::emit::writing::locals::{CALL, CANCELLER};
@@ -59,27 +59,31 @@ pub fn report(w: &Writer) -> TokenStream {
     }
 }
 
-/// A whole call on `machine`, a `&mut`. `work` writes statements that end in its `Outcome`.
+/// A whole `call` on `machine`, a `&mut`. `work` writes statements that end in its `Outcome`.
 pub fn around(
     w: &Writer,
     machine: &TokenStream,
+    call: &details::Call,
     work: &dyn Fn(&Writer) -> TokenStream,
 ) -> TokenStream {
     let support = &w.names.support;
-    let begin = begin(w);
-    let report = report(w);
+    let (began, begin, report) = (details::began(w, call), begin(w), report(w));
+    let left = if matches!(call, details::Call::Stop) { code!(&()) } else { code!(&#machine.core) };
+    let ended = details::ended(w, &code!(outcome), &left);
     if w.graph.is_async {
         let work = work(&w.on(code!(busy.0)));
         return code! {
+            #began
             #begin
             let busy = #support::Busy(&mut #machine.core);
             let outcome = { #work };
             busy.finish();
+            #ended
             #report
         };
     }
     let work = work(&w.on(code!(#machine.core)));
-    if w.needs.fails { code!(#begin let outcome = { #work }; #report) } else { code!(#begin #work) }
+    code!(#began #begin let outcome = { #work }; #ended #report)
 }
 
 /// How an async machine is left when a call is dropped.

@@ -6,7 +6,7 @@ use super::{frame, settling};
 use crate::emit::engine::states::build;
 use crate::emit::engine::states::build::Site;
 use crate::emit::engine::steps::{compact, hooks, operations};
-use crate::emit::engine::{call, kept};
+use crate::emit::engine::{call, details, kept};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{ACTIVE, CALL, HEAD_START};
 use crate::emit::writing::names::{Names, ident};
@@ -100,6 +100,10 @@ pub fn new_core_with(w: &Writer, active: &TokenStream) -> Function {
 pub fn start(w: &Writer) -> TokenStream {
     let core = w.core_type();
     let call = frame::begin(w);
+    let (began, ended) = (
+        details::began(w, &details::Call::Start),
+        details::ended(w, &code!(outcome), &code!(&core)),
+    );
     let report = frame::report(w);
     let shared = w.shared_arguments();
     let arguments = start_arguments(w).0;
@@ -108,10 +112,12 @@ pub fn start(w: &Writer) -> TokenStream {
     let pass_on = w.needs.has_mounts.then(|| code!(#CALL.head_start = #HEAD_START;));
     let begin = w.on(code!(core)).invoke(&begin(w), &code!());
     code! {
+        #began
         #call
         let mut core = <#core>::#new(#(#arguments,)* #head_start #shared);
         #pass_on
         let outcome = #begin;
+        #ended
         (Self { core }, #report)
     }
 }

@@ -159,8 +159,10 @@ fn settle(w: &Writer) -> Ident {
             idle
         };
         // Nothing will offer them again, and whoever waits on a payload should learn that now.
-        let drop_kept = inspect::has_finished(w).filter(|_| needs.defers).into_iter();
-        let none = kept::empty_store(w);
+        let drop_kept = inspect::has_finished(w).filter(|_| needs.defers).map(|finished| {
+            let drop = kept::drop_all(w);
+            code!(if #finished { #drop })
+        });
         let has_stopped = has_stopped(w);
         let first_round = first_round_passed(w).0;
         let is_first = needs.has_always.then(|| code!(first_round.is_some() ||));
@@ -172,7 +174,7 @@ fn settle(w: &Writer) -> Ident {
         let body = code! {
             let mut settled = #outcome::Handled;
             while #is_first !(#has_stopped) { #error #step }
-            #(if #drop_kept { self.kept = #none; })*
+            #drop_kept
             settled
         };
         w.method(&code!(#stirred #first_round), body).returning(outcome).inlined_if(folds_away(w)) })

@@ -8,7 +8,7 @@ use crate::emit::engine::selection::{admission, arms, errors};
 use crate::emit::engine::states::inspect;
 use crate::emit::engine::steps::stages::Surroundings;
 use crate::emit::engine::steps::{actions, attempts, choices, hooks, mounts, stages};
-use crate::emit::engine::{call, patterns, user_code};
+use crate::emit::engine::{call, details, patterns, user_code};
 use crate::emit::writing::Writer;
 use crate::emit::writing::lints::lint_attributes;
 use crate::emit::writing::locals::{CALL, DT};
@@ -180,7 +180,9 @@ fn polled_rule(w: &Writer, id: RuleId, may_have_moved: bool) -> TokenStream {
     let rule = &w.graph[id];
     let mut clause = match &rule.trigger {
         Trigger::When(condition) => {
-            fire(w, id, Some(user_code::guard(w, condition)), &code!(), None)
+            let condition =
+                details::or_verdict(w, user_code::guard(w, condition), id.0, "GuardFalse");
+            fire(w, id, Some(condition), &code!(), None)
         }
         Trigger::WhenLet(links) => when_let(w, id, links),
         Trigger::Every(_) => timers::every(w, id),
@@ -201,7 +203,7 @@ fn polled_rule(w: &Writer, id: RuleId, may_have_moved: bool) -> TokenStream {
         let state = rule.state.0;
         conditions.push(code!(!#CALL.disturbed.has_moved_inside(#state)));
     }
-    conditions.extend(admission::is_not_skipped(w, id, rule.target()));
+    conditions.extend(admission::is_not_skipped(w, id));
     let lints = lint_attributes(&rule.attributes);
     match (conditions.is_empty(), lints.is_empty()) {
         (true, true) => clause,
@@ -240,12 +242,13 @@ fn when_let(w: &Writer, id: RuleId, links: &[Link<Code>]) -> TokenStream {
     // Either copy of a `mut` binding may be the one that is changed, and a link may need its parentheses.
     let allow = is_chain.then(|| code!(#[allow(unused_mut, unused_parens)]));
     let declared = actions::declared_bindings(&bindings);
+    let refused = details::verdict(w, id.0, "GuardFalse").into_iter();
     let fire = fire(w, id, None, &code!(), None);
     code! {
         #allow
         let found = #found;
         #allow
-        if let #option::Some((#declared)) = found { #fire }
+        if let #option::Some((#declared)) = found { #fire } #(else { #refused })*
     }
 }
 

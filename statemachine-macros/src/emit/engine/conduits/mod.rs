@@ -6,7 +6,7 @@ pub mod routes;
 use proc_macro2::{Ident, Span, TokenStream};
 
 use super::states::inspect;
-use super::user_code;
+use super::{details, user_code};
 use crate::emit::writing::Writer;
 use crate::emit::writing::lints::{allow_owned_pointee, lint_attributes};
 use crate::emit::writing::locals::END;
@@ -85,7 +85,8 @@ pub fn follow(
     let (arguments, before) = user_code::arguments(w, arguments);
     let notes = notes(w, conduit, rule);
     let context = w.context_argument();
-    let call = code!(#this.#route(#arguments #notes #context));
+    let observer = w.observer();
+    let call = code!(#this.#route(#arguments #notes #context #observer));
     if arguments.is_empty() { call } else { code!(({ #before let end = #call; end })) }
 }
 
@@ -99,28 +100,33 @@ fn guard(w: &Writer, conduit: ConduitId, index: usize, guard: Option<&Code>) -> 
 fn branch(w: &Writer, id: ConduitId, index: usize) -> TokenStream {
     let Names { support, option, .. } = w.names;
     let branch = &w.graph[id].branches[index];
+    let number = w.graph.branch_number(id, index);
+    let chosen = details::verdict(w, number, "Chosen");
+    let otherwise = |verdict| details::verdict(w, number, verdict);
     let hold = routes::hold(w, id, &passing::held_by(w.graph, id, branch));
-    let open =
-        |end: &TokenStream| code!(#hold break 'branches #support::Route::Open(#index, #end););
+    let open = |end: &TokenStream| code!(#hold #chosen break 'branches #support::Route::Open(#index, #end););
     let body = match &branch.target {
         None => code!(),
         Some(Target::Conduit(next, span, arguments)) => {
             let next = follow(w, (*next, *span), arguments, None);
             let open = open(&code!(end));
-            code!(if let #option::Some(end) = #next { #open })
+            let closed = otherwise("NoWay");
+            code!(if let #option::Some(end) = #next { #open } #closed)
         }
         Some(target) => {
             let steps = target.steps().map(|steps| user_code::guard(w, steps)).into_iter();
             let open = open(&end_value(w, (id, index), target));
             if matches!(target, Target::Pop(_, None)) {
-                code!(if can_pop { #open })
+                let closed = otherwise("NoWayBack");
+                code!(if can_pop { #open } #closed)
             } else {
                 code!(#(let steps: usize = #steps;)* #open)
             }
         }
     };
     let guard = guard(w, id, index + 1, branch.guard.as_ref());
-    code!(if #guard { #body })
+    let refused = branch.guard.as_ref().and_then(|_| otherwise("GuardFalse")).into_iter();
+    code!(if #guard { #body } #(else { #refused })*)
 }
 
 pub fn route(w: &Writer, id: ConduitId) -> Ident {
@@ -147,8 +153,12 @@ pub fn route(w: &Writer, id: ConduitId) -> Ident {
         });
         let notes = note_parameters(w, id);
         let context = w.context_behind(&code!(&));
+        let observer = w.observer_parameter();
         let end = w.names.hidden("End");
-        Function::generic(code!(&self, #(#own)* #notes #context), code!(#decide #verdict.end()))
-            .returning(&code!(#option<#end>))
+        Function::generic(
+            code!(&self, #(#own)* #notes #context #observer),
+            code!(#decide #verdict.end()),
+        )
+        .returning(&code!(#option<#end>))
     })
 }

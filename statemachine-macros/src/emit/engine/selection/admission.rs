@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 
 use crate::emit::engine::states::inspect;
 use crate::emit::engine::steps::choices;
-use crate::emit::engine::{conduits, user_code};
+use crate::emit::engine::{conduits, details, user_code};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{CHOSEN, END, TIP};
 use crate::plan::layout::Slot;
@@ -31,7 +31,7 @@ fn conduit_decision(
         let target = ways[0].way.target;
         let end = conduits::route_end(w, &ways[0]);
         let mut decision = decision_on_way(w, ways, target.steps().map(|_| code!(steps)));
-        if let Some(has_effect) = is_not_skipped(w, rule, Some(target)) {
+        if let Some(has_effect) = has_effect(w, rule, Some(target)) {
             decision = code!(if #has_effect { #decision } else { #ty::None });
         }
         arms.extend(code!(#option::Some(#end) => #decision,));
@@ -58,20 +58,31 @@ fn conduit_decision(
 /// All that must hold, beyond the trigger, for a rule to match. It may set the local `chosen`.
 pub fn admission(w: &Writer, id: RuleId) -> Vec<TokenStream> {
     let rule = &w.graph[id];
-    let mut conditions =
-        Vec::from_iter(rule.guard.as_ref().map(|guard| user_code::guard(w, guard)));
+    let mut conditions = Vec::from_iter(
+        rule.guard
+            .as_ref()
+            .map(|guard| details::or_verdict(w, user_code::guard(w, guard), id.0, "GuardFalse")),
+    );
     if is_decided_late(rule) {
         let decision = decision(w, id);
         let ty = w.names.hidden("Choice");
-        conditions
-            .push(code!({ #CHOSEN = #decision; match #CHOSEN { #ty::None => false, _ => true } }));
+        let is_open =
+            code!({ #CHOSEN = #decision; match #CHOSEN { #ty::None => false, _ => true } });
+        let verdict =
+            if matches!(rule.target(), Some(Target::Conduit(..))) { "NoWay" } else { "NoWayBack" };
+        conditions.push(details::or_verdict(w, is_open, id.0, verdict));
     } else if let [way @ Move { arrival: Arrival::Pop, .. }] = w.plan.moves_of(id) {
-        conditions.push(inspect::can_pop(w, way));
+        conditions.push(details::or_verdict(w, inspect::can_pop(w, way), id.0, "NoWayBack"));
     }
     conditions
 }
 
-pub fn is_not_skipped(w: &Writer, rule: RuleId, target: Option<&Target>) -> Option<TokenStream> {
+pub fn is_not_skipped(w: &Writer, rule: RuleId) -> Option<TokenStream> {
+    let has_effect = has_effect(w, rule, w.graph[rule].target())?;
+    Some(details::or_verdict(w, has_effect, rule.0, "AlreadyThere"))
+}
+
+fn has_effect(w: &Writer, rule: RuleId, target: Option<&Target>) -> Option<TokenStream> {
     let active = w
         .graph
         .skipped_while(&w.graph[rule], target?)?

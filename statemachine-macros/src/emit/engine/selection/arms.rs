@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use super::{admission, noting, replies};
 use crate::emit::engine::steps::stages::Surroundings;
 use crate::emit::engine::steps::{actions, stages};
-use crate::emit::engine::{kept, patterns, signals, triggers};
+use crate::emit::engine::{details, kept, patterns, signals, triggers};
 use crate::emit::writing::Writer;
 use crate::emit::writing::lints::lint_attributes;
 use crate::emit::writing::locals::{CALL, CHOSEN, EVENT};
@@ -67,7 +67,7 @@ fn arm(w: &Writer, family: Family, id: RuleId) -> TokenStream {
     let lints = lint_attributes(&rule.attributes);
     let mut conditions = Vec::from_iter(patterns::trigger_test(w, id));
     conditions.extend(actions::count_try_of_guard(w, id));
-    conditions.extend(admission::is_not_skipped(w, id, rule.target()));
+    conditions.extend(admission::is_not_skipped(w, id));
     conditions.extend(admission::admission(w, id));
     let condition = (!conditions.is_empty()).then(|| code!(#(#conditions)&&*)).into_iter();
     let pattern = patterns::trigger_pattern(w, id, is_only_noted(w, id));
@@ -89,7 +89,8 @@ fn arm(w: &Writer, family: Family, id: RuleId) -> TokenStream {
     }
     let (note, claim) = match rule.effect {
         Effect::Defer(_) => {
-            (kept::note(w, id).unwrap_or_default(), code!(#support::Claim::Deferred))
+            let (note, verdict) = (kept::note(w, id), details::deferred(w, id));
+            (code!(#note #verdict), code!(#support::Claim::Deferred))
         }
         _ => (noting::choose(w, id), code!(#support::Claim::Chosen)),
     };

@@ -21,6 +21,7 @@ use crate::resolve::graph::{Effect, ROOT, RuleId, StateId};
 
 pub fn dry_run(w: &Writer) -> Ident {
     w.routine(ROOT, &["dry_run"], move |w| {
+        let w = &w.silent();
         let Names { support, outcome, .. } = w.names;
         let interrupted = inspect::is_interrupted(w).into_iter();
         let finished = inspect::has_finished(w).into_iter();

@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 
 use super::delegates;
-use crate::emit::engine::call;
 use crate::emit::engine::steps::{actions, choices};
+use crate::emit::engine::{call, details};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::STEP;
 use crate::emit::writing::names::{ident, number};
@@ -66,7 +66,9 @@ pub fn choose(w: &Writer, id: RuleId) -> TokenStream {
     let note = choices::by_choice(w, chosen.as_ref(), id, &|way| {
         let start = number(way.domain.0);
         let end = number(w.graph[way.domain].end);
-        code!(if #STEP.domains.reserve(#start, #end) { #STEP.#lane = #choice; })
+        let is_free =
+            details::or_verdict(w, code!(#STEP.domains.reserve(#start, #end)), id.0, "Lost");
+        code!(if #is_free { #STEP.#lane = #choice; })
     });
     code!(#touch #note)
 }

@@ -8,7 +8,7 @@ use proc_macro2::TokenStream;
 use super::{arms, replies};
 use crate::emit::engine::states::inspect;
 use crate::emit::engine::steps::stages;
-use crate::emit::engine::{kept, patterns, signals, triggers};
+use crate::emit::engine::{details, kept, patterns, signals, triggers};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::EVENT;
 use crate::emit::writing::names::Names;
@@ -56,7 +56,7 @@ pub fn dispatch(w: &Writer, family: Family) -> TokenStream {
             let cause = signals::name_event(w);
             let notes = triggers::selection_notes(w, &[family, Family::Priority]);
             let priority = offer_priority(w);
-            let body = signals::signal_if_ignored(w, &body);
+            let body = signals::signal_if_ignored(w, &details::conclude_deferring(w, body));
             let function =
                 w.method(&code!(#trigger #kept_at), code!(#cause #notes #begin #priority #body));
             function.returning(outcome).inlined_if(w.needs.settles())

@@ -21,6 +21,7 @@ pub fn output(w: &Writer, index: usize) -> Option<TokenStream> {
 
 pub fn query(w: &Writer, index: usize) -> Ident {
     w.routine(ROOT, &["query", &key(&w.graph.delegates[index].name)], move |w| {
+        let w = &w.silent();
         let output = output(w, index).unwrap_or_default();
         let parameters = triggers::delegate_arguments(w, index).0;
         let context = w.context_behind(&code!(&'__query));

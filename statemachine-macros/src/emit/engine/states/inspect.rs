@@ -182,3 +182,21 @@ pub fn can_pop(w: &Writer, way: &Move) -> TokenStream {
     let is_empty = w.ask_slot(way.domain, Slot::Stack, &code!(is_empty()));
     code!(!#is_empty)
 }
+
+/// The time on the clock of a state, if that is active and has one.
+pub fn time_in(w: &Writer) -> Ident {
+    w.routine(ROOT, &["clock_of"], move |w| {
+        let Names { option, state, time, .. } = w.names;
+        let arms =
+            w.graph.state_ids().skip(1).filter(|&own| w.layout.has(own, Slot::Clock)).map(|own| {
+                let value = w.state_value(own);
+                let pattern = w.core_pattern(&[w.slot_part(own, Slot::Clock)]);
+                code!(#value => if let #pattern = self { return #option::Some(#CLOCK.time()); },)
+            });
+        Function::plain(
+            code!(&self, state: #state),
+            code!(match state { #(#arms)* _ => {} } #option::None),
+        )
+        .returning(&code!(#option<#time>))
+    })
+}

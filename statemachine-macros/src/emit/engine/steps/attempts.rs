@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
 
 use super::{actions, choices, mounts};
-use crate::emit::engine::{patterns, user_code};
+use crate::emit::engine::{details, patterns, user_code};
 use crate::emit::writing::Writer;
 use crate::emit::writing::lints::lint_attributes;
 use crate::emit::writing::locals::{CALL, OUTCOME, STEP};
@@ -34,6 +34,7 @@ pub fn attempt(w: &Writer, rule: RuleId, dropped: &TokenStream) -> TokenStream {
     };
     let facts = user_code::facts(w, &[value]);
     let result = user_code::attempt(w, value, &ty);
+    let verdict = details::verdict(w, rule.0, "TryFailed");
     let watch = value.uses.mount.map(|state| mounts::after_touching_mounted(w, state));
     let bind = pattern.as_ref().map(|pattern| {
         let pattern = patterns::written_pattern(w, rule, pattern, false);
@@ -43,7 +44,7 @@ pub fn attempt(w: &Writer, rule: RuleId, dropped: &TokenStream) -> TokenStream {
         #facts
         let result = #result;
         #watch
-        let #option::Some(value) = #CALL.errors.check(result) else { #dropped };
+        let #option::Some(value) = #CALL.errors.check(result) else { #verdict #dropped };
         #bind
     }
 }

@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use super::{actions, attempts, choices, compact, operations};
 use crate::emit::engine::states::build;
 use crate::emit::engine::states::build::Site;
-use crate::emit::engine::{signals, triggers};
+use crate::emit::engine::{details, signals, triggers};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{CALL, EVENT, OUTCOME, STEP};
 use crate::emit::writing::names::Names;
@@ -58,6 +58,7 @@ pub fn perform(w: &Writer, rule: RuleId, around: &Surroundings) -> Performed {
         statements.extend(match stage {
             Stage::Once(ops) => operations::of_step(w, ops, around),
             Stage::Try { .. } => attempts::attempt(w, rule, &around.dropped),
+            Stage::Tell { .. } => details::fired(w, rule).unwrap_or_default(),
             Stage::Act { .. } => {
                 let locals = actions::declare_fields(w, rule, site);
                 let action = actions::act(w, rule, chosen.as_ref(), site);
@@ -111,6 +112,14 @@ pub fn of_noted(w: &Writer, family: Family, phases: &[Phase]) -> TokenStream {
         statements.extend(match *stage {
             Stage::Once(ref ops) => operations::of_step(w, ops, around),
             Stage::Try { lane } => attempts::of_noted(w, family, rules[lane], &chosen(lane)),
+            Stage::Tell { lane } => {
+                let arms = rules[lane].iter().map(|&rule| {
+                    let (pattern, fired) = (choices::any_of_rule(w, rule), details::fired(w, rule));
+                    code!(#pattern => { #fired })
+                });
+                let chosen = chosen(lane);
+                signals::if_listening(w, &code!(match #chosen { #(#arms)* _ => {} }))
+            }
             Stage::Act { lane } => {
                 let chosen = chosen(lane);
                 // Rules of two lanes may lead through one conduit, and so share the locals of its fields.

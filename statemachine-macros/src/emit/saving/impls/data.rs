@@ -28,8 +28,11 @@ pub fn may_be_missing(w: &Writer, field: FieldId) -> bool {
         let words = ["default", "skip", "skip_deserializing", "flatten", "borrow"];
         words.iter().any(|word| setting[0].is_word(word)) || (is_generic && is_reader(setting))
     };
-    let mut borrows = false;
-    tokens::walk(&w.graph[field].ty, &mut |level, index| borrows |= level[index].is_punct('&'));
+    // serde lends `&str` and `&[u8]`, also in an `Option`, by the look of the type.
+    let ty = tokens::unwrapped(&w.graph[field].ty);
+    let borrows = ty.first().is_some_and(|first| first.is_punct('&'))
+        || (ty.iter().any(|token| token.is_word("Option"))
+            && ty.iter().any(|token| token.is_punct('&')));
     !borrows && !w.graph[field].attributes.serde_settings().iter().any(is_settled)
 }
 
@@ -52,8 +55,15 @@ fn twin(w: &Writer, state: StateId) -> Vec<TokenStream> {
     let derive = derive.map(|path| tokens::stream(path));
     let name = parts::twin_name(w, state);
     let real_name = w.data_name(state).to_string();
-    let settings =
-        ["crate", "deny_unknown_fields"].into_iter().filter_map(|name| parts::setting(w, name));
+    // Such data writes keys that serde would then deny.
+    let has_loose_keys = w.graph[state].fields.iter().any(|field| {
+        let settings = field.attributes.serde_settings();
+        settings.iter().any(|setting| {
+            setting[0].is_word("flatten") || setting[0].is_word("skip_deserializing")
+        })
+    });
+    let denial = parts::setting(w, "deny_unknown_fields").filter(|_| !has_loose_keys);
+    let settings = parts::setting(w, "crate").into_iter().chain(denial);
     let Declared { parameters, bounds } = w.declare(&w.plan.generics.data[state.0]);
     let lints = w.inherited_lints(state, true);
     let mut items = Vec::new();

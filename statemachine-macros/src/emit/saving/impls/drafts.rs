@@ -158,7 +158,7 @@ fn of_cell(w: &Writer, id: CellId) -> [TokenStream; 3] {
 }
 
 fn root(w: &Writer) -> [TokenStream; 3] {
-    let (saving, time, visibility) = (parts::saving(w), &w.names.time, &w.graph.visibility);
+    let (saving, time, visibility) = (parts::saving(w), &w.names.time, w.method_visibility());
     let (name, ty) = (w.names.hidden("Draft"), root_type(w));
     let (machine_name, machine) = (&w.graph[ROOT].name, w.machine_type());
     let (core_name, core) = (&w.names.core, w.core_type());
@@ -186,7 +186,7 @@ fn root(w: &Writer) -> [TokenStream; 3] {
         (field_types(w, ROOT), empty_fields(w, ROOT), taken_fields(w, ROOT));
     [
         code! {
-            #[doc(hidden)] #[allow(missing_debug_implementations, missing_copy_implementations)]
+            #[doc(hidden)]
             #visibility struct #name #parameters #bounds {
                 #types #record_types kept: #saving::Kept<#event, #time, #queue, #waits>, machine: ::core::marker::PhantomData<#core>,
             }

@@ -5,10 +5,10 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote_spanned};
 
 use super::{data, drafts, parts};
-use crate::emit::engine::call;
 use crate::emit::engine::calls::{faults, frame, settling};
 use crate::emit::engine::states::build::{self, Site};
 use crate::emit::engine::steps::{hooks, mounts, operations};
+use crate::emit::engine::{call, details};
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
 use crate::emit::writing::locals::{ACTIVE, CALL, CX, MOUNTED, STACK};
@@ -32,13 +32,19 @@ pub fn mend_impl(w: &Writer) -> TokenStream {
     let arrive = on_core.invoke(&arrive_in_machine(w), &code!(self, mending, entries,));
     let report =
         if frame::reports(w) { frame::report(w) } else { code!(#support::Report::of(outcome)) };
+    let (began, ended) = (
+        details::began(w, &details::Call::Other("restore")),
+        details::ended(w, &code!(outcome), &code!(&core)),
+    );
     let fail = w.needs.fails.then(|| faults::fail(on_core)).into_iter();
     let body = code! {
+        #began
         #call
         let entries = mending.entries;
         <#core>::#fill(self, mending, #shared);
         let mut core = self.core(false);
         let outcome = #arrive;
+        #ended
         let mut report: #support::Report<#error> = #report;
         #(if let #option::Some(error) = report.error.take_if(|_| on_error == #support::OnError::Fault) {
             #fail

@@ -15,14 +15,14 @@ use crate::collections::Gather;
 use crate::emit::writing::Writer;
 use crate::emit::writing::generics::Declared;
 use crate::emit::writing::names::number;
-use crate::resolve::graph::StateId;
+use crate::resolve::graph::{StateId, all_goals};
 use crate::resolve::key;
 
 pub fn items(w: &Writer, saves: bool, loads: bool) -> Vec<TokenStream> {
     let mut items = vec![restorable_impl(w, loads)];
     if saves || loads {
         let (saving, alias) = (parts::saving(w), parts::alias(w));
-        items.push(code!(#[allow(unused_imports)] use #saving as #alias;));
+        items.push(code!(use #saving as #alias;));
         items.extend(saved_state_impls(w));
     }
     if saves {
@@ -93,6 +93,14 @@ fn saved_state_impls(w: &Writer) -> Vec<TokenStream> {
     let timers = lists_by_state(w, &|state| {
         parts::timer_slots(w, state).into_iter().map(|slot| parts::part_key(w, slot)).collect()
     });
+    let has_memory =
+        w.layout.has_records() || w.graph.states.iter().any(|state| state.remember.is_some());
+    let initial = lists_by_state(w, &|state| {
+        let goals = all_goals(&w.graph[state].initial)
+            .into_iter()
+            .filter(|goal| has_memory && goal.state != state);
+        goals.map(|goal| w.state_value(goal.state)).collect()
+    });
     let tips = lists_by_state(w, &|state| {
         let tips = w.graph[state].remember.map(|_| w.graph.remembered_tips(state));
         tips.unwrap_or_default().into_iter().map(|tip| w.state_value(tip)).collect()
@@ -108,6 +116,7 @@ fn saved_state_impls(w: &Writer) -> Vec<TokenStream> {
             const NO_FLAGS: [bool; #count] = [false; #count];
             fn timers(state: #option<Self>) -> &'static [&'static str] { #timers }
             fn tips(state: #option<Self>) -> &'static [Self] { #tips }
+            fn initial(state: #option<Self>) -> &'static [Self] { #initial }
         }),
         code!(impl #saving::Serialize for #state {
             fn serialize<__S: #saving::Serializer>(&self, serializer: __S) -> #result<__S::Ok, __S::Error> { #saving::serialize_state(*self, serializer) }
