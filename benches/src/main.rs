@@ -12,6 +12,7 @@ mod measure;
 mod nested;
 mod options;
 mod quest;
+mod recording;
 mod workload;
 
 use std::process::ExitCode;
@@ -38,6 +39,7 @@ fn workloads() -> Vec<Workload> {
         crowd::threads(),
         abilities::checks(),
         abilities::updates(),
+        recording::workload(),
         #[cfg(feature = "bevy")]
         crowd::in_bevy::ticks(),
         #[cfg(feature = "bevy")]

@@ -16,13 +16,13 @@ state_machine! {
     machine Hero(jumps: u8) {
         events { Jump, Land, Back }
         delegates { steer(angle: u8); }
-        remember 1;
+        stack 1;
         initial Air;
-        on Jump do *jumps = 0;
+        on Jump do *jumps = 0; on Land if false => push Ground;
         state Air {
             on Jump if *jumps < 2 do *jumps += 1;
             on Land => Where;
-            on Back => last;
+            on Back => pop;
             bind steer(angle) if angle > 1;
             bind steer(_) if *jumps > 5 => Ground;
             enter | resume { *jumps += 0; }
@@ -81,7 +81,8 @@ fn a_conduit_tells_of_each_branch() {
         [
             "Where: `if *jumps == 0`: guard false",
             "Where: `if *jumps == 1`: guard false",
-            "Air: `on Land`: conduit found no way"
+            "Air: `on Land`: conduit found no way",
+            "Hero: `on Land if false`: guard false"
         ]
     );
     hero.send_observed(HeroEvent::Land, &mut 0, trace);
@@ -100,7 +101,7 @@ fn the_description_has_actions_hooks_and_events() {
         .map(|rule| rule.id().index())
         .collect();
     ids.sort_unstable();
-    assert_eq!(ids, (0..12).collect::<Vec<_>>());
+    assert_eq!(ids, (0..13).collect::<Vec<_>>());
 }
 
 state_machine! {

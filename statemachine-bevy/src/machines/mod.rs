@@ -6,6 +6,7 @@ mod markers;
 mod plugin;
 mod signals;
 mod systems;
+mod watchers;
 
 use statemachine::{Inspect, Machine};
 

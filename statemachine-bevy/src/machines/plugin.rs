@@ -1,5 +1,6 @@
 use std::any::TypeId;
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use bevy_app::{App, FixedUpdate, Plugin, Update};
@@ -8,6 +9,7 @@ use bevy_ecs::schedule::{InternedScheduleLabel, InternedSystemSet, ScheduleLabel
 use bevy_time::Real;
 
 use super::markers::{Marker, Markers};
+use super::watchers::{MakeWatcher, Watchers};
 use super::{EntityMachine, MachineSignal, systems};
 use crate::misuse::name_of;
 use crate::outbox::Outbox;
@@ -40,6 +42,7 @@ pub struct MachinePlugin<M: EntityMachine> {
     time_unit: Duration,
     is_on_real_time: bool,
     splits_at_timers: bool,
+    make_watcher: Option<MakeWatcher<M::State>>,
 }
 
 /// The systems that tick machines, of whatever type.
@@ -56,6 +59,7 @@ impl<M: EntityMachine> MachinePlugin<M> {
             time_unit: Duration::from_millis(1),
             is_on_real_time: false,
             splits_at_timers: false,
+            make_watcher: None,
         }
     }
 
@@ -110,6 +114,16 @@ impl<M: EntityMachine> MachinePlugin<M> {
         self.splits_at_timers = true;
         self
     }
+
+    /// Gives each entity's machine the observer that `make` returns, which hears all its calls and is dropped after
+    /// it has stopped. With the inspector, that is `.watch(move |entity| inspector.watch(entity))`.
+    pub fn watch<O>(mut self, make: impl Fn(Entity) -> O + Send + Sync + 'static) -> Self
+    where
+        O: statemachine::signals::Observer<M::State> + Send + Sync + 'static,
+    {
+        self.make_watcher = Some(Arc::new(move |entity| Box::new(make(entity))));
+        self
+    }
 }
 
 impl<M: EntityMachine> Plugin for MachinePlugin<M> {
@@ -128,6 +142,7 @@ impl<M: EntityMachine> Plugin for MachinePlugin<M> {
 
         Outbox::<MachineSignal<M>>::install(app);
         app.insert_resource(Markers::<M>(self.markers.as_slice().into()))
+            .insert_resource(Watchers::<M>::new(self.make_watcher.clone()))
             .add_observer(systems::start::<M>)
             .add_observer(systems::call::<M>)
             .add_observer(systems::stop::<M>)

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use bevy_ecs::prelude::*;
-use statemachine::signals::{self, Signal};
+use statemachine::signals::{self, Detail, Signal};
 
 use super::EntityMachine;
+use super::watchers::Watcher;
 use crate::outbox::Outbox;
 
 /// A [`Signal`] of the machine `M` on an entity. Signals are made only while something observes them.
@@ -57,17 +58,28 @@ impl<M: EntityMachine> fmt::Debug for MachineSignal<M> {
 pub struct SignalSink<'a, M: EntityMachine> {
     pub(super) entity: Entity,
     pub(super) outbox: &'a mut Outbox<MachineSignal<M>>,
+    pub(super) watcher: Option<&'a mut Watcher<M::State>>,
 }
 
 impl<M: EntityMachine> signals::Observer<M::State> for SignalSink<'_, M> {
     #[inline]
     fn signal(&mut self, signal: Signal<M::State>) {
         self.outbox.push(MachineSignal { entity: self.entity, signal });
+        if let Some(watcher) = &mut self.watcher {
+            watcher.signal(signal);
+        }
+    }
+
+    #[inline]
+    fn detail(&mut self, detail: &Detail<'_>) {
+        if let Some(watcher) = &mut self.watcher {
+            watcher.detail(detail);
+        }
     }
 
     #[inline]
     fn is_listening(&self) -> bool {
-        self.outbox.is_heard()
+        self.outbox.is_heard() || self.watcher.is_some()
     }
 }
 

@@ -13,6 +13,7 @@ use statemachine::{Outcome, Time as _};
 
 use super::commands::{Delivery, log_dropped};
 use super::markers::Markers;
+use super::watchers::Watchers;
 use super::{ContextOf, EntityMachine, MachineSignal, SignalSink, StateMachine};
 use crate::lender::Lender;
 use crate::misuse::{Lack, name_of};
@@ -25,6 +26,7 @@ pub(super) struct Machines<'w, 's, M: EntityMachine, F: QueryFilter + 'static> {
     commands: Commands<'w, 's>,
     lender: Lender<'w, 's, StateMachine<M>, (), <M as EntityMachine>::Context, F>,
     outbox: ResMut<'w, Outbox<MachineSignal<M>>>,
+    watchers: ResMut<'w, Watchers<M>>,
     markers: Res<'w, Markers<M>>,
 }
 
@@ -70,6 +72,7 @@ pub(super) fn stop<M: EntityMachine>(
             name_of::<M>()
         );
     }
+    machines.p1().watchers.remove(entity);
 }
 
 pub(super) fn tick<M: EntityMachine, Clock: Default + Send + Sync + 'static>(
@@ -94,9 +97,14 @@ impl<M: EntityMachine, F: QueryFilter> Machines<'_, '_, M, F> {
         entity: Entity,
         visit: impl FnOnce(&mut StateMachine<M>, &mut ContextOf<'_, M>, &mut SignalSink<M>),
     ) -> Result<(), Lack> {
-        let signals = &mut SignalSink { entity, outbox: &mut self.outbox };
-        let visited =
-            self.lender.lend_to(entity, |machine, (), cx| visit(machine.into_inner(), cx, signals));
+        let visited = self.lender.lend_to(entity, |machine, (), cx| {
+            let signals = &mut SignalSink {
+                entity,
+                outbox: &mut self.outbox,
+                watcher: self.watchers.of(entity),
+            };
+            visit(machine.into_inner(), cx, signals);
+        });
         self.markers.queue_refresh([entity], &mut self.commands);
         self.outbox.queue_delivery(&mut self.commands);
         visited
@@ -114,7 +122,7 @@ impl<M: EntityMachine, F: QueryFilter> Machines<'_, '_, M, F> {
 
         // The usual frame has a loop of its own, in which the optimiser leaves nothing of the signals.
         let mut is_any_left = true;
-        let is_usual = !outbox.is_heard() && !splits_at_timers;
+        let is_usual = !outbox.is_heard() && !self.watchers.are_wanted() && !splits_at_timers;
         if let Some(dt) = dt.filter(|_| is_usual) {
             is_any_left = false;
             self.lender.lend_to_each(
@@ -134,7 +142,8 @@ impl<M: EntityMachine, F: QueryFilter> Machines<'_, '_, M, F> {
             self.lender.lend_to_each(
                 |machine, ()| ticks_all || machine.is_waiting(),
                 |entity, mut machine, (), cx| {
-                    let signals = &mut SignalSink { entity, outbox };
+                    let signals =
+                        &mut SignalSink { entity, outbox, watcher: self.watchers.of(entity) };
                     let mut has_moved = machine.is_waiting();
                     machine.start(cx, signals);
                     if let Some((machine, dt)) = machine.get_mut().zip(dt) {

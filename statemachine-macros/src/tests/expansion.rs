@@ -37,7 +37,7 @@ fn flat() {
 fn a_flat_machine_has_no_trace_of_the_other_features() {
     let code = expand(FLAT).to_string();
     for machinery in [
-        "Call",
+        "__LampCall",
         "Step",
         ":: Offer",
         "clock",

@@ -36,6 +36,8 @@ pub enum DetailKind {
     Expired(&'static str),
     /// A kept event is dropped: a newer one replaces it, no state defers or takes it any more, or the machine has finished.
     Dropped(&'static str),
+    /// An event that was raised or kept is on offer now. The rules that follow may be for it.
+    Offered(&'static str),
     /// A call begins. The calls to a mounted machine lie inside those of the machine around it.
     Began,
     /// The call returns. One that panics, or whose future is dropped, does not.
@@ -50,7 +52,7 @@ pub enum Verdict {
     GuardFalse,
     /// Its conduit found no way.
     NoWay,
-    /// Its `pop`, `last` or `revert` has nothing to go back to, and no `else`.
+    /// Its `pop` has nothing to go back to, and no `else`.
     NoWayBack,
     /// It is polled, and was passed over since its target is active already.
     AlreadyThere,
@@ -96,7 +98,7 @@ impl<'a> Detail<'a> {
 
     /// Whether it tells of a rule or a kept event, and so gets a line in a log.
     pub(super) const fn is_logged(&self) -> bool {
-        !matches!(self.kind, DetailKind::Began | DetailKind::Ended(_))
+        matches!(self.kind, DetailKind::Rule(..) | DetailKind::Expired(_) | DetailKind::Dropped(_))
     }
 }
 
@@ -115,6 +117,7 @@ impl fmt::Display for Detail<'_> {
             }
             DetailKind::Expired(event) => write!(f, "{machine}: kept `{event}` expired"),
             DetailKind::Dropped(event) => write!(f, "{machine}: kept `{event}` dropped"),
+            DetailKind::Offered(event) => write!(f, "{machine}: `{event}` is on offer"),
             DetailKind::Began => write!(f, "{machine}: a call begins"),
             DetailKind::Ended(outcome) => write!(f, "{machine}: the call gives {outcome:?}"),
         }

@@ -89,6 +89,13 @@ pub fn refused<S: Charted>(observer: &mut impl Observer<S>, rule: u32) -> bool {
     verdict(observer, rule, Verdict::GuardFalse)
 }
 
+#[inline]
+pub fn offered<S: Charted>(observer: &mut impl Observer<S>, event: Cause) {
+    if let Cause::Event(name) = event {
+        tell(observer, DetailKind::Offered(name), Extra::None);
+    }
+}
+
 /// Why a kept event is lost.
 #[derive(Clone, Copy)]
 pub enum Loss {

@@ -78,8 +78,7 @@ impl Maker {
     pub fn give_children(&mut self, state: &mut Node, depth: usize, is_parallel: bool) {
         state.is_parallel = is_parallel;
         state.children = (0..2).map(|_| self.state(depth - 1)).collect();
-        [state.stack, state.ring] =
-            [2, 3].map(|size| if self.random.u8(..3) == 0 { size } else { 0 });
+        [state.stack, state.ring] = [2, 3].map(|size| if self.random.bool() { size } else { 0 });
     }
 }
 

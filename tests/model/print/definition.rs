@@ -151,10 +151,12 @@ fn rule(chart: &Chart, id: Id, rule: &Rule) -> String {
             return format!("update(dt) {{ {} }}", code::statements(block));
         }
     };
-    let attempt = rule.attempt.as_ref().map(attempt).unwrap_or_default();
+    let tried = rule.attempt.as_ref();
     let arrow = if rule.reenter { " => reenter " } else { " => " };
     let argument = Argument::new(rule.trigger.binds_n(), id);
     let target = rule.target.as_ref().map(|it| format!("{arrow}{}", target(chart, it, argument)));
+    let may_bind = target.as_ref().is_none_or(|text| !text.contains(" C"));
+    let attempt = tried.map(|code| attempt(code, may_bind)).unwrap_or_default();
     let moves = match &rule.trigger {
         Trigger::On(it) | Trigger::Priority(it) if binds_parcel(it) => " drop(parcel);",
         _ => "",
@@ -166,10 +168,10 @@ fn rule(chart: &Chart, id: Id, rule: &Rule) -> String {
     )
 }
 
-/// Some bind `n` anew, to the same value.
-fn attempt(code: &Code) -> String {
+/// Some bind `n` anew, to the same value, unless the arguments of a conduit would be refused for that.
+fn attempt(code: &Code, may_bind: bool) -> String {
     let statements = code::statements(code);
-    if code.number % 3 == 0 && matches!(code.readings.last(), Some(Reading::N)) {
+    if may_bind && code.number % 3 == 0 && matches!(code.readings.last(), Some(Reading::N)) {
         format!(" try let n = {{ {statements} n }}")
     } else {
         format!(" try {{ {statements} }}")

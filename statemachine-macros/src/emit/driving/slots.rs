@@ -108,7 +108,7 @@ fn start(w: &Writer, state: StateId) -> TokenStream {
 
 /// A closure that is one call on the machine. `take` writes statements that give the local `outcome`.
 fn answering(w: &Writer, take: &dyn Fn(&Writer) -> TokenStream) -> TokenStream {
-    let call = frame::around(w, &code!(#MACHINE), &details::Call::Other("answer"), &|w| {
+    let call = frame::around(w, &code!(#MACHINE), &details::Call::Answer, &|w| {
         let take = take(w);
         let result = settling::concluded(w, &code!(outcome), false);
         code!(#take #result)

@@ -85,6 +85,12 @@ pub fn lost_event(w: &Writer, event: &TokenStream, loss: &str) -> TokenStream {
     lost(w, &signals::cause_of_event(w, event), loss)
 }
 
+/// For an event that was raised or kept.
+pub fn offered(w: &Writer) -> TokenStream {
+    let (details, cause) = (module(w), signals::cause_of_event(w, &code!(&#EVENT)));
+    code!(#details::offered(#OBSERVER, #cause);)
+}
+
 pub enum Call {
     Tick,
     Event,
@@ -92,6 +98,8 @@ pub enum Call {
     Delegate(usize),
     Start,
     Stop,
+    /// That of a future. rustc does not know the type of the context yet where this stands.
+    Answer,
     Other(&'static str),
 }
 
@@ -108,11 +116,12 @@ pub fn began(w: &Writer, call: &Call) -> Option<TokenStream> {
         Call::Delegate(index) => (code!(Of(#CAUSE)), triggers::argument_names(w, index)),
         Call::Start => (code!(Start), Vec::new()),
         Call::Stop => (code!(Stop), Vec::new()),
+        Call::Answer => (code!(Other("answer")), Vec::new()),
         Call::Other(name) => (code!(Other(#name)), Vec::new()),
     };
     let context = match w.graph.context {
-        Some(_) => code!(#support::viewing::Shown(&#CX).value()),
-        None => code!(#option::None),
+        Some(_) if !matches!(call, Call::Answer) => code!(#support::viewing::Shown(&#CX).value()),
+        _ => code!(#option::None),
     };
     Some(code!({
         use #support::viewing::Unshown as _;

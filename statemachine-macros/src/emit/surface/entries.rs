@@ -99,19 +99,15 @@ pub fn send(w: &Writer) -> TokenStream {
 /// The same as an expression, for the own `send` of an async machine. Nothing observes that.
 pub fn spliced_send(w: &Writer) -> TokenStream {
     let support = &w.names.support;
-    let observer = if w.plan.splicing.is_some() {
-        code!(mut #OBSERVER = ())
-    } else {
-        code!(#OBSERVER = &mut ())
-    };
+    let observer = w.plan.splicing.as_ref().map(|_| code!(let mut #OBSERVER = ();));
     let canceller = w.needs.cancels().then(|| code!(let #CANCELLER = #support::Canceller::NONE;));
     // Right before the `match` on the active state, this test becomes one of its arms.
-    let call = frame::around(&w.splicing(), &code!(self), &Call::Event, &|w| {
+    let call = frame::around(&w.splicing().silent(), &code!(self), &Call::Event, &|w| {
         let interrupted = frame::refuse_if_interrupted(w);
         let outcome = deliver(w);
         code!(#interrupted #outcome)
     });
-    frame::leavable(w, code!(let #observer; #canceller #call))
+    frame::leavable(w, code!(#observer #canceller #call))
 }
 
 pub fn delegate(w: &Writer, index: usize) -> TokenStream {

@@ -75,10 +75,10 @@ impl Writer<'_> {
 
     /// The observer, by `&mut`. Where there are copies it is a `()` by value, which takes no room in the future.
     pub fn observer(&self) -> TokenStream {
-        if self.is_silent {
-            code!(&mut ())
-        } else if self.splices.is_some() {
+        if self.splices.is_some() {
             code!(&mut #OBSERVER)
+        } else if self.is_silent {
+            code!(&mut ())
         } else {
             code!(#OBSERVER)
         }

@@ -8,7 +8,7 @@ use super::faults;
 use crate::collections::Gather;
 use crate::emit::engine::selection::{errors, offers};
 use crate::emit::engine::states::inspect;
-use crate::emit::engine::{call, kept};
+use crate::emit::engine::{call, details, kept};
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::{CALL, DONE, EVENT};
 use crate::emit::writing::names::Names;
@@ -207,8 +207,9 @@ fn dispatch_queued(w: &Writer) -> Ident {
     w.routine(ROOT, &["dispatch_queued"], move |w| {
         let event = w.event_type();
         let kept_at = kept::place_parameter(w);
-        let body = offers::dispatch(w, Family::Event);
-        w.method(&code!(#EVENT: #event, #kept_at), body).returning(&w.names.outcome)
+        let (offered, dispatch) = (details::offered(w), offers::dispatch(w, Family::Event));
+        w.method(&code!(#EVENT: #event, #kept_at), code!(#offered #dispatch))
+            .returning(&w.names.outcome)
     })
 }
 
