@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-readonly checkout=$PWD crates=(statemachine-macros statemachine statemachine-bevy)
+readonly checkout=$PWD crates=(statemachine-macros statemachine statemachine-bevy statemachine-inspector)
 version=$(sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
@@ -15,7 +15,7 @@ fail() {
   exit 1
 }
 
-# Cargo's verification would compile Bevy once more. The other two crates are built from these files below.
+# Cargo's verification would compile Bevy once more. The runtime and the macro are built from these files below.
 unpack_packages() {
   cargo package --quiet --locked --allow-dirty --no-verify "${crates[@]/#/--package=}"
   for crate in "${crates[@]}"; do

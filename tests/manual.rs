@@ -58,8 +58,12 @@ fn every_link_leads_somewhere() {
 
 #[test]
 fn every_page_is_listed_and_its_rust_is_compiled() {
-    let (readme, doctests) =
-        (read("README.md"), read("src/lib.rs") + &read("statemachine-bevy/Cargo.toml"));
+    let (readme, doctests) = (
+        read("README.md"),
+        ["src/lib.rs", "statemachine-bevy/Cargo.toml", "statemachine-inspector/src/lib.rs"]
+            .map(read)
+            .concat(),
+    );
     for page in pages() {
         let (name, text) = (page.file_name().unwrap().to_str().unwrap(), read(&page));
         assert!(name == "README.md" || readme.contains(name), "the README does not list {name}");

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::record::Record;
+use crate::record::{Head, Record};
 
 #[derive(Default)]
 pub struct Log {
@@ -15,28 +15,26 @@ pub struct Log {
 impl Log {
     /// Adds a copy of `record`, or folds it into the last, and gives its number.
     pub fn add(&mut self, record: &Record, room: usize) -> u64 {
-        let repeated = self.records.pop_back_if(|last| last.is_repeated_by(record));
-        let earlier = repeated.as_ref().map(|last| last.head);
-        let is_full = self.bytes() + record.weight() > room;
-        let mut copy = match repeated {
-            Some(last) => {
-                self.weight -= last.weight();
-                last
+        let mut number = self.end();
+        if let Some(last) = self.records.back_mut().filter(|last| last.is_repeated_by(record)) {
+            let Head { calls, follows_gap, .. } = last.head;
+            number -= 1;
+            self.weight -= last.weight();
+            last.copy_from(record);
+            last.head = Head { number, calls: calls + 1, follows_gap, ..record.head };
+            self.weight += last.weight();
+        } else {
+            let is_full = self.bytes() + record.weight() > room;
+            let mut copy =
+                is_full.then(|| self.drop_oldest()).flatten().unwrap_or_else(Record::new);
+            copy.copy_from(record);
+            copy.head.number = number;
+            self.weight += copy.weight();
+            if self.records.len() == self.records.capacity() {
+                self.records.reserve_exact(self.records.len() / 8 + 1);
             }
-            None if is_full => self.drop_oldest().unwrap_or_else(Record::new),
-            None => Record::new(),
-        };
-        copy.copy_from(record);
-        let number = self.end();
-        copy.head.number = number;
-        if let Some(earlier) = earlier {
-            (copy.head.calls, copy.head.follows_gap) = (earlier.calls + 1, earlier.follows_gap);
+            self.records.push_back(copy);
         }
-        self.weight += copy.weight();
-        if self.records.len() == self.records.capacity() {
-            self.records.reserve_exact(self.records.len() / 8 + 1);
-        }
-        self.records.push_back(copy);
         self.trim(room);
         number
     }

@@ -125,8 +125,8 @@ impl Record {
         let is_quiet_tick = |head: Head| head.is_quiet && matches!(head.call, Call::Tick(_));
         let is_lasting =
             |item: &&Item| matches!(item, Item::Into { .. } | Item::Rule(..) | Item::Leaf(_));
-        is_quiet_tick(self.head)
-            && is_quiet_tick(next.head)
+        is_quiet_tick(next.head)
+            && is_quiet_tick(self.head)
             && !next.head.follows_gap
             && (self.head.chart, self.head.outcome) == (next.head.chart, next.head.outcome)
             && self.items.iter().filter(is_lasting).eq(next.items.iter().filter(is_lasting))

@@ -16,9 +16,10 @@ const CAP: usize = 1 << 20;
 
 /// The counter sees every thread, so this runs without the test harness.
 fn main() {
+    let mut heroes = Vec::with_capacity(300);
     let region = Region::new(ALLOCATOR);
     let held = || region.change().bytes_allocated - region.change().bytes_deallocated;
-    let (inspector, mut heroes) = (Inspector::settings().memory(CAP).offline(), Vec::new());
+    let inspector = Inspector::settings().memory(CAP).offline();
     let mut random = fastrand::Rng::with_seed(1);
     for count in [1, 3, 40, 256, 300, 10] {
         heroes.resize_with(count, || (Hero::start(&mut 0), inspector.watch("x".repeat(500))));

@@ -193,7 +193,7 @@ fn the_tracing_observer_logs_each_signal_at_its_level() {
     }
     let output = Arc::new(Mutex::new(Vec::new()));
     let sink = Arc::clone(&output);
-    let subscriber = tracing_subscriber::fmt().without_time().with_max_level(tracing::Level::DEBUG);
+    let subscriber = tracing_subscriber::fmt().without_time().with_max_level(tracing::Level::TRACE);
     tracing::subscriber::with_default(
         subscriber.with_writer(move || Capture(Arc::clone(&sink))).finish(),
         || {
@@ -203,11 +203,18 @@ fn the_tracing_observer_logs_each_signal_at_its_level() {
             hero.tick_observed(-1.0, log, &mut Tracing("player"));
         },
     );
+    let output = String::from_utf8(output.lock().unwrap().clone()).unwrap();
+    let (traces, others): (Vec<_>, Vec<_>) =
+        output.lines().partition(|line| line.starts_with("TRACE"));
     assert_eq!(
-        String::from_utf8_lossy(&output.lock().unwrap()),
-        "DEBUG statemachine: Idle => Walk (on Move) machine=\"player\"\n\
-        ERROR statemachine: fault: `tick` needs a `dt` that is finite and not negative machine=\"player\"\n"
+        others,
+        [
+            "DEBUG statemachine: Idle => Walk (on Move) machine=\"player\"",
+            "ERROR statemachine: fault: `tick` needs a `dt` that is finite and not negative machine=\"player\"",
+        ]
     );
+    assert!(traces[0].starts_with("TRACE statemachine: Idle: `on Move`: fired (tests"), "{output}");
+    assert_eq!(traces[1], "TRACE statemachine: exiting Idle machine=\"player\"");
 }
 
 #[test]

@@ -116,3 +116,26 @@ fn a_machine_is_told_that_nobody_listens() {
     ask(&mut app);
     assert_eq!(answers.try_iter().collect::<Vec<_>>(), [false, true]);
 }
+
+#[test]
+fn each_entity_has_a_probe_from_its_start_to_its_stop() {
+    let inspector = statemachine_inspector::Inspector::offline();
+    let watching = inspector.clone();
+    let mut app =
+        app_with(MachinePlugin::<Guard>::new().watch(move |entity| watching.watch(entity)));
+    let [gate, wall] = ["gate", "wall"].map(|name| app.spawn(guard(name)));
+    app.command(gate, |gate| _ = gate.send::<Guard>(GuardEvent::Noise));
+    app.frames(4);
+    app.world_mut().despawn(gate);
+
+    let file = concat!(env!("CARGO_TARGET_TMPDIR"), "/guards.html");
+    inspector.save(file).unwrap();
+    let recording = std::fs::read_to_string(file).unwrap();
+    let count = |text: &str| recording.matches(text).count();
+    assert_eq!([gate, wall].map(|entity| count(&format!(r#""label":"{entity}""#))), [1, 1]);
+    assert_eq!(
+        ["start", "Noise", "stop"].map(|name| count(&format!(r#""name":"{name}""#))),
+        [2, 1, 1]
+    );
+    assert_eq!([r#""hasEnded":true"#, r#""outcome":"transitioned""#].map(count), [1, 2]);
+}

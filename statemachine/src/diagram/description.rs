@@ -76,6 +76,9 @@ pub struct Chart {
 pub trait Charted: State {
     /// Their machine's.
     const CHART: &'static Chart;
+
+    /// Its place among the nodes.
+    fn node(self) -> usize;
 }
 
 /// What generated code makes its constant with.

@@ -95,6 +95,7 @@ impl<S> Signal<S> {
 
 impl<S, Inner> Signal<S, Inner> {
     /// Converts the states. A signal of a mounted machine is handed back as the error.
+    #[inline]
     pub(crate) fn map<T, Other>(self, convert: impl Fn(S) -> T) -> Result<Signal<T, Other>, Inner> {
         Ok(match self {
             Self::Entering(state) => Signal::Entering(convert(state)),

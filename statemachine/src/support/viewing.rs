@@ -5,10 +5,10 @@ use core::convert::Infallible;
 use core::fmt::Debug;
 
 use super::details::{Extra, Mounting, Value};
-use super::{Buffer, Clock, Mounted, Ring, index_of};
+use super::{Buffer, Clock, Mounted, Ring};
+use crate::Time;
 use crate::diagram::description::Chart;
 use crate::signals::{Detail, Signal};
-use crate::{State, Time};
 
 pub trait Viewed {
     fn view(&self, viewer: &mut dyn Viewer);
@@ -36,19 +36,19 @@ pub trait Viewer {
 }
 
 /// The active leaves, and the clock of each state that has one.
-pub fn states<S: State, T: Time>(
+pub fn states<S: super::Charted, T: Time>(
     viewer: &mut dyn Viewer,
     leaves: impl Iterator<Item = S>,
     clock: Option<impl Fn(S) -> Option<T>>,
 ) {
     let mut latest = None;
     for leaf in leaves {
-        viewer.leaf(index_of(leaf) + 1);
+        viewer.leaf(leaf.node());
         let Some(clock) = &clock else { continue };
         let unseen = core::iter::successors(Some(leaf), |state| state.parent())
             .take_while(|&state| Some(state) > latest);
         for (state, time) in unseen.filter_map(|state| Some((state, clock(state)?))) {
-            viewer.clock(index_of(state) + 1, number(time));
+            viewer.clock(state.node(), number(time));
         }
         latest = Some(leaf);
     }
@@ -105,6 +105,7 @@ pub trait Unshown: Sized {
 impl<T> Unshown for Shown<'_, T> {}
 
 /// All that the inspector reads of a detail, beyond its kind.
+#[inline]
 pub fn parts<'a>(
     detail: &Detail<'a>,
 ) -> (&'static Chart, Extra<'a>, impl Iterator<Item = &'a dyn Mounting> + use<'a>) {
@@ -112,11 +113,13 @@ pub fn parts<'a>(
 }
 
 /// A signal with numbers for its states, of whichever machine it comes from.
+#[inline]
 pub fn numbered<S: Mounting>(signal: Signal<S>) -> Signal<u64, Infallible> {
     signal.map(|state| state.number()).unwrap_or_else(|mounted| mounted.signal)
 }
 
 /// Tells one machine's type from all others.
+#[inline]
 pub fn identity(chart: &Chart) -> TypeId {
     (chart.states)()
 }

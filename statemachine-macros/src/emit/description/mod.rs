@@ -99,6 +99,8 @@ pub fn table_and_impl(w: &Writer) -> (String, [TokenStream; 2]) {
                 use ::core::{file as __file, line as __line};
                 &#support::chart::<Self>(#columns, &[#(#records),*], #file, &[#(#lines),*])
             };
+            #[inline]
+            fn node(self) -> usize { self as usize + 1 }
         }),
         code!(impl #parameters #runtime::Describe for #machine #bounds {
             const DESCRIPTION: #runtime::diagram::Description<#state> = #support::description(<#state as #support::Charted>::CHART);

@@ -99,6 +99,7 @@ pub enum Call {
     Start,
     Stop,
     /// That of a future. rustc does not know the type of the context yet where this stands.
+    #[cfg_attr(not(feature = "driving"), expect(dead_code))]
     Answer,
     Other(&'static str),
 }

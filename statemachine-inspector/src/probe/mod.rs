@@ -3,10 +3,13 @@
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+mod viewer;
 
-use statemachine::__private::details::{Call, Extra, Mounting, Value};
-use statemachine::__private::viewing::{self, Viewed, Viewer};
-use statemachine::signals::{Detail, DetailKind, Observer, Signal, Verdict};
+use std::convert::Infallible;
+
+use statemachine::__private::details::{Call, Extra, Mounting};
+use statemachine::__private::viewing;
+use statemachine::signals::{Cause, Detail, DetailKind, Observer, Signal, Verdict};
 use statemachine::{__private, Outcome};
 
 use crate::charts::Chart;
@@ -95,6 +98,7 @@ impl Probe {
         self.limits = ((room / 64).min(4096), (room / 4).min(16 * 1024));
     }
 
+    #[inline]
     fn step(&mut self, item: Item) {
         if self.record.items.len() < self.limits.0 {
             self.record.items.push(item);
@@ -228,31 +232,33 @@ impl Probe {
         }
     }
 
-    fn hear(&mut self, signal: Signal<u64, std::convert::Infallible>, place: usize) {
-        let node = |state: u64| narrow(state + 1);
-        match signal {
-            Signal::Exited(_) | Signal::Entered(_) => return,
-            Signal::Exiting(state) => self.step(Item::Change(Change::Exited, node(state))),
-            Signal::Entering(state) => {
-                let breaks = self.charts[place].state_breaks.get(node(state) as usize);
-                self.has_hit |= breaks.is_some_and(|breaks| breaks.load(Relaxed));
-                self.step(Item::Change(Change::Entered, node(state)));
-            }
-            Signal::Suspended(state) => self.step(Item::Change(Change::Suspended, node(state))),
-            Signal::Resumed(state) => self.step(Item::Change(Change::Resumed, node(state))),
-            Signal::Transition { from, to, .. } => {
-                self.step(Item::Transition(node(from), node(to)))
-            }
-            Signal::Ignored(
-                statemachine::signals::Cause::Event(name)
-                | statemachine::signals::Cause::Delegate(name),
-            ) => {
-                return self.note(Note::Ignored, format_args!("{name}"));
-            }
-            Signal::Fault(kind) => self.note(Note::Fault, format_args!("{kind}")),
-            other => self.note(Note::Signal, format_args!("{other}")),
-        }
+    fn change(&mut self, change: Change, state: u64, place: usize) {
+        let node = narrow(state + 1);
+        let breaks = self.charts[place].state_breaks.get(node as usize);
+        self.has_hit |=
+            change == Change::Entered && breaks.is_some_and(|breaks| breaks.load(Relaxed));
         self.record.head.is_quiet = false;
+        self.step(Item::Change(change, node));
+    }
+
+    fn transition(&mut self, from: u64, to: u64) {
+        self.step(Item::Transition(narrow(from + 1), narrow(to + 1)));
+    }
+
+    fn hear(&mut self, signal: Signal<u64, Infallible>, place: usize) {
+        match signal {
+            Signal::Exited(_) | Signal::Entered(_) => {}
+            Signal::Exiting(state) => self.change(Change::Exited, state, place),
+            Signal::Entering(state) => self.change(Change::Entered, state, place),
+            Signal::Suspended(state) => self.change(Change::Suspended, state, place),
+            Signal::Resumed(state) => self.change(Change::Resumed, state, place),
+            Signal::Transition { from, to, .. } => self.transition(from, to),
+            Signal::Ignored(Cause::Event(name) | Cause::Delegate(name)) => {
+                self.note(Note::Ignored, format_args!("{name}"))
+            }
+            Signal::Fault(kind) => self.report(Note::Fault, &kind),
+            other => self.report(Note::Signal, &other),
+        }
     }
 
     fn judge(&mut self, rule: usize, verdict: Verdict, place: usize) {
@@ -268,22 +274,31 @@ impl Probe {
         self.step(Item::Rule(narrow(rule), verdict));
     }
 
-    fn lose(&mut self, how: Note, event: &str) {
+    fn report(&mut self, how: Note, what: &dyn fmt::Display) {
         self.record.head.is_quiet = false;
-        self.note(how, format_args!("{event}"));
+        self.note(how, format_args!("{what}"));
     }
 }
 
 /// For the states of any machine, and for the names by which a controller knows its devices.
 impl<S: Mounting + Copy> Observer<S> for Probe {
+    #[inline]
     fn signal(&mut self, signal: Signal<S>) {
         match self.open.last() {
             None => self.lone_signal(&signal),
             Some(_) if self.is_skipping => {}
-            Some(&place) => self.hear(viewing::numbered(signal), place),
+            // The signals of every transition are taken here, where the state is a constant.
+            Some(&place) => match signal {
+                Signal::Exited(_) | Signal::Entered(_) => {}
+                Signal::Exiting(state) => self.change(Change::Exited, state.number(), place),
+                Signal::Entering(state) => self.change(Change::Entered, state.number(), place),
+                Signal::Transition { from, to, .. } => self.transition(from.number(), to.number()),
+                other => self.hear(viewing::numbered(other), place),
+            },
         }
     }
 
+    #[inline]
     fn detail(&mut self, detail: &Detail<'_>) {
         match (detail.kind(), self.open.last().filter(|_| !self.is_skipping)) {
             (DetailKind::Began, _) => self.begin(detail),
@@ -294,49 +309,15 @@ impl<S: Mounting + Copy> Observer<S> for Probe {
             (DetailKind::Offered(event), Some(_)) => {
                 self.note(Note::Offered, format_args!("{event}"))
             }
-            (DetailKind::Expired(event), Some(_)) => self.lose(Note::Expired, event),
-            (DetailKind::Dropped(event), Some(_)) => self.lose(Note::Dropped, event),
+            (DetailKind::Expired(event), Some(_)) => self.report(Note::Expired, &event),
+            (DetailKind::Dropped(event), Some(_)) => self.report(Note::Dropped, &event),
             _ => {}
         }
     }
 
+    #[inline]
     fn is_listening(&self) -> bool {
         self.instance.is_some()
-    }
-}
-
-#[doc(hidden)]
-impl Viewer for Probe {
-    fn leaf(&mut self, node: usize) {
-        self.record.items.push(Item::Leaf(narrow(node)));
-    }
-
-    fn clock(&mut self, node: usize, time: f64) {
-        self.record.items.push(Item::Clock(narrow(node), time));
-    }
-
-    fn data(&mut self, node: usize, data: Value<'_>) {
-        if let Some(data) = data.filter(|_| self.store.settings.shows_data) {
-            let text = self.record.write(format_args!("{data:?}"), self.limits.1);
-            self.record.items.push(Item::Data(narrow(node), text));
-        }
-    }
-
-    fn kept(&mut self, name: &'static str, event: Value<'_>, left: Option<f64>) {
-        match event.filter(|_| self.store.settings.shows_data) {
-            Some(event) => self.note(Note::Kept, format_args!("{event:?}")),
-            None => self.note(Note::Kept, format_args!("{name}")),
-        }
-        if let Some(left) = left {
-            self.step(Item::TimeLeft(left));
-        }
-    }
-
-    fn mounted(&mut self, node: usize, chart: &'static __private::Chart, machine: &dyn Viewed) {
-        let place = self.place_of(chart);
-        self.record.items.push(Item::Into { node: narrow(node), chart: self.charts[place].id });
-        machine.view(self);
-        self.record.items.push(Item::Out);
     }
 }
 
