@@ -87,7 +87,7 @@ fn the_readme_quotes_a_real_error() {
 fn the_excerpts_of_an_expansion_are_real() {
     let squeezed = |code: &str| {
         let code: String = code.split_whitespace().collect();
-        let noise = ["statemachine::", "__private::", "signals::", ","];
+        let noise = ["statemachine::", "__private::", "signals::", "details::", ","];
         noise.iter().fold(code, |code, noise| code.replace(noise, ""))
     };
     let snapshot = "statemachine-macros/src/tests/snapshots/statemachine_macros__tests__expansion__nested.snap";

@@ -35,7 +35,7 @@ impl Bot {
         let (mut probe, mut body) = (inspector.watch(name), Body::new(x));
         let (sender, from_page) = channel();
         probe.accept([Jump, Attack, Dash, Hit(body.tuning.uppercut)], move |event| {
-            _ = sender.send(event)
+            _ = sender.send(event);
         });
         Self { fighter: Fighter::start_observed((), &mut body, &mut probe), body, probe, from_page }
     }

@@ -55,11 +55,12 @@ function showInstances() {
     instances.map(({ id, chart }) => [id, chart]),
     () => instanceRows(instances),
   );
-  for (const { id, chart, leaves, hasEnded } of instances) {
+  for (const { id, chart, leaves, hasEnded, isStale } of instances) {
     const row = part(`instance-${id}`);
     row.setAttribute("aria-current", String(id === model.instance));
     const states = chart === null ? "" : leaves.map((leaf) => nameOf(chart, leaf)).join(", ");
-    if (row.lastElementChild) say(row.lastElementChild, hasEnded ? `ended${states && " in "}${states}` : states);
+    const known = isStale ? `last seen in ${states}` : hasEnded ? `ended${states && " in "}${states}` : states;
+    if (row.lastElementChild) say(row.lastElementChild, known);
   }
   say(part("instance-note"), instanceNote(model.overview));
 

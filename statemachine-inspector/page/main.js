@@ -74,7 +74,8 @@ function render() {
 /** @returns {Promise<void>} */
 async function poll() {
   const { instance } = model;
-  const from = model.moments.at(-1)?.call.number ?? 0;
+  model.isHeld &&= model.selected !== null;
+  const from = model.isHeld ? Number.MAX_SAFE_INTEGER : (model.moments.at(-1)?.call.number ?? 0);
   const { overview, log } = await model.source.poll({
     search: field("instance-search").value,
     knownCharts: model.charts.length,
@@ -90,6 +91,10 @@ async function poll() {
   if (wanted !== null && wanted !== instance) {
     selectInstance(wanted);
     timeline.end = null;
+    return poll();
+  }
+  if (hit && model.isHeld) {
+    model.selected = null;
     return poll();
   }
   page.lastHit = String(overview.hit);

@@ -19,6 +19,8 @@ const model = {
   shown: [],
   /** The number of the selected call, or null to follow the newest. @type {number | null} */
   selected: null,
+  /** Newer calls are not fetched, since they would push the selected one out. */
+  isHeld: false,
   /** The mounted machine that has been stepped into. @type {Place | null} */
   place: null,
   /** @type {Filter} */
@@ -90,7 +92,9 @@ function takeLog(log) {
     after: placed(call.after, call.chart ?? -1),
   }));
   model.log = log;
-  model.moments = [...(isJoined ? kept : []), ...added].slice(-MOST_MOMENTS);
+  const moments = [...(isJoined ? kept : []), ...added].slice(-MOST_MOMENTS);
+  model.isHeld = model.selected !== null && (model.isHeld || moments[0]?.call.number > model.selected);
+  if (!model.isHeld) model.moments = moments;
 }
 
 /** @param {Moment} moment */
@@ -149,8 +153,11 @@ const isTaken = (verdict) => verdict === "fired" || verdict === "chosen";
 
 /** @param {Moment} moment */
 function isIgnored({ call, steps }) {
-  const isLost = (/** @type {Placed} */ { item, place }) =>
-    ["expired", "dropped"].includes(item.is) || (item.is === "ignored" && !place.path.length);
+  /** What a mounted machine ignores, a rule around it may still take. */
+  const isLost = (/** @type {Placed} */ { item, place }, /** @type {number} */ index) =>
+    ["expired", "dropped"].includes(item.is) ||
+    (item.is === "ignored" &&
+      (!place.path.length || !steps.slice(index).some(({ item }) => item.is === "rule" && item.verdict === "fired")));
   return (call.outcome === "ignored" && call.kind !== "tick") || steps.some(isLost);
 }
 

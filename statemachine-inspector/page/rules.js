@@ -26,14 +26,15 @@ function checkbox(id, text, change, className = "") {
 }
 
 /**
- * A query changes nothing, and no observer hears it.
+ * A query changes nothing, and no observer hears it. A check does not fire.
  * @param {number} chart
  */
-const countedRules = (chart) => model.charts[chart].rules.filter((rule) => !rule.isQuery);
+const countedRules = (chart) => model.charts[chart].rules.filter((rule) => !rule.isQuery && !rule.isCheck);
 
 /** @param {Place} place */
 function ruleList(place) {
   const rules = countedRules(place.chart);
+  const checks = model.charts[place.chart].rules.filter((rule) => rule.isCheck);
   const states = model.charts[place.chart].nodes.map(({ kind, hooks }, node) => {
     const canBreak = node > 0 && kind !== "conduit";
     const rows = rules
@@ -57,7 +58,12 @@ function ruleList(place) {
     const code = hooks.map(([name, body]) =>
       make("div", "rule hook", make("span", ""), make("code", "action", `${name} ${body}`)),
     );
-    return Object.assign(make("section", "", head, ...rows, ...code), { id: `state-${node}` });
+    const conditions = checks
+      .filter((rule) => rule.node === node)
+      .map((rule) =>
+        make("div", "rule hook", make("span", ""), make("div", "", ruleCode(rule), " ", placeInSource(rule))),
+      );
+    return Object.assign(make("section", "", head, ...conditions, ...rows, ...code), { id: `state-${node}` });
   });
   const list = make("div", "", ...states);
   return [
@@ -96,7 +102,11 @@ function showRules() {
     part("coverage"),
     `${fired} of ${counted(rules.length, "rule")} have fired, in all instances of ${model.charts[place.chart].name}.`,
   );
-  field("break-only").checked = model.overview?.breaksOnly === model.instance;
+  const only = model.overview?.breaksOnly ?? null;
+  const label = model.overview?.instances.find(({ id }) => id === only)?.label ?? "another instance";
+  const box = Object.assign(field("break-only"), { checked: only !== null });
+  if (box.nextSibling)
+    box.nextSibling.textContent = ` Break only in ${only === null || only === model.instance ? "this instance" : label}`;
 }
 
 /** @param {number} node */

@@ -196,6 +196,7 @@ function timelineNote() {
   const cap = `${decimal((model.overview?.memory ?? 0) / 2 ** 20)} MiB`;
   return [
     model.moments.length > 0 && !model.shown.length && "No call passes the filter.",
+    model.isHeld && "The timeline has stopped, to keep the selected call. Now brings the newer ones.",
     first > 0 &&
       dropped >= first &&
       `The oldest ${counted(first, "record")} of this instance had to be dropped, to stay within ${cap}.`,

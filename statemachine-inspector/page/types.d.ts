@@ -18,6 +18,7 @@ interface Rule {
   value: string | null;
   action: string | null;
   isQuery: boolean;
+  isCheck: boolean;
   file: string;
   line: number;
 }
@@ -41,6 +42,8 @@ interface Instance {
   chart: number | null;
   leaves: number[];
   hasEnded: boolean;
+  /** It has had calls since, while the recording was frozen. */
+  isStale: boolean;
 }
 
 interface Overview {

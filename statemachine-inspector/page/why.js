@@ -84,7 +84,7 @@ function reasonRow({ place, item }) {
   if (!("text" in item) || item.is === "argument" || item.is === "context") return false;
   const within = place.path.map((step) => ` in ${nameOf(step.chart, step.node)}`).join("");
   const rest =
-    { ignored: " matched no rule", expired: " was kept until its time was over", dropped: " is kept no longer" }[
+    { ignored: " was taken by no rule", expired: " was kept until its time was over", dropped: " is kept no longer" }[
       String(item.is)
     ] ?? "";
   return make(

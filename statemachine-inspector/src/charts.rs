@@ -18,8 +18,11 @@ pub struct Chart {
 
 impl Chart {
     pub fn new(id: u32, identity: TypeId, description: Description<AnyState>) -> Self {
-        let rules =
-            || description.nodes().flat_map(|node| node.initial().into_iter().chain(node.rules()));
+        let rules = || {
+            description.nodes().flat_map(|node| {
+                node.initial().into_iter().chain(node.checks()).chain(node.rules())
+            })
+        };
         Self {
             id,
             identity,
@@ -32,10 +35,9 @@ impl Chart {
 
     /// The page's `Chart`.
     pub fn to_json(&self) -> Value {
-        let rules = self
-            .description
-            .nodes()
-            .flat_map(|node| node.rules().map(move |rule| rule_to_json(node, rule)));
+        let rules = self.description.nodes().flat_map(|node| {
+            node.checks().chain(node.rules()).map(move |rule| rule_to_json(node, rule))
+        });
         json!({
             "name": self.description.root().name(),
             "nodes": self.description.nodes().map(node_to_json).collect::<Value>(),
@@ -76,6 +78,7 @@ fn rule_to_json(node: Node<AnyState>, rule: Rule<AnyState>) -> Value {
         "value": rule.value(),
         "action": rule.action(),
         "isQuery": rule.effect() == Effect::Return,
+    "isCheck": rule.effect() == Effect::Check,
         "file": rule.file(),
         "line": rule.line(),
     })

@@ -3,14 +3,12 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{fs, io, thread};
 
-use crate::store::{LEAST_SHARE, Store, lock};
+use crate::store::{LEAST_SHARE, Store};
 use crate::{Probe, page, server};
 
-/// A page that has not been heard of for this long counts as closed.
-const PAGE_PATIENCE: Duration = Duration::from_secs(5);
 const LONGEST_LABEL: usize = 100;
 
 /// Records machines, and shows them on a page. A clone is the same inspector.
@@ -110,24 +108,26 @@ impl Inspector {
     /// No call of a machine ever waits. A program that wants to stop at breakpoints asks this in its loop.
     #[must_use]
     pub fn is_paused(&self) -> bool {
-        let mut pause = lock(&self.0.pause);
-        pause.is_heeded = true;
-        self.0.is_frozen.load(std::sync::atomic::Ordering::Relaxed)
-            && pause.page_seen.is_some_and(|seen| seen.elapsed() < PAGE_PATIENCE)
+        self.0.is_paused()
     }
 
-    /// Writes the recording as one HTML file, which opens without the program or a network.
+    /// Writes the recording as one HTML file, which opens without the program or a network, on the instance
+    /// that had the last call. It makes the folder if that is missing.
     ///
     /// # Errors
     /// If the file cannot be written. The message names it.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let path = path.as_ref();
-        fs::write(path, page::recording(&self.0, None, None)).map_err(|error| {
-            io::Error::new(
-                error.kind(),
-                format!("cannot write the recording {}: {error}", path.display()),
-            )
-        })
+        let latest = self.0.instance(self.0.latest.0.load(Relaxed)).map(|instance| instance.id);
+        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+        folder.and_then(|()| fs::write(path, page::recording(&self.0, latest, None))).map_err(
+            |error| {
+                io::Error::new(
+                    error.kind(),
+                    format!("cannot write the recording {}: {error}", path.display()),
+                )
+            },
+        )
     }
 
     /// Saves the recording if the result is dropped by a panic, as in a test that fails.
@@ -148,7 +148,7 @@ impl Drop for SaveOnPanic {
         if thread::panicking() {
             match self.0.save(&self.1) {
                 Ok(()) => {
-                    eprintln!("statemachine inspector: the recording is in {}", self.1.display())
+                    eprintln!("statemachine inspector: the recording is in {}", self.1.display());
                 }
                 Err(error) => eprintln!("statemachine inspector: {error}"),
             }

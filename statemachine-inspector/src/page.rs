@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::drawing;
-use crate::protocol::{self, Folding, MOST_RECORDS};
+use crate::protocol::{self, Folding, Log, MOST_RECORDS};
 use crate::store::Store;
 
 /// How many records a file has of all its instances together.
@@ -24,6 +24,15 @@ const SCRIPTS: [&str; 10] = [
     include_str!("../page/main.js"),
 ];
 
+#[derive(serde::Serialize)]
+struct Recording {
+    format: u32,
+    selected: Option<u64>,
+    logs: Vec<Log>,
+    overview: Value,
+    drawings: Value,
+}
+
 pub fn live() -> String {
     let style = concat!(include_str!("drawing/chart.css"), include_str!("../page/page.css"));
     include_str!("../page/index.html")
@@ -35,16 +44,17 @@ pub fn live() -> String {
 pub fn recording(store: &Store, selected: Option<u64>, folding: Option<Folding>) -> String {
     let (listed, _) = protocol::matching(store, "", selected);
     let share = (MOST_SAVED / listed.len().max(1)).min(MOST_RECORDS);
-    let logs: Value = listed
+    let logs = listed
         .iter()
         .map(|own| {
             protocol::log(own, 0, if Some(own.id) == selected { MOST_RECORDS } else { share })
         })
         .collect();
     let overview = protocol::overview(store, &listed, listed.len(), 0);
-    let recording = json!({ "format": FORMAT, "selected": selected, "logs": logs, "overview": overview, "drawings": drawings(store, folding) });
+    let recording =
+        Recording { format: FORMAT, selected, logs, overview, drawings: drawings(store, folding) };
     // JSON has a `<` only inside a string, where this escape means the same and ends no element.
-    let recording = recording.to_string().replace('<', "\\u003c");
+    let recording = protocol::to_json(&recording).replace('<', "\\u003c");
     live().replace("<body>", "<body data-saved>")
         + "<script id=\"recording\" type=\"application/json\">"
         + &recording

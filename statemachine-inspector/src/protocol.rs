@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 use statemachine::__private::details::Call;
 use statemachine::signals::Cause;
@@ -39,7 +39,31 @@ pub struct Folding {
     pub folded: Vec<usize>,
 }
 
-pub fn answer(store: &Store, ask: Ask) -> Result<Value, String> {
+#[derive(Serialize)]
+struct News {
+    log: Option<Log>,
+    overview: Value,
+}
+
+#[derive(Serialize)]
+pub struct Log {
+    instance: u64,
+    #[serde(serialize_with = "one_at_a_time")]
+    records: Vec<Record>,
+    dropped: u64,
+    events: Option<Vec<String>>,
+}
+
+/// As a `Value`, a record is forty times its size.
+fn one_at_a_time<S: Serializer>(records: &[Record], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(records.iter().map(record))
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("all keys are strings")
+}
+
+pub fn answer(store: &Store, ask: Ask) -> Result<String, String> {
     let chart =
         |id: usize| store.charts().get(id).cloned().ok_or(format!("there is no chart {id}"));
     match ask {
@@ -50,13 +74,14 @@ pub fn answer(store: &Store, ask: Ask) -> Result<Value, String> {
                 .and_then(|id| store.instance(id))
                 .map(|instance| log(&instance, from, MOST_RECORDS));
             let (listed, matching) = matching(store, &search, instance);
-            return Ok(
-                json!({ "log": log, "overview": overview(store, &listed, matching, known_charts) }),
-            );
+            return Ok(to_json(&News {
+                log,
+                overview: overview(store, &listed, matching, known_charts),
+            }));
         }
         Ask::Draw(Folding { chart: id, folded }) => {
             return drawing::draw(chart(id)?.description, &folded)
-                .map(Value::from)
+                .map(|svg| to_json(&svg))
                 .map_err(|error| error.to_string());
         }
         Ask::Break { chart: id, is_rule, index, is_set } => {
@@ -69,15 +94,18 @@ pub fn answer(store: &Store, ask: Ask) -> Result<Value, String> {
         Ask::Resume => store.resume(),
         Ask::Send { instance, event } => {
             let instance = store.instance(instance).ok_or("that instance is gone")?;
-            let mut inbox = lock(&instance.inbox);
-            let inbox = inbox.as_mut().filter(|inbox| event < inbox.labels.len());
-            (inbox.ok_or("the program does not accept that event")?.deliver)(event);
+            let deliver = lock(&instance.inbox)
+                .as_ref()
+                .filter(|inbox| event < inbox.labels.len())
+                .map(|inbox| Arc::clone(&inbox.deliver))
+                .ok_or("the program does not accept that event")?;
+            lock(&deliver)(event);
         }
         Ask::Save { instance, folding } => {
-            return Ok(page::recording(store, instance, folding).into());
+            return Ok(to_json(&page::recording(store, instance, folding)));
         }
     }
-    Ok(Value::Null)
+    Ok(to_json(&()))
 }
 
 /// The first instances whose type and label have all the words of `search`, and how many do. The `selected` one is among them.
@@ -108,7 +136,7 @@ pub fn overview(
     let (all, refused, forgotten) = store.instances();
     let (hit, is_heeded, is_frozen) = {
         let pause = lock(&store.pause);
-        (pause.hit, pause.is_heeded, store.is_frozen.load(Relaxed))
+        (pause.hit, pause.is_heeded(), pause.is_frozen)
     };
     let charts = store.charts();
     json!({
@@ -152,14 +180,15 @@ fn summary(instance: &Instance) -> Value {
         "chart": present.as_ref().map(|record| record.head.chart),
         "leaves": leaves,
         "hasEnded": instance.has_ended.load(Relaxed),
+    "isStale": instance.is_stale.load(Relaxed),
     })
 }
 
-pub fn log(instance: &Instance, from: u64, most: usize) -> Value {
-    let records: Value = instance.records(from, most).iter().map(record).collect();
+pub fn log(instance: &Instance, from: u64, most: usize) -> Log {
+    let records = instance.records(from, most);
     let events = lock(&instance.inbox).as_ref().map(|inbox| inbox.labels.clone());
     let dropped = lock(&instance.log).dropped;
-    json!({ "instance": instance.id, "records": records, "dropped": dropped, "events": events })
+    Log { instance: instance.id, records, dropped, events }
 }
 
 fn record(record: &Record) -> Value {

@@ -8,6 +8,8 @@ use statemachine::signals::Verdict;
 
 /// Of one value, in bytes.
 const LONGEST_VALUE: usize = 2048;
+/// What a value gets when the record has no room left, so that a name stays whole.
+const LEAST_VALUE: usize = 64;
 
 /// A call from outside, with those to mounted machines in it, or a run of ticks in which nothing happened.
 #[derive(Clone)]
@@ -112,7 +114,7 @@ impl Record {
     /// Adds `value` to the text, as far as that stays within `room` bytes.
     pub fn write(&mut self, value: fmt::Arguments, room: usize) -> Text {
         let start = self.text.len();
-        let end = room.min(start + LONGEST_VALUE);
+        let end = room.clamp(start + LEAST_VALUE, start + LONGEST_VALUE);
         // The error ends the formatting of a large value early.
         if Limited(&mut self.text, end).write_fmt(value).is_err() {
             self.text.push('…');

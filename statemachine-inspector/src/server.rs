@@ -158,7 +158,7 @@ impl Site {
             .upgrade()
             .ok_or_else(|| refusal(StatusCode::GONE, "the inspector has ended"))?;
         match tokio::task::spawn_blocking(move || protocol::answer(&store, ask)).await {
-            Ok(Ok(reply)) => Ok(("application/json", reply.to_string())),
+            Ok(Ok(reply)) => Ok(("application/json", reply)),
             Ok(Err(cause)) => Err((StatusCode::BAD_REQUEST, cause)),
             Err(panic) => Err((StatusCode::INTERNAL_SERVER_ERROR, panic.to_string())),
         }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use statemachine::diagram::{AnyState, Description};
 
@@ -22,6 +22,8 @@ pub const LEAST_SHARE: usize = 4096;
 const OVERHEAD: usize = 1024;
 const MOST_ENDED: usize = 200;
 const RECORDS_PER_LOCK: usize = 64;
+/// A page that has not been heard of for this long counts as closed, and a program as one that does not pause.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 pub struct Store {
     pub settings: Settings,
@@ -29,7 +31,10 @@ pub struct Store {
     charts: Mutex<Vec<Arc<Chart>>>,
     /// The bytes that each instance has for its records.
     pub room: AtomicUsize,
-    pub is_frozen: AtomicBool,
+    /// Calls go unrecorded. In a program that pauses, a freeze comes to this only when it has.
+    pub is_skipping: AtomicBool,
+    /// The instance that has had the last call.
+    pub latest: Apart<AtomicU64>,
     /// The one instance that breakpoints apply to, or 0 for all.
     pub breaks_only: AtomicU64,
     pub pause: Mutex<Pause>,
@@ -37,13 +42,28 @@ pub struct Store {
     pub server: OnceLock<crate::server::Running>,
 }
 
+/// Every call writes it, so it shares no cache line with what every call reads.
+#[repr(align(128))]
+pub struct Apart<T>(pub T);
+
 #[derive(Default)]
 pub struct Pause {
+    pub is_frozen: bool,
     /// The instance and the record in which a breakpoint froze the recording.
     pub hit: Option<(u64, u64)>,
     pub page_seen: Option<Instant>,
-    /// The program has asked whether to pause.
-    pub is_heeded: bool,
+    /// When the program has last asked whether to pause.
+    pub asked: Option<Instant>,
+}
+
+impl Pause {
+    pub fn is_heeded(&self) -> bool {
+        is_recent(self.asked)
+    }
+}
+
+fn is_recent(time: Option<Instant>) -> bool {
+    time.is_some_and(|time| time.elapsed() < PATIENCE)
 }
 
 #[derive(Default)]
@@ -63,6 +83,8 @@ pub struct Instance {
     /// That of its latest call, or `u32::MAX`.
     pub chart: AtomicU32,
     pub has_ended: AtomicBool,
+    /// Its latest call was not recorded.
+    pub is_stale: AtomicBool,
     pub log: Mutex<Log>,
     pub inbox: Mutex<Option<Inbox>>,
 }
@@ -70,11 +92,12 @@ pub struct Instance {
 /// The events that the page may send.
 pub struct Inbox {
     pub labels: Vec<String>,
-    pub deliver: Box<dyn FnMut(usize) + Send>,
+    /// It may wait, so it is called with no other lock held.
+    pub deliver: Arc<Mutex<dyn FnMut(usize) + Send>>,
 }
 
 /// A panic in the program must not take its recording along.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -85,7 +108,8 @@ impl Store {
             instances: Mutex::default(),
             charts: Mutex::default(),
             room: AtomicUsize::new(0),
-            is_frozen: AtomicBool::new(false),
+            is_skipping: AtomicBool::new(false),
+            latest: Apart(AtomicU64::new(0)),
             breaks_only: AtomicU64::new(0),
             pause: Mutex::default(),
             server: OnceLock::new(),
@@ -106,6 +130,7 @@ impl Store {
             label,
             chart: AtomicU32::new(u32::MAX),
             has_ended: AtomicBool::new(false),
+            is_stale: AtomicBool::new(false),
             log: Mutex::default(),
             inbox: Mutex::default(),
         });
@@ -117,9 +142,11 @@ impl Store {
     pub fn end_instance(&self, instance: &Instance) {
         instance.has_ended.store(true, Relaxed);
         *lock(&instance.inbox) = None;
+        _ = self.breaks_only.compare_exchange(instance.id, 0, Relaxed, Relaxed);
         let all = &mut *lock(&self.instances);
         all.ended.push_back(instance.id);
-        if all.ended.len() > MOST_ENDED {
+        // A panic ends them all at once, and any may be the one to look at.
+        while all.ended.len() > MOST_ENDED && !std::thread::panicking() {
             all.forget_one();
             self.share_out(all);
         }
@@ -168,15 +195,23 @@ impl Store {
     /// The first breakpoint that is hit stays the one to show.
     pub fn freeze(&self, hit: Option<(u64, u64)>) {
         let mut pause = lock(&self.pause);
-        if !self.is_frozen.swap(true, Relaxed) {
+        if !std::mem::replace(&mut pause.is_frozen, true) {
             pause.hit = hit;
+            self.is_skipping.store(!pause.is_heeded(), Relaxed);
         }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        let mut pause = lock(&self.pause);
+        pause.asked = Some(Instant::now());
+        self.is_skipping.store(pause.is_frozen, Relaxed);
+        pause.is_frozen && is_recent(pause.page_seen)
     }
 
     pub fn resume(&self) {
         let mut pause = lock(&self.pause);
-        pause.hit = None;
-        self.is_frozen.store(false, Relaxed);
+        (pause.is_frozen, pause.hit) = (false, None);
+        self.is_skipping.store(false, Relaxed);
     }
 }
 

@@ -95,11 +95,8 @@ fn a_test_that_fails_saves_the_call_that_panicked() {
 
 #[test]
 fn a_file_that_cannot_be_written_is_named() {
-    let error = Inspector::offline().save("no such folder/recording.html").unwrap_err().to_string();
-    assert!(
-        error.starts_with("cannot write the recording no such folder/recording.html: "),
-        "{error}"
-    );
+    let error = Inspector::offline().save("Cargo.toml/recording.html").unwrap_err().to_string();
+    assert!(error.starts_with("cannot write the recording Cargo.toml/recording.html: "), "{error}");
 }
 
 #[test]
@@ -180,4 +177,50 @@ async fn it_watches_run_with_the_answer_to_a_mounted_machine() {
             .filter(|call| call.starts_with("answer"))
             .eq(["answer ×1 transitioned"])
     );
+}
+
+state_machine! {
+    machine Kettle(ticks: u32) {
+        events { Beep, Heat }
+        fault(_fault) {}
+        initial Cold;
+        state Cold {
+            update(_dt) { *ticks += 1; if *ticks == 2 { raise!(Beep); } }
+            on Heat => Hot;
+        }
+        state Hot { on Beep => Done; }
+        final Done;
+    }
+}
+
+#[test]
+fn no_tick_is_lost_that_ignores_an_event_or_is_refused() {
+    let inspector = Inspector::offline();
+    let (probe, ticks) = (&mut inspector.watch("kettle"), &mut 0);
+    let mut kettle = Kettle::start(ticks);
+    for dt in [1.0, 1.0, 1.0, f32::NAN] {
+        kettle.tick_observed(dt, ticks, probe);
+    }
+    kettle.send(KettleEvent::Heat, ticks);
+    kettle.send(KettleEvent::Beep, ticks);
+    kettle.tick_observed(1.0, ticks, probe);
+    let log = &recording(&inspector)["logs"][0];
+    assert_eq!(calls(log)[2..], ["tick ×1 handled", "tick ×1 faulted", "tick ×1 ignored"]);
+    assert_eq!(log["records"][1]["steps"][1], json!({"is": "ignored", "text": "Beep"}));
+    assert_eq!(log["records"][4]["time"], 4.0);
+}
+
+#[test]
+fn a_file_opens_on_the_last_call_before_a_panic_however_many_instances_there_are() {
+    let path = scratch_file() + ".folder/crowd.html";
+    let test = std::panic::catch_unwind(|| {
+        let inspector = Inspector::offline();
+        let _recording = inspector.save_on_panic(&path);
+        let mut probes: Vec<_> = (1..=400).map(|number| inspector.watch(number)).collect();
+        Kettle::start_observed((), &mut 0, &mut probes[149]);
+        panic!("as a test does that fails");
+    });
+    assert!(test.is_err());
+    let saved = read_file(&path);
+    assert_eq!([&saved["selected"], &saved["logs"][100]["instance"]], [150, 150]);
 }

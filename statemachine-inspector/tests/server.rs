@@ -124,6 +124,38 @@ fn a_breakpoint_freezes_the_recording_after_its_call() {
 }
 
 #[test]
+fn a_program_that_pauses_is_recorded_until_it_does() {
+    let inspector = Inspector::start().unwrap();
+    let probe = &mut inspector.watch("Al");
+    let mut hero = Hero::start_observed((), &mut 1, probe);
+    poll(&inspector, 1);
+    assert!(!inspector.is_paused());
+    ask(&inspector, &json!({"ask": "freeze"}));
+    hero.tick_observed(1, &mut 1, probe);
+    assert!(inspector.is_paused());
+    hero.send_observed(HeroEvent::Jump, &mut 1, probe);
+
+    let news = poll(&inspector, 1);
+    assert_eq!(calls(&news["log"]), ["start ×1 handled", "tick ×1 handled"]);
+    assert_eq!(news["overview"]["instances"][0]["isStale"], true);
+    assert_eq!(news["overview"]["tallies"][0]["counts"][2], 1);
+}
+
+#[test]
+fn a_delivery_that_waits_blocks_neither_the_probe_nor_the_page() {
+    let inspector = Inspector::start().unwrap();
+    let (probe, (sender, events)) = (inspector.watch("Al"), mpsc::sync_channel(0));
+    probe.accept([()], move |()| [1, 2].into_iter().for_each(|part| sender.send(part).unwrap()));
+    std::thread::scope(|scope| {
+        scope.spawn(|| ask(&inspector, &json!({"ask": "send", "instance": 1, "event": 0})));
+        assert_eq!(events.recv(), Ok(1));
+        drop(probe);
+        assert_eq!(poll(&inspector, 1)["overview"]["instances"][0]["hasEnded"], true);
+        assert_eq!(events.recv(), Ok(2));
+    });
+}
+
+#[test]
 fn the_page_sends_the_events_that_the_program_accepts() {
     let inspector = Inspector::start().unwrap();
     let (probe, (sender, events)) = (inspector.watch("Al"), mpsc::channel());

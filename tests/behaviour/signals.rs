@@ -213,7 +213,10 @@ fn the_tracing_observer_logs_each_signal_at_its_level() {
             "ERROR statemachine: fault: `tick` needs a `dt` that is finite and not negative machine=\"player\"",
         ]
     );
-    assert!(traces[0].starts_with("TRACE statemachine: Idle: `on Move`: fired (tests"), "{output}");
+    assert!(
+        traces[0].starts_with("TRACE statemachine: Idle: `on Move | Dash`: fired (tests"),
+        "{output}"
+    );
     assert_eq!(traces[1], "TRACE statemachine: exiting Idle machine=\"player\"");
 }
 

@@ -227,3 +227,24 @@ fn mounted_machines_report_through_any_observer_that_passes_things_on() {
     );
     assert_eq!(recorder.take(), []);
 }
+
+state_machine! {
+    machine Gate(is_open: bool) {
+        events { Go }
+        initial Outside;
+        state Outside { on Go => Way; }
+        state Inside;
+        conduit Way if *is_open { else => Inside; }
+    }
+}
+
+#[test]
+fn a_conduit_tells_that_its_own_condition_is_false() {
+    let mut trace = Trace::new();
+    Gate::start(&mut false).send_observed(GateEvent::Go, &mut false, &mut trace);
+    let line = line!() - 8;
+    assert_eq!(
+        trace.take_lines()[0],
+        format!("Way: `if *is_open`: guard false ({}:{line})", file!())
+    );
+}

@@ -178,13 +178,18 @@ fn lines_of(rule: Rule<AnyState>, ending: &str, longest: usize) -> Vec<Line> {
 /// Breaks `whole` after spaces, dots and opening brackets, and indents all lines but the first.
 fn wrapped(rule: Option<usize>, whole: &str, longest: usize) -> Vec<Line> {
     let mut texts = vec![String::new()];
-    for word in whole.split_inclusive([' ', '.', '(']) {
+    let mut next = whole.chars().skip(1);
+    let is_break = |letter| {
+        let is_in_number = next.next().is_some_and(|next| next.is_ascii_digit());
+        matches!(letter, ' ' | '(') || letter == '.' && !is_in_number
+    };
+    for word in whole.split_inclusive(is_break) {
         match texts.last_mut() {
             Some(text)
                 if text.is_empty()
                     || text.chars().chain(word.trim_end().chars()).count() <= longest =>
             {
-                text.push_str(word)
+                text.push_str(word);
             }
             _ => texts.push(format!(" {word}")),
         }

@@ -1,11 +1,11 @@
 //! The observer, which puts a call together and hands it to the store when it is over.
 
-use std::fmt::{self, Debug};
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 mod viewer;
 
 use std::convert::Infallible;
+use std::fmt::{self, Debug};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use statemachine::__private::details::{Call, Extra, Mounting};
 use statemachine::__private::viewing;
@@ -35,7 +35,6 @@ pub struct Probe {
     is_answering: bool,
     /// The call at hand began while the recording was frozen.
     is_skipping: bool,
-    has_skipped: bool,
     has_hit: bool,
     /// How many steps, and how many bytes of text, the record may have.
     limits: (usize, usize),
@@ -54,7 +53,6 @@ impl Probe {
             mounts: Vec::new(),
             is_answering: false,
             is_skipping: false,
-            has_skipped: false,
             has_hit: false,
             limits: (0, 0),
             record: Record::new(),
@@ -71,7 +69,7 @@ impl Probe {
         let events = Vec::from_iter(events);
         let labels = events.iter().map(|event| format!("{event:?}")).collect();
         if let Some(instance) = &self.instance {
-            let deliver = Box::new(move |index: usize| deliver(events[index].clone()));
+            let deliver = Arc::new(Mutex::new(move |index: usize| deliver(events[index].clone())));
             *lock(&instance.inbox) = Some(Inbox { labels, deliver });
         }
     }
@@ -86,14 +84,20 @@ impl Probe {
 
     fn start_record(&mut self, call: Call, chart: Option<u32>) {
         let Head { frame, time, .. } = self.record.head;
-        let (ticks, dt) = if let Call::Tick(dt) = call { (1, dt) } else { (0, 0.0) };
+        let (ticks, dt) = if let Call::Tick(dt) = call {
+            (1, if dt.is_finite() { dt.max(0.0) } else { 0.0 })
+        } else {
+            (0, 0.0)
+        };
         self.record.head =
             Head { call, chart, frame: frame + ticks, time: time + dt, ..Record::new().head };
         self.record.items.clear();
         self.record.text.clear();
         self.is_answering = false;
-        self.is_skipping = self.store.is_frozen.load(Relaxed);
-        self.has_skipped |= self.is_skipping;
+        self.is_skipping = self.store.is_skipping.load(Relaxed);
+        if let Some(instance) = self.instance.as_ref().filter(|_| self.is_skipping) {
+            instance.is_stale.store(true, Relaxed);
+        }
         let room = self.store.room.load(Relaxed);
         self.limits = ((room / 64).min(4096), (room / 4).min(16 * 1024));
     }
@@ -205,7 +209,9 @@ impl Probe {
 
     fn publish(&mut self) {
         let Some(instance) = &self.instance else { return };
-        self.record.head.follows_gap = std::mem::take(&mut self.has_skipped);
+        self.record.head.follows_gap = instance.is_stale.load(Relaxed);
+        instance.is_stale.store(false, Relaxed);
+        self.store.latest.0.store(instance.id, Relaxed);
         if let Some(chart) = self.record.head.chart {
             instance.chart.store(chart, Relaxed);
         }
@@ -254,7 +260,7 @@ impl Probe {
             Signal::Resumed(state) => self.change(Change::Resumed, state, place),
             Signal::Transition { from, to, .. } => self.transition(from, to),
             Signal::Ignored(Cause::Event(name) | Cause::Delegate(name)) => {
-                self.note(Note::Ignored, format_args!("{name}"))
+                self.report(Note::Ignored, &name);
             }
             Signal::Fault(kind) => self.report(Note::Fault, &kind),
             other => self.report(Note::Signal, &other),
@@ -267,7 +273,7 @@ impl Probe {
             (verdict, chart.counts.get(rule))
         {
             count.fetch_add(1, Relaxed);
-            self.has_hit |= chart.rule_breaks[rule].load(Relaxed);
+            self.has_hit |= !self.is_skipping && chart.rule_breaks[rule].load(Relaxed);
         }
         self.record.head.is_quiet &=
             !matches!(verdict, Verdict::Fired | Verdict::Chosen | Verdict::TryFailed);
@@ -300,14 +306,14 @@ impl<S: Mounting + Copy> Observer<S> for Probe {
 
     #[inline]
     fn detail(&mut self, detail: &Detail<'_>) {
-        match (detail.kind(), self.open.last().filter(|_| !self.is_skipping)) {
+        match (detail.kind(), self.open.last()) {
             (DetailKind::Began, _) => self.begin(detail),
             (DetailKind::Ended(outcome), _) => self.end(outcome, detail),
             (DetailKind::Rule(rule, verdict), Some(&place)) => {
-                self.judge(rule.index(), verdict, place)
+                self.judge(rule.index(), verdict, place);
             }
             (DetailKind::Offered(event), Some(_)) => {
-                self.note(Note::Offered, format_args!("{event}"))
+                self.note(Note::Offered, format_args!("{event}"));
             }
             (DetailKind::Expired(event), Some(_)) => self.report(Note::Expired, &event),
             (DetailKind::Dropped(event), Some(_)) => self.report(Note::Dropped, &event),

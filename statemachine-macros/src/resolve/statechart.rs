@@ -103,6 +103,12 @@ impl Graph {
         self.rules.len() + initials + earlier + index
     }
 
+    /// The conduits' own conditions come after all branches.
+    pub fn condition_number(&self, conduit: ConduitId) -> usize {
+        let earlier = self.conduits[..conduit.0].iter().filter(|own| own.condition.is_some());
+        self.branch_number(ConduitId(self.conduits.len()), 0) + earlier.count()
+    }
+
     pub fn has_regions(&self) -> bool {
         self.state_ids().any(|state| self.is_parallel(state))
     }

@@ -5,7 +5,7 @@ use core::fmt::{self, Debug, Formatter};
 use core::marker::PhantomData;
 
 use super::format::{self, NodeColumn as Column};
-use super::{GoalKind, Rule, RuleId};
+use super::{Effect, GoalKind, Rule, RuleId};
 use crate::State;
 
 /// The graph of a machine whose states are `S`. It comes from [`Describe`](super::Describe).
@@ -137,8 +137,7 @@ impl<S: State> Description<S> {
     /// The rule that has `id`, with the node that it is written in.
     #[must_use]
     pub fn rule(self, id: RuleId) -> Option<(Node<S>, Rule<S>)> {
-        self.nodes()
-            .find_map(|node| Some((node, node.initial_and_rules().find(|rule| rule.id() == id)?)))
+        self.nodes().find_map(|node| Some((node, node.all_rules().find(|rule| rule.id() == id)?)))
     }
 
     pub(super) fn numbered(self, number: &str) -> Option<Node<S>> {
@@ -186,12 +185,17 @@ impl<S: State> Node<S> {
     /// Its `initial`, as a rule whose trigger is that word.
     #[must_use]
     pub fn initial(self) -> Option<Rule<S>> {
-        self.initial_and_rules().next().filter(|rule| rule.is_initial())
+        self.all_rules().next().filter(|rule| rule.is_initial())
     }
 
     /// Its own rules, or a conduit's branches, in written order.
     pub fn rules(self) -> impl Iterator<Item = Rule<S>> {
-        self.initial_and_rules().skip_while(|rule| rule.is_initial())
+        self.all_rules().filter(|rule| !rule.is_initial() && rule.effect() != Effect::Check)
+    }
+
+    /// The conditions in it that belong to no rule: a conduit's own `if`.
+    pub fn checks(self) -> impl Iterator<Item = Rule<S>> {
+        self.all_rules().filter(|rule| rule.effect() == Effect::Check)
     }
 
     /// The type of the machine that it `runs`, as it is written there.
@@ -231,7 +235,7 @@ impl<S: State> Node<S> {
         which.of(self.lines().next()?)
     }
 
-    fn initial_and_rules(self) -> impl Iterator<Item = Rule<S>> {
+    fn all_rules(self) -> impl Iterator<Item = Rule<S>> {
         self.lines().skip(1).map(move |line| Rule { description: self.description, line })
     }
 }

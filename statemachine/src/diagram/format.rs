@@ -44,7 +44,7 @@ const KINDS: [(&str, NodeKind); 5] = [
     ("conduit", NodeKind::Conduit),
 ];
 
-const EFFECTS: [(&str, Effect); 9] = [
+const EFFECTS: [(&str, Effect); 10] = [
     ("stay", Effect::Stay),
     ("go", Effect::Go),
     ("reenter", Effect::Reenter),
@@ -54,6 +54,7 @@ const EFFECTS: [(&str, Effect); 9] = [
     ("defer", Effect::Defer),
     ("forward", Effect::Forward),
     ("return", Effect::Return),
+    ("check", Effect::Check),
 ];
 
 pub fn kind(line: &'static str) -> NodeKind {

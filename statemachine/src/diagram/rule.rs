@@ -18,7 +18,7 @@ impl RuleId {
     }
 }
 
-/// A rule, a conduit's branch, or an `initial`.
+/// A rule, a conduit's branch, an `initial`, or a [check](Node::checks).
 ///
 /// Its texts are single lines, with spaces where rustfmt would put them.
 #[derive(Clone, Copy)]
@@ -49,6 +49,8 @@ pub enum Effect {
     Forward,
     /// `return`: it answers a query.
     Return,
+    /// It is one of [`Node::checks`], and has only a guard.
+    Check,
 }
 
 /// A state or a conduit that a target names.

@@ -39,12 +39,12 @@ pub trait Viewer {
 pub fn states<S: super::Charted, T: Time>(
     viewer: &mut dyn Viewer,
     leaves: impl Iterator<Item = S>,
-    clock: Option<impl Fn(S) -> Option<T>>,
+    clock: Option<impl Fn(S) -> Option<T> + Copy>,
 ) {
     let mut latest = None;
     for leaf in leaves {
         viewer.leaf(leaf.node());
-        let Some(clock) = &clock else { continue };
+        let Some(clock) = clock else { continue };
         let unseen = core::iter::successors(Some(leaf), |state| state.parent())
             .take_while(|&state| Some(state) > latest);
         for (state, time) in unseen.filter_map(|state| Some((state, clock(state)?))) {

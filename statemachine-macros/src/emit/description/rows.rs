@@ -131,7 +131,12 @@ pub fn of_conduit(graph: &Graph, id: ConduitId) -> Vec<Row> {
         row.add_target(graph, branch.target.as_ref()?);
         Some(row)
     });
-    rows.collect()
+    let condition = graph[id].condition.as_ref().map(|condition| Row {
+        id: Some(graph.condition_number(id)),
+        span: Some(graph[id].name.span()),
+        ..Row::new("check", String::new(), Some(condition))
+    });
+    rows.chain(condition).collect()
 }
 
 fn of_rule(graph: &Graph, id: RuleId) -> Option<Row> {

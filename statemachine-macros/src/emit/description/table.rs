@@ -25,6 +25,7 @@ pub fn markdown(nodes: &[Node]) -> String {
             .rows
             .iter()
             .zip(&endings)
+            .filter(|(row, _)| row.effect != "check")
             .map(|(row, ending)| [row.trigger.as_str(), &row.guard, ending]);
         let mut rows: Vec<[&str; 3]> =
             preface.map(|preface| [preface, condition, ""]).into_iter().chain(rows).collect();

@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use super::states::inspect;
 use crate::emit::writing::Writer;
 use crate::emit::writing::locals::CALL;
-use crate::emit::writing::names::{ident, number};
+use crate::emit::writing::names::{Names, ident, number};
 use crate::emit::writing::routines::Inlining;
 use crate::plan::needs::Waiter;
 use crate::resolve::graph::ROOT;
@@ -44,19 +44,10 @@ pub fn scratch_struct(
     ]
 }
 
-pub fn call_type(w: &Writer) -> Vec<TokenStream> {
-    if !w.needs.has_call() {
-        return Vec::new();
-    }
+fn call_fields(w: &Writer) -> Vec<ScratchField> {
     let needs = w.needs;
-    let names = w.names;
-    let runtime = &names.runtime;
-    let support = &names.support;
-    let option = &names.option;
-    let time = &names.time;
-    let state = &names.state;
+    let Names { support, time, state, .. } = w.names;
     let queue = number(w.graph.queue);
-    let settle = number(w.graph.settle);
     let awaited = number(needs.awaited.len());
     let deferring = needs.regional_defers.len();
     let catches = needs.catches;
@@ -121,6 +112,16 @@ pub fn call_type(w: &Writer) -> Vec<TokenStream> {
         .map(|(_, name, ty, value)| (ident(name), ty, value));
     let noted =
         needs.noted.iter().map(|&fact| (inspect::fact_name(w, fact), code!(bool), code!(false)));
+    fields.chain(noted).collect()
+}
+
+pub fn call_type(w: &Writer) -> Vec<TokenStream> {
+    if !w.needs.has_call() {
+        return Vec::new();
+    }
+    let (needs, names) = (w.needs, w.names);
+    let Names { runtime, support, option, .. } = names;
+    let (queue, settle) = (number(w.graph.queue), number(w.graph.settle));
     let always = Inlining::Always;
     let raise = needs.raises.then(|| {
         code! {
@@ -140,7 +141,7 @@ pub fn call_type(w: &Writer) -> Vec<TokenStream> {
     let generics = w.call_generics(code!('call), code!(Event), code!(Error));
     let parameters =
         needs.raises.then(|| code!(backlog: &'call mut #support::Backlog<Event, #queue>));
-    let fields: Vec<ScratchField> = fields.chain(noted).collect();
+    let fields = call_fields(w);
     let moved = needs.settles().then(|| moved_call(w, &fields));
     scratch_struct(
         &names.hidden("Call"),

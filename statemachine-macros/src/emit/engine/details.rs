@@ -17,12 +17,12 @@ fn module(w: &Writer) -> TokenStream {
 /// An expression that tells the `verdict` on the rule or branch with this `id`, and is `false`.
 fn telling(w: &Writer, id: usize, verdict: &str) -> Option<TokenStream> {
     let (runtime, details, id) = (&w.names.runtime, module(w), number(id));
-    w.is_observed().then(|| match verdict {
-        "GuardFalse" => code!(#details::refused(#OBSERVER, #id)),
-        _ => {
-            let verdict = ident(verdict);
-            code!(#details::verdict(#OBSERVER, #id, #runtime::signals::Verdict::#verdict))
+    w.is_observed().then(|| {
+        if verdict == "GuardFalse" {
+            return code!(#details::refused(#OBSERVER, #id));
         }
+        let verdict = ident(verdict);
+        code!(#details::verdict(#OBSERVER, #id, #runtime::signals::Verdict::#verdict))
     })
 }
 
@@ -120,9 +120,16 @@ pub fn began(w: &Writer, call: &Call) -> Option<TokenStream> {
         Call::Answer => (code!(Other("answer")), Vec::new()),
         Call::Other(name) => (code!(Other(#name)), Vec::new()),
     };
-    let context = match w.graph.context {
-        Some(_) if !matches!(call, Call::Answer) => code!(#support::viewing::Shown(&#CX).value()),
-        _ => code!(#option::None),
+    let shows_context = w.graph.context.is_some() && !matches!(call, Call::Answer);
+    if values.is_empty() && !shows_context {
+        return Some(
+            code!(#details::began(#OBSERVER, #details::Call::#variant, &[], #option::None);),
+        );
+    }
+    let context = if shows_context {
+        code!(#support::viewing::Shown(&#CX).value())
+    } else {
+        code!(#option::None)
     };
     Some(code!({
         use #support::viewing::Unshown as _;

@@ -67,10 +67,15 @@ fn states_impl(w: &Writer) -> TokenStream {
     let machine = w.machine_type();
     let Declared { parameters, bounds } = w.declare(&w.plan.generics.machine);
     let leaves = inspect::leaves(w);
-    let time_in = inspect::time_in(w);
+    let time_in = if w.names.has_clocks {
+        let routine = inspect::time_in(w);
+        code!(fn time_in(&self, state: #state) -> #option<#time> { self.core.#routine(state) })
+    } else {
+        code!(fn time_in(&self, _: #state) -> #option<#time> { #option::None })
+    };
     code!(impl #parameters #runtime::asking::AskStates for #machine #bounds {
         #[inline]
-        fn time_in(&self, state: #state) -> #option<#time> { self.core.#time_in(state) }
+        #time_in
         #[inline]
         fn leaf_in(&self, state: #state) -> #option<#state> { #support::leaf_in(self.core.#leaves(), state) }
     })

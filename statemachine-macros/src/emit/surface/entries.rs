@@ -65,12 +65,18 @@ fn keep_dt(w: &Writer) -> Option<TokenStream> {
 pub fn pass_time(w: &Writer) -> TokenStream {
     let Names { runtime, support, option, outcome, .. } = w.names;
     let finished = inspect::has_finished(&core(w)).into_iter();
-    let ignore = frame::leave(w, &code!(#outcome::Ignored));
+    let refuse = |before: Option<TokenStream>, outcome: &TokenStream| {
+        let began = details::began(w, &Call::Tick);
+        let (ended, leave) =
+            (details::ended(w, outcome, &code!(&self.core)), frame::leave(w, outcome));
+        code!(#began #before #ended #leave)
+    };
+    let ignore = refuse(None, &code!(#outcome::Ignored));
     let check = matches!(w.graph.time, TimeType::F32 | TimeType::F64).then(|| {
         let fault =
             faults::run_fault(&core(w), &code!(#runtime::FaultKind::InvalidDt, #option::None));
-        let leave = frame::leave(w, &code!(#outcome::Faulted));
-        code!(if !#support::is_step(#DT) { #fault #leave })
+        let refuse = refuse(Some(fault), &code!(#outcome::Faulted));
+        code!(if !#support::is_step(#DT) { #refuse })
     });
     on_running(w, &Call::Tick, &code!(#(if #finished { #ignore })* #check), &|w| {
         let mut visit = if w.layout.is_ticked(ROOT) {

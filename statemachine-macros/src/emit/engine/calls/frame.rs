@@ -67,13 +67,13 @@ pub fn around(
     work: &dyn Fn(&Writer) -> TokenStream,
 ) -> TokenStream {
     let support = &w.names.support;
-    let (began, begin, report) = (details::began(w, call), begin(w), report(w));
+    let (announce, begin, report) = (details::began(w, call), begin(w), report(w));
     let left = if matches!(call, details::Call::Stop) { code!(&()) } else { code!(&#machine.core) };
     let ended = details::ended(w, &code!(outcome), &left);
     if w.graph.is_async {
         let work = work(&w.on(code!(busy.0)));
         return code! {
-            #began
+            #announce
             #begin
             let busy = #support::Busy(&mut #machine.core);
             let outcome = { #work };
@@ -83,7 +83,7 @@ pub fn around(
         };
     }
     let work = work(&w.on(code!(#machine.core)));
-    code!(#began #begin let outcome = { #work }; #ended #report)
+    code!(#announce #begin let outcome = { #work }; #ended #report)
 }
 
 /// How an async machine is left when a call is dropped.

@@ -100,7 +100,7 @@ pub fn new_core_with(w: &Writer, active: &TokenStream) -> Function {
 pub fn start(w: &Writer) -> TokenStream {
     let core = w.core_type();
     let call = frame::begin(w);
-    let (began, ended) = (
+    let (announce, ended) = (
         details::began(w, &details::Call::Start),
         details::ended(w, &code!(outcome), &code!(&core)),
     );
@@ -112,7 +112,7 @@ pub fn start(w: &Writer) -> TokenStream {
     let pass_on = w.needs.has_mounts.then(|| code!(#CALL.head_start = #HEAD_START;));
     let begin = w.on(code!(core)).invoke(&begin(w), &code!());
     code! {
-        #began
+        #announce
         #call
         let mut core = <#core>::#new(#(#arguments,)* #head_start #shared);
         #pass_on

@@ -135,10 +135,12 @@ pub fn route(w: &Writer, id: ConduitId) -> Ident {
         let Names { support, option, .. } = w.names;
         let branches = (0..conduit.branches.len()).map(|index| branch(w, id, index));
         let condition = guard(w, id, 0, conduit.condition.as_ref());
+        let refused = details::verdict(w, w.graph.condition_number(id), "GuardFalse");
+        let refused = refused.filter(|_| conduit.condition.is_some()).into_iter();
         let verdict = routes::verdict(w, id);
         let mut decide = code! {
             #verdict = 'branches: {
-                if #condition { #(#branches)* }
+                if #condition { #(#branches)* } #(else { #refused })*
                 #support::Route::Closed
             };
         };
