@@ -14,7 +14,8 @@ export function launchBrowser() {
 }
 
 export async function startSubject(profile, ...extras) {
-  const child = spawn("cargo", ["run", "--quiet", `--profile=${profile}`, "--example=subject", "--", ...extras]);
+  const example = ["--package=statemachine-inspector", "--example=subject", `--profile=${profile}`];
+  const child = spawn("cargo", ["run", "--quiet", ...example, "--", ...extras]);
   let errors = "";
   child.stderr.on("data", (text) => (errors += text));
   const ended = once(child, "exit").then(() => errors);
