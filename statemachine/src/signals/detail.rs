@@ -97,6 +97,7 @@ impl<'a> Detail<'a> {
     }
 
     /// Whether it tells of a rule or a kept event, and so gets a line in a log.
+    #[cfg(any(feature = "alloc", feature = "tracing"))]
     pub(super) const fn is_logged(&self) -> bool {
         matches!(self.kind, DetailKind::Rule(..) | DetailKind::Expired(_) | DetailKind::Dropped(_))
     }
