@@ -69,6 +69,10 @@ mod saving {}
 mod signals {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/testing.md")]
+mod testing {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/tick-loop.md")]
 mod tick_loop {}
 

@@ -17,6 +17,7 @@ use body::EDGE;
 use bout::{Bout, Input, Player};
 use fighter::FighterEvent::{Attack, Dash, Jump};
 use fighter::FighterState::{Coyote, Rising, Standing};
+use statemachine::testing::Explorer;
 
 #[test]
 fn the_story_is_told() {
@@ -103,4 +104,23 @@ fn a_bout_is_resimulated_from_clones_and_from_saves() {
             serde_json::from_str(&serde_json::to_string(bout).unwrap()).unwrap()
         });
     }
+}
+
+#[test]
+fn random_play_fires_every_rule_and_leaves_no_blow_behind() {
+    let Player { fighter, body, .. } = Player::new(EDGE);
+    let mut explorer = Explorer::new(fighter, body.clone())
+        .samples([fighter::FighterEvent::Hit(body.tuning.uppercut)])
+        .tick(1)
+        .always("a blow is out only in a combo", |fighter, body| {
+            body.blow.is_none() || fighter.is_in(fighter::FighterState::Combo)
+        });
+    for stick in [-1, 0, 1] {
+        explorer = explorer.change(format!("stick {stick}"), move |body| body.stick = stick);
+    }
+    let report = explorer.walks(1000, 200).walk();
+    assert!(
+        report.violation().is_none() && report.coverage().unfired().next().is_none(),
+        "{report}"
+    );
 }

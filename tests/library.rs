@@ -21,6 +21,7 @@ mod runner;
 mod saving;
 #[allow(clippy::module_inception, reason = "the example has a module of its own name")]
 mod sentry;
+pub mod testing;
 mod tick_loop;
 pub mod waiting;
 

@@ -4,6 +4,7 @@ mod abilities;
 mod archer;
 mod awaited;
 mod crowd;
+mod exploring;
 mod fallible;
 mod flat;
 mod inherited;
@@ -52,6 +53,9 @@ fn main() -> ExitCode {
     let result = match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
         [flag @ (measure::COUNT | measure::TIME), workload, version] => {
             measure::as_child(flag, &workloads(), workload, version)
+        }
+        [exploring::CHILD, version, shape, capacity] => {
+            exploring::as_child(version, shape, capacity)
         }
         ["--source", chart, size, file] => large::write_source(chart, size, file),
         arguments => Options::parse(arguments).and_then(|options| report(&options)),

@@ -8,6 +8,7 @@ use serde_json::json;
 use statemachine::devices::Controller;
 use statemachine::dynamic::{Behaviour, DynamicMachine, StateSet};
 use statemachine::runner::Runner;
+use statemachine::testing::Explorer;
 use statemachine::ticking::TickLoop;
 use statemachine::{Machine, Receive, Start, state_machine};
 use statemachine_inspector::Inspector;
@@ -223,4 +224,29 @@ fn a_file_opens_on_the_last_call_before_a_panic_however_many_instances_there_are
     assert!(test.is_err());
     let saved = read_file(&path);
     assert_eq!([&saved["selected"], &saved["logs"][100]["instance"]], [150, 150]);
+}
+
+state_machine! {
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    machine Fuse {
+        events { Light }
+        initial Cold;
+        state Cold { on Light => Burning; }
+        state Burning { after 3s => Blown; }
+        state Blown { enter { panic!("bang"); } }
+    }
+}
+
+#[test]
+fn a_finding_of_the_explorer_becomes_a_recording_up_to_its_panic() {
+    let (explorer, inspector) = (Explorer::new(Fuse::start(), ()), Inspector::offline());
+    let (report, mut probe) = (explorer.run(), inspector.watch("finding"));
+    assert!(explorer.replay_observed(report.violation().unwrap().path(), &mut probe).is_err());
+    drop(probe);
+    let log = &recording(&inspector)["logs"][0];
+    assert_eq!(calls(log)[0], "Light ×1 transitioned");
+    assert_eq!(
+        [&log["records"][1]["dt"], &log["records"][1]["outcome"]],
+        [&json!(3.0), &json!(null)]
+    );
 }

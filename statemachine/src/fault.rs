@@ -50,6 +50,36 @@ pub enum FaultKind {
     Error,
     /// An earlier call on an `async machine` was dropped midway.
     Interrupted,
+    /// An `invariant` is false at the end of a call, in a build with debug assertions.
+    Invariant(&'static Invariant),
+}
+
+/// An `invariant` of a definition.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Invariant {
+    pub(crate) condition: &'static str,
+    pub(crate) file: &'static str,
+    pub(crate) line: u32,
+}
+
+impl Invariant {
+    /// The text of its condition.
+    #[must_use]
+    pub const fn condition(&self) -> &'static str {
+        self.condition
+    }
+
+    /// The file that it is written in, as `file!()` gives it.
+    #[must_use]
+    pub const fn file(&self) -> &'static str {
+        self.file
+    }
+
+    /// The line on which it begins.
+    #[must_use]
+    pub const fn line(&self) -> u32 {
+        self.line
+    }
 }
 
 impl<Event> Fault<Event> {
@@ -132,6 +162,9 @@ impl fmt::Display for FaultKind {
             Self::Interrupted => f.write_str(
                 "a call was dropped midway, so no state is active; let each call finish, or `restart` the machine",
             ),
+            Self::Invariant(Invariant { condition, file, line }) => {
+                write!(f, "the invariant `{condition}` is broken ({file}:{line})")
+            }
             Self::InvalidDt => f.write_str("`tick` needs a `dt` that is finite and not negative"),
         }
     }

@@ -3,6 +3,7 @@ use core::hash::{Hash, Hasher};
 
 use crate::__private::Ring;
 use crate::Time;
+use crate::time::identity;
 
 /// The last `N` states that were left, each with the time spent in it.
 ///
@@ -78,7 +79,7 @@ impl<S: Copy, T: Time, const N: usize> History<S, T, N> {
 
     /// Comparing floats by their bits lets a machine with a ring derive `Eq` and `Hash`.
     fn keys(&self) -> impl Iterator<Item = (S, u128)> {
-        self.iter().map(|(state, spent)| (state, T::key(spent.add_to(T::NOTHING))))
+        self.iter().map(|(state, spent)| (state, identity::<T>(spent.add_to(T::NOTHING))))
     }
 }
 

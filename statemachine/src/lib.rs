@@ -7,7 +7,8 @@
 //! The crate is `no_std`. Its features are `std` (default: the real-time loop), `abilities`
 //! (default: rules of tags for a character's abilities), `alloc` (what is added at run time), `serde`
 //! (saving), `tracing` and `defmt` (observers that log), `unicode` (equal spellings of a text
-//! device's labels), `driving` (`run` and `awaits`) with `tokio`, `embassy` and `futures`, and `testing` ([`StartIn`]).
+//! device's labels), `driving` (`run` and `awaits`) with `tokio`, `embassy` and `futures`, and `testing` ([`StartIn`], and with `std`
+//! the explorer and coverage).
 //!
 //! The traits that the macro implements are there to be used, not implemented, and may gain items.
 //! Whatever begins with `__` is for generated code, and may change in any version.
@@ -45,6 +46,8 @@ pub mod runner;
 pub mod saving;
 pub mod signals;
 mod start_in;
+#[cfg(all(feature = "testing", feature = "std"))]
+pub mod testing;
 pub mod ticking;
 mod time;
 
@@ -53,7 +56,7 @@ mod time;
 pub mod __private;
 
 pub use diagram::Describe;
-pub use fault::{Fault, FaultKind};
+pub use fault::{Fault, FaultKind, Invariant};
 pub use history::History;
 pub use machine::{Inspect, Machine, Receive, Start, State, StateData, StateKey};
 pub use outcome::Outcome;
@@ -114,6 +117,7 @@ pub use time::Time;
 /// | `bind name(…) return value` | the answer to a query, which is a delegate with a type |
 /// | `when`, `after`, `every` | rules that a tick checks |
 /// | `always` | a rule that is checked after every call |
+/// | `invariant` | a condition that must hold after every call |
 /// | `=> history P`, `=> last`, `=> push S`, `=> pop` | the ways back |
 /// | `conduit` | a named decision between targets |
 /// | `state S runs Machine`, `forward` | another machine inside a state |

@@ -59,6 +59,16 @@ pub trait Counting: Sized {
     fn key(sum: Self::Sum) -> u128;
 }
 
+/// What stands for a clock in `Eq` and `Hash`.
+#[inline]
+pub fn identity<T: Time>(sum: T::Sum) -> u128 {
+    #[cfg(all(feature = "testing", feature = "std"))]
+    if let Some(coarse) = crate::testing::clocks::coarse_key(T::from_sum(sum)) {
+        return coarse;
+    }
+    T::key(sum)
+}
+
 macro_rules! float_time {
     ($float:ty, slack: $slack:expr) => {
         impl Time for $float {}

@@ -1,8 +1,8 @@
-//! The tables that come from building other crates: what grows with a chart, and what a build costs.
+//! The tables that come from running other programs: what grows with a chart, and what a build or a search costs.
 
 mod build_costs;
 mod chart;
-mod cost;
+pub mod cost;
 mod event_costs;
 mod programs;
 mod project;
@@ -38,4 +38,5 @@ pub const TABLES: &[(&str, Measurement)] = &[
     ("check-derives", |name, options| side_by_side(name, CHECK, DERIVES, &[1000], options)),
     ("release-plain", |name, options| side_by_side(name, RELEASE, PLAIN, &[1000], options)),
     ("release-actions", |name, options| side_by_side(name, RELEASE, ACTIONS, &[1000], options)),
+    ("exploring", crate::exploring::tables),
 ];

@@ -8,9 +8,11 @@ mod cases;
 mod claims;
 mod conduits;
 mod coverage;
+mod dead_ends;
 mod devices;
 mod fields;
 mod hiding;
+mod ignored_events;
 mod reachability;
 mod rest;
 mod saving;
@@ -22,7 +24,7 @@ mod usage;
 mod values;
 
 use crate::errors::{Errors, Level};
-use crate::resolve::graph::{Attributes, Graph, Lint, StateId};
+use crate::resolve::graph::{Attributes, Graph, Lint, StateId, StateKind};
 
 /// A graph whose conduits have no cycle, and whose every transition has a domain that holds its goals.
 pub struct Checked(pub Graph);
@@ -49,6 +51,11 @@ pub fn check(mut graph: Graph, errors: &mut Errors) -> Checked {
     usage::check_events(&graph, errors);
     usage::check_delegates(&graph, errors);
     saving::check(&graph, errors);
+    // What is missing after a mistake would look like a gap to these two.
+    if errors.is_empty() {
+        dead_ends::check(&graph, errors);
+        ignored_events::check(&graph, errors);
+    }
     Checked(graph)
 }
 
@@ -56,4 +63,12 @@ pub fn check(mut graph: Graph, errors: &mut Errors) -> Checked {
 fn level(graph: &Graph, lint: Lint, item: &Attributes, state: StateId) -> Option<Level> {
     let around = graph.lineage(state).map(|state| &graph[state].attributes);
     [item].into_iter().chain(around).find_map(|attributes| attributes.level(lint))
+}
+
+/// The leaves that are not `final` and for which `lint`, which is off by default, is turned on.
+fn leaves_to_check(graph: &Graph, lint: Lint) -> Vec<(StateId, Level)> {
+    let leaves = graph.state_ids().filter(|&state| graph[state].kind == StateKind::Leaf);
+    let levels =
+        leaves.filter_map(|leaf| Some((leaf, level(graph, lint, &graph[leaf].attributes, leaf)?)));
+    levels.filter(|&(_, level)| level != Level::Allow).collect()
 }

@@ -58,7 +58,9 @@ fn write(w: &Writer, options: &Options) -> TokenStream {
     let mut items = surface::items(w, &|state| saving::data_attributes(w, state));
     items.extend(devices::items(w));
     #[cfg(feature = "testing")]
-    items.extend(options.is_for_tests.then(|| testing::start_in_impl(w)));
+    if options.is_for_tests {
+        items.extend(testing::items(w));
+    }
     items.extend(typestates::items(w));
     let driving_items = driving::items(w, quiet.as_ref());
     let serde_items = saving::serde_items(w, quiet.as_ref());

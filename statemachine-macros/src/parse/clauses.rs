@@ -4,14 +4,15 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 
 use super::expect::is_between_clauses;
 use super::syntax::{
-    Attributes, Branch, Clause, Conduit, Data, HookKind, Lint, Mount, Rust, State, StateKeyword,
+    Attributes, Branch, Clause, Conduit, Data, HookKind, Invariant, Lint, Mount, Rust, State,
+    StateKeyword,
 };
 use super::{MAX_DEPTH, MAX_STATES, Parsed, Parser, keywords};
 use crate::errors::{Reported, closest};
 use crate::tokens::{Cursor, Token};
 
 /// What other libraries call our keywords.
-const SYNONYMS: [(&str, &str); 11] = [
+const SYNONYMS: [(&str, &str); 12] = [
     ("entry", "enter"),
     ("on_enter", "enter"),
     ("on_entry", "enter"),
@@ -23,6 +24,7 @@ const SYNONYMS: [(&str, &str); 11] = [
     ("init", "initial"),
     ("region", "state"),
     ("invoke", "awaits"),
+    ("assert", "invariant"),
 ];
 
 impl Parser<'_> {
@@ -92,6 +94,7 @@ impl Parser<'_> {
             "remember" => Clause::Remember(self.number(input, keyword, u16::MAX.into())?),
             "stack" => Clause::Stack(self.number(input, keyword, u8::MAX.into())?),
             "awaits" => self.awaits(input, span)?,
+            "invariant" => self.invariant(input, span, attributes)?,
             "show" | "ask" | "open" | "result" | "cancel" => self.device_clause(input, keyword)?,
             "events" | "delegates" | "time" | "queue" | "settle" | "fault" | "typestate"
             | "device" | "error" | "dry_run" => {
@@ -366,6 +369,20 @@ impl Parser<'_> {
             self.end_of_clause(input)?;
         }
         Ok(Clause::Awaits(span, future))
+    }
+
+    fn invariant(
+        &mut self,
+        input: &mut Cursor,
+        span: Span,
+        attributes: Attributes,
+    ) -> Parsed<Clause> {
+        let condition = self.expression(input, "a condition")?;
+        self.refuse_let(&condition)?;
+        if !condition[condition.len() - 1].is_group(Delimiter::Brace) || input.at(";") {
+            self.end_of_clause(input)?;
+        }
+        Ok(Clause::Invariant(Invariant { span, attributes, condition }))
     }
 
     fn hook(&mut self, input: &mut Cursor, first: &str) -> Parsed<Clause> {

@@ -68,8 +68,19 @@ const CLAUSE_KEYWORDS: [&str; 30] = [
 ];
 
 /// These are common names too, so one that follows another keyword starts no clause.
-const SOFT_KEYWORDS: [&str; 10] =
-    ["device", "show", "ask", "answer", "open", "result", "cancel", "error", "awaits", "dry_run"];
+const SOFT_KEYWORDS: [&str; 11] = [
+    "device",
+    "show",
+    "ask",
+    "answer",
+    "open",
+    "result",
+    "cancel",
+    "error",
+    "awaits",
+    "dry_run",
+    "invariant",
+];
 
 fn keywords() -> impl Iterator<Item = &'static str> {
     CLAUSE_KEYWORDS.into_iter().chain(SOFT_KEYWORDS)

@@ -96,15 +96,19 @@ pub enum Lint {
     UnhandledEvent,
     UnboundDelegate,
     IneffectiveSerde,
+    DeadEnd,
+    IgnoredEvent,
 }
 
 impl Lint {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 7] = [
         Self::UnreachableState,
         Self::ShadowedRule,
         Self::UnhandledEvent,
         Self::UnboundDelegate,
         Self::IneffectiveSerde,
+        Self::DeadEnd,
+        Self::IgnoredEvent,
     ];
 
     pub fn name(self) -> &'static str {
@@ -114,6 +118,8 @@ impl Lint {
             Self::UnhandledEvent => "unhandled_event",
             Self::UnboundDelegate => "unbound_delegate",
             Self::IneffectiveSerde => "ineffective_serde",
+            Self::DeadEnd => "dead_end",
+            Self::IgnoredEvent => "ignored_event",
         }
     }
 }
@@ -178,6 +184,13 @@ pub enum DeviceClause {
 pub enum Events {
     Declared { span: Span, attributes: Attributes, variants: Vec<Variant> },
     External(Rust),
+}
+
+pub struct Invariant<Condition> {
+    /// Of the keyword.
+    pub span: Span,
+    pub attributes: Attributes,
+    pub condition: Condition,
 }
 
 pub struct Variant {
@@ -264,6 +277,7 @@ pub enum Clause {
     Stack(Number),
     Rule(Box<Rule>),
     Awaits(Span, Rust),
+    Invariant(Invariant<Rust>),
     Device(Span, DeviceClause),
     /// Stands for a clause that could not be read.
     Skipped,

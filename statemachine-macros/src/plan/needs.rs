@@ -20,6 +20,7 @@ pub struct Needs {
     pub has_always: bool,
     pub has_mounts: bool,
     pub has_stacks: bool,
+    pub has_invariants: bool,
     /// The machine has `error`.
     pub fails: bool,
     /// It has `on error` rules.
@@ -117,6 +118,7 @@ impl Needs {
             has_always: graph.rules.iter().any(|rule| matches!(rule.trigger, Trigger::Always)),
             has_mounts,
             has_stacks,
+            has_invariants: graph.states.iter().any(|state| !state.invariants.is_empty()),
             awaits_parallel: awaited.iter().any(|&state| graph.is_parallel(state)),
             awaited,
             shared: families(&|id| sharing[id.0].is_shared),

@@ -6,7 +6,8 @@ use super::Resolver;
 use super::code::{Role, Scope};
 use super::declarations::Body;
 use super::graph::{
-    Binding, Callback, Goal, GoalKind, Hook, Lint, ROOT, StateId, StateKind, TickClause, Trigger,
+    Binding, Callback, Goal, GoalKind, Hook, Invariant, Lint, ROOT, StateId, StateKind, TickClause,
+    Trigger,
 };
 use crate::parse::syntax::{self, Clause, Number};
 
@@ -65,6 +66,11 @@ impl Resolver<'_> {
                     self.graph[state].stack =
                         self.capacity(state, "stack", size, self.graph[state].stack);
                 }
+                Clause::Invariant(Invariant { span, attributes, condition }) => {
+                    let scope = Scope { sees_mount: true, ..Scope::within(state, Role::Guard) };
+                    let condition = self.code(&condition, scope);
+                    self.graph[state].invariants.push(Invariant { span, attributes, condition });
+                }
                 Clause::Rule(rule) => self.rule(state, *rule),
                 Clause::Device(span, clause) => self.device_clause(state, span, clause),
                 Clause::Skipped => self.graph[state].is_incomplete = true,
@@ -104,6 +110,7 @@ impl Resolver<'_> {
                 "`{name}` has no states inside it; move `initial` to the state that holds its target"
             ),
             StateKind::Compound => {
+                self.graph[state].initial_keyword = Some(span);
                 self.graph[state].initial =
                     self.goals(goals, Scope::detached(Role::Setup)).unwrap_or_default();
                 return;

@@ -361,6 +361,8 @@ impl State {
             stack: None,
             mount: None,
             awaits: None,
+            initial_keyword: None,
+            invariants: Vec::new(),
             page: super::devices::Page::default(),
             is_incomplete: false,
         }

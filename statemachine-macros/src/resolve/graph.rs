@@ -11,8 +11,8 @@ use super::events::EventType;
 use crate::collections::Gather;
 use crate::parse::mentions::Mention;
 pub use crate::parse::syntax::{
-    Alternative, Attempt, Attributes, Delegate, GenericKind, Generics, HookKind, Link, Lint,
-    Parameter, Rust, Shape, TimeType, Variant,
+    Alternative, Attempt, Attributes, Delegate, GenericKind, Generics, HookKind, Invariant, Link,
+    Lint, Parameter, Rust, Shape, TimeType, Variant,
 };
 
 pub struct Graph {
@@ -103,6 +103,7 @@ pub struct State {
     pub depth: usize,
     /// Only a compound state has one.
     pub initial: Vec<Goal>,
+    pub initial_keyword: Option<Span>,
     pub fields: Vec<Field>,
     pub hooks: Vec<Hook>,
     pub updates: Vec<Callback>,
@@ -116,6 +117,7 @@ pub struct State {
     pub mount: Option<Mount>,
     /// Its `awaits`, with the span of the keyword.
     pub awaits: Option<(Span, Code)>,
+    pub invariants: Vec<Invariant<Code>>,
     pub page: Page,
     /// One of its clauses could not be read, so it may have more than is known.
     pub is_incomplete: bool,

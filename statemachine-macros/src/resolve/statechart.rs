@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use super::code::Code;
 use super::graph::{
-    ConduitId, FieldValue, Goal, GoalKind, Graph, HookKind, ROOT, Rule, RuleId, StateId, StateKind,
-    Target, Trigger, values_in,
+    Alternative, ConduitId, FieldValue, Goal, GoalKind, Graph, HookKind, ROOT, Rule, RuleId,
+    StateId, StateKind, Target, Trigger, values_in,
 };
+use super::key;
 use crate::collections::{Gather, sort_by_key};
 
 /// One place where a rule can end up. A rule that targets a conduit has several.
@@ -275,6 +276,18 @@ impl Graph {
         inside
     }
 
+    /// The events that the rules name, each once.
+    pub fn named_events(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for rule in &self.rules {
+            let Trigger::Event { alternatives, .. } = &rule.trigger else { continue };
+            for name in alternatives.iter().filter_map(Alternative::name).map(key) {
+                names.extend((!names.contains(&name)).then_some(name));
+            }
+        }
+        names
+    }
+
     /// Every target in a rule or a conduit.
     pub fn targets(&self) -> impl Iterator<Item = &Target> {
         let branches = self.conduits.iter().gather(|conduit| &conduit.branches);
@@ -293,6 +306,7 @@ impl Graph {
             all.extend(values_in(&state.initial).into_iter().map(|value| &value.value));
             all.extend(state.hooks.iter().map(|hook| &hook.body));
             all.extend(state.awaits.iter().map(|(_, future)| future));
+            all.extend(state.invariants.iter().map(|invariant| &invariant.condition));
             all.extend(state.page.shows.iter().map(|(_, show)| &show.body));
             all.extend(state.page.question.iter().map(|question| &question.code));
             all.extend(state.page.ending.iter().filter_map(|(_, result)| result.as_ref()));

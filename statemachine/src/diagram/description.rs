@@ -11,7 +11,7 @@ use crate::State;
 /// The graph of a machine whose states are `S`. It comes from [`Describe`](super::Describe).
 #[derive(Clone, Copy, Debug)]
 pub struct Description<S> {
-    pub(super) chart: &'static Chart,
+    pub(crate) chart: &'static Chart,
     /// Set while it is drawn, if its arrows have to be joined and their labels boxed.
     pub(super) is_crowded: bool,
     states: PhantomData<S>,
@@ -210,8 +210,8 @@ impl<S: State> Node<S> {
         self.column(Column::Condition)
     }
 
-    /// Each of its hooks, as its head and the text of its code: `("enter", "{ *jumps = 0; }")`. `update` and `awaits`
-    /// are among them, and so is the machine's `fault`.
+    /// Each of its hooks, as its head and the text of its code: `("enter", "{ *jumps = 0; }")`. `update`, `awaits` and
+    /// `invariant` are among them, and so is the machine's `fault`.
     pub fn hooks(self) -> impl Iterator<Item = (&'static str, &'static str)> {
         self.column(Column::Hooks)
             .unwrap_or_default()

@@ -14,7 +14,7 @@ use crate::StateKey;
 #[derive(Clone, Copy)]
 pub struct MountedSignal {
     pub(crate) signal: Signal<u64, Infallible>,
-    states: TypeId,
+    pub(crate) states: TypeId,
     display: fn(&Self, &mut fmt::Formatter<'_>) -> fmt::Result,
 }
 

@@ -4,6 +4,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use crate::Time;
+use crate::time::identity;
 
 /// Time accumulated from ticks.
 #[derive(Clone, Copy)]
@@ -133,7 +134,7 @@ impl<T: Time> fmt::Debug for Clock<T> {
 
 impl<T: Time> PartialEq for Clock<T> {
     fn eq(&self, other: &Self) -> bool {
-        T::key(self.0) == T::key(other.0)
+        identity::<T>(self.0) == identity::<T>(other.0)
     }
 }
 
@@ -141,6 +142,6 @@ impl<T: Time> Eq for Clock<T> {}
 
 impl<T: Time> Hash for Clock<T> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        T::key(self.0).hash(hasher);
+        identity::<T>(self.0).hash(hasher);
     }
 }

@@ -103,6 +103,11 @@ impl<E, const OFFERS: bool> Errors<E, OFFERS> {
         OFFERS && self.waiting.is_some()
     }
 
+    #[inline]
+    pub fn has_any(&self) -> bool {
+        self.waiting.is_some() || self.kept.is_some()
+    }
+
     /// The error for the rules. [`end_offer`](Self::end_offer) has to follow.
     #[inline]
     pub fn begin_offer(&mut self) -> E {

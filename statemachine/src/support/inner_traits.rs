@@ -1,9 +1,12 @@
 //! The supertraits that have what this crate alone calls on a machine. Their methods begin with `__`,
 //! since a bound on the public trait brings them into scope beside the user's own.
 
-use super::{Clock, Direction};
+use core::any::Any;
+
+use super::viewing::Viewed;
+use super::{Charted, Clock, Direction};
 use crate::signals::Observer;
-use crate::{Inspect, Outcome, State};
+use crate::{Describe, Inspect, Invariant, Machine, Outcome, State};
 
 /// Of [`StateKey`](crate::StateKey).
 pub trait Bits {
@@ -32,6 +35,12 @@ pub trait Lifecycle<Cx: ?Sized>: Inspect + Sized {
 
     /// Faults, since the timers have not come to rest. Only a machine with timers has it.
     fn __give_up(&mut self, _: &mut Cx, _: &mut impl Observer<Self::State>) {}
+
+    /// The first that is false now, in this machine or in one mounted in it.
+    #[inline]
+    fn __broken_invariant(&self, _: &mut Cx) -> Option<&'static Invariant> {
+        None
+    }
 
     /// Runs every `exit` hook, in a tick of `dt`. Only dropping or `__start_anew` may follow.
     fn __exit_all(
@@ -71,4 +80,22 @@ pub trait Launch<Args, Cx: ?Sized>: Inspect + Sized {
         cx: &mut Cx,
         observer: &mut impl Observer<Self::State>,
     ) -> (Self, Outcome);
+}
+
+/// A machine that the explorer takes: one of the macro's that is not async.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be explored on the context `{Cx}`",
+    note = "the explorer takes a machine of `state_machine!` and its context, both by value; without a context, pass `()`",
+    note = "an `async machine` cannot be explored"
+)]
+pub trait Explorable<Cx: ?Sized = ()>: Machine<Cx, State: Charted> + Describe + Viewed {
+    /// How many of its events have no payload.
+    #[doc(hidden)]
+    const __PLAIN_EVENTS: usize = 0;
+    /// Those events, unless their type is generic.
+    #[doc(hidden)]
+    const __PLAIN_VALUES: &'static [&'static dyn Any] = &[];
+
+    #[doc(hidden)]
+    fn __send_plain(&mut self, _place: usize, _: &mut Cx, _: &mut impl Observer<Self::State>) {}
 }

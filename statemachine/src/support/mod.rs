@@ -38,7 +38,7 @@ pub use clock::{Clock, Timer, is_asked, is_step, sooner};
 pub use failing::{
     Convert, Disturbed, Errors, Inner, Report, Success, Unprintable, Unreturned, escapable,
 };
-pub use inner_traits::{Bits, Launch, Lifecycle};
+pub use inner_traits::{Bits, Explorable, Launch, Lifecycle};
 pub use last_delay::{LastDelay, check_delay};
 pub use links::{Misfit, OnError};
 pub use lookup::{
@@ -59,7 +59,7 @@ pub use signalling::{
 pub use stack::Stack;
 pub use start_in::{check_chosen, first_within, nobody};
 pub use statemachine_macros::expand;
-pub use trouble::{Trouble, Value, ValueOfOtherType, fault, panic_with};
+pub use trouble::{Trouble, Value, ValueOfOtherType, fault, invariant, panic_with};
 pub use waiting::{Busy, Canceller, Interruptible, Place, Started};
 
 pub use crate::diagram::description::{Chart, Charted, chart, description};

@@ -1,6 +1,6 @@
 //! How a fault travels from the step that meets it to the end of the call.
 
-use crate::{Fault, FaultKind, Outcome, State};
+use crate::{Fault, FaultKind, Invariant, Outcome, State};
 
 /// The first thing that has gone wrong in a call.
 pub enum Trouble<Event> {
@@ -52,6 +52,10 @@ pub fn fault<Event, S: State, const N: usize>(
     leaves: [Option<S>; N],
 ) -> Fault<Event> {
     Fault::new(kind, event, machine, super::leaves(leaves).map(S::name))
+}
+
+pub const fn invariant(condition: &'static str, file: &'static str, line: u32) -> Invariant {
+    Invariant { condition, file, line }
 }
 
 /// What a machine without a `fault` hook does.

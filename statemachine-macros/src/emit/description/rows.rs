@@ -115,7 +115,8 @@ pub fn history_mark(is_deep: bool) -> &'static str {
 pub fn of_state(graph: &Graph, state: &State) -> Vec<Row> {
     let initial = (!state.initial.is_empty()).then(|| {
         let mut row = Row::new("go", "initial".to_owned(), None);
-        row.span = Some(state.initial[0].span);
+        // With the span of the state's name, an editor would take that name for a use of `line!` too.
+        row.span = state.initial_keyword.or(Some(state.name.span()));
         row.add_goals(graph, &state.initial, false);
         row
     });
@@ -229,6 +230,9 @@ pub fn hooks(graph: &Graph, state: &State) -> String {
     if let Some((_, future)) = &state.awaits {
         add("awaits", future);
     }
+    for invariant in &state.invariants {
+        add("invariant", &invariant.condition);
+    }
     if let Some(fault) = graph.fault.as_ref().filter(|_| state.parent.is_none()) {
         add(&format!("fault({})", fault.parameter), &fault.body);
     }
@@ -239,12 +243,5 @@ pub fn events(graph: &Graph) -> Vec<String> {
     if let Some(Events::Declared { variants, .. }) = &graph.events {
         return variants.iter().map(|variant| key(&variant.name)).collect();
     }
-    let mut names = Vec::new();
-    for rule in &graph.rules {
-        let Trigger::Event { alternatives, .. } = &rule.trigger else { continue };
-        for name in alternatives.iter().filter_map(Alternative::name).map(key) {
-            names.extend((!names.contains(&name)).then_some(name));
-        }
-    }
-    names
+    graph.named_events()
 }

@@ -5,7 +5,7 @@ use quote::quote_spanned;
 
 use super::hearing;
 use crate::collections::Groups;
-use crate::emit::engine::calls::{faults, settling};
+use crate::emit::engine::calls::{faults, invariants, settling};
 use crate::emit::engine::steps::mounts;
 use crate::emit::engine::{call, details, user_code};
 use crate::emit::writing::Writer;
@@ -47,9 +47,10 @@ pub fn changing(
     let call = call::new_call(w);
     let result = settling::concluded(w, outcome, false);
     let result = faults::unless_failed(w, &result);
+    let check = invariants::check(w, None);
     let began = details::began(w, &details::Call::Other(name));
     let ended = details::ended(w, &code!(outcome), &code!(&*#THIS));
-    code!(#began #call #statements let outcome = #result; #ended ::core::result::Result::Ok(outcome))
+    code!(#began #call #statements let outcome = #result; #check #ended ::core::result::Result::Ok(outcome))
 }
 
 fn turn_of_askers(w: &Writer, outermost: StateId, leaves: &[StateId]) -> Function {

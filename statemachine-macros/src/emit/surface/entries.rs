@@ -2,7 +2,9 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use crate::emit::engine::calls::{faults, frame, lifecycle, settling, sync, tick, timers};
+use crate::emit::engine::calls::{
+    faults, frame, invariants, lifecycle, settling, sync, tick, timers,
+};
 use crate::emit::engine::details::Call;
 use crate::emit::engine::selection::delegates;
 use crate::emit::engine::states::inspect;
@@ -162,7 +164,11 @@ pub fn suspend(w: &Writer) -> TokenStream {
 pub fn resume(w: &Writer) -> TokenStream {
     let support = &w.names.support;
     // A resumed machine settles, which can move it even if it has no hook to run.
-    if w.needs.has_always || w.needs.defers || w.plan.duties.has_work(HookKind::Resume) {
+    if w.needs.has_always
+        || w.needs.defers
+        || w.needs.has_invariants
+        || w.plan.duties.has_work(HookKind::Resume)
+    {
         let interrupted = frame::refuse_if_interrupted(&core(w));
         let call = frame::around(w, &code!(self), &Call::Other("resume"), &|w| {
             w.invoke(&lifecycle::interrupt(w, HookKind::Resume), &code!())
@@ -226,5 +232,15 @@ pub fn next_timer(w: &Writer, context: &TokenStream) -> Option<TokenStream> {
     let vacancy = inspect::refuse_if_vacant(w);
     Some(
         code!(fn next_timer(&self, #CX: &mut #context) -> #option<#time> { #vacancy self.core.#name(#cx) }),
+    )
+}
+
+/// The method of that name, if the machine or one inside it may have an invariant.
+pub fn broken_invariant(w: &Writer, context: &TokenStream) -> Option<TokenStream> {
+    let name =
+        (w.needs.has_invariants || w.needs.has_mounts).then(|| invariants::broken_anywhere(w))?;
+    let (cx, output) = (w.context_argument(), invariants::broken_type(w));
+    Some(
+        code!(#[inline] fn __broken_invariant(&self, #CX: &mut #context) -> #output { self.core.#name(#cx) }),
     )
 }

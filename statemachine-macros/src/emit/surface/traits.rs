@@ -94,6 +94,7 @@ fn lifecycle_impl(w: &Writer) -> TokenStream {
     let suspend = entry(w, entries::suspend, &code!(TryLifecycle::__try_suspend), &code!());
     let resume = entry(w, entries::resume, &code!(TryLifecycle::__try_resume), &code!());
     let give_up = entries::give_up(w, &context);
+    let broken_invariant = entries::broken_invariant(w, &context);
     let sync = w.graph[ROOT].attributes.derives("Clone").then(|| {
         let sync = entries::half_of_sync(w);
         let parameters = code!(other: #option<&mut Self>, direction: #support::Direction);
@@ -110,6 +111,7 @@ fn lifecycle_impl(w: &Writer) -> TokenStream {
         fn __resume(&mut self, #shared) -> #outcome { #resume }
         #sync
         #give_up
+        #broken_invariant
     })
 }
 

@@ -9,7 +9,7 @@ use core::marker::PhantomData;
 use super::{Link, OnError};
 use crate::__private::mount::Pairing;
 use crate::__private::{Canceller, Clock, Direction, IsAsync, Mounted, Report, broken};
-use crate::{Machine, Time};
+use crate::{Invariant, Machine, Time};
 
 pub trait Misfit: Sized {
     #[inline]
@@ -130,6 +130,10 @@ impl<M, Cx: ?Sized, T: Time> Pairing<'_, M, Cx, T> {
     }
 
     pub fn next_timer(self, _: &Mounted<M>) -> Option<T> {
+        broken()
+    }
+
+    pub fn broken_invariant(self, _: &Mounted<M>) -> Option<&'static Invariant> {
         broken()
     }
 

@@ -6,7 +6,7 @@ use super::Link;
 use crate::__private::mount::Pairing;
 use crate::__private::{Clock, Direction, Mounted, Report, Signature};
 use crate::signals::Observer;
-use crate::{Machine, Outcome, Receive, Start};
+use crate::{Invariant, Machine, Outcome, Receive, Start};
 
 pub struct Plain;
 
@@ -86,6 +86,14 @@ impl<Cx: ?Sized, Cargo> Link<'_, Cx, Cargo, Plain> {
     #[inline]
     pub fn next_timer<M: Machine<Cx>>(self, mounted: &Mounted<M>) -> Option<M::Time> {
         mounted.get().next_timer(self.cx)
+    }
+
+    #[inline]
+    pub fn broken_invariant<M: Machine<Cx>>(
+        self,
+        mounted: &Mounted<M>,
+    ) -> Option<&'static Invariant> {
+        mounted.get().__broken_invariant(self.cx)
     }
 
     #[inline]

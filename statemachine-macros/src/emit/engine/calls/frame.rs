@@ -4,7 +4,7 @@
 
 use proc_macro2::TokenStream;
 
-use super::faults;
+use super::{faults, invariants};
 use crate::emit::engine::states::{build, inspect};
 use crate::emit::engine::{call, details};
 use crate::emit::writing::Writer;
@@ -70,20 +70,23 @@ pub fn around(
     let (announce, begin, report) = (details::began(w, call), begin(w), report(w));
     let left = if matches!(call, details::Call::Stop) { code!(&()) } else { code!(&#machine.core) };
     let ended = details::ended(w, &code!(outcome), &left);
+    let is_running = !matches!(call, details::Call::Stop | details::Call::Other("suspend"));
+    let w = &w.on(if w.graph.is_async { code!(busy.0) } else { code!(#machine.core) });
+    let work = work(w);
+    let check = is_running.then(|| invariants::check(w, None)).flatten();
     if w.graph.is_async {
-        let work = work(&w.on(code!(busy.0)));
         return code! {
             #announce
             #begin
             let busy = #support::Busy(&mut #machine.core);
             let outcome = { #work };
+            #check
             busy.finish();
             #ended
             #report
         };
     }
-    let work = work(&w.on(code!(#machine.core)));
-    code!(#announce #begin let outcome = { #work }; #ended #report)
+    code!(#announce #begin let outcome = { #work }; #check #ended #report)
 }
 
 /// How an async machine is left when a call is dropped.

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::{frame, settling};
+use super::{frame, invariants, settling};
 use crate::emit::engine::states::build;
 use crate::emit::engine::states::build::Site;
 use crate::emit::engine::steps::{compact, hooks, operations};
@@ -110,13 +110,18 @@ pub fn start(w: &Writer) -> TokenStream {
     let new = new_core(w);
     let head_start = w.names.has_clocks.then(|| code!(#HEAD_START,));
     let pass_on = w.needs.has_mounts.then(|| code!(#CALL.head_start = #HEAD_START;));
-    let begin = w.on(code!(core)).invoke(&begin(w), &code!());
+    let on_core = &w.on(code!(core));
+    let begin = on_core.invoke(&begin(w), &code!());
+    // A start that fails leaves no state active, and its error says more.
+    let has_failed = w.needs.fails.then(|| code!(#CALL.errors.has_any()));
+    let check = invariants::check(on_core, has_failed.as_ref());
     code! {
         #announce
         #call
         let mut core = <#core>::#new(#(#arguments,)* #head_start #shared);
         #pass_on
         let outcome = #begin;
+        #check
         #ended
         (Self { core }, #report)
     }

@@ -2,6 +2,7 @@
 
 pub mod faults;
 pub mod frame;
+pub mod invariants;
 pub mod lifecycle;
 pub mod settling;
 pub mod sync;

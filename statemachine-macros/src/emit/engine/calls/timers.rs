@@ -175,8 +175,9 @@ pub fn next_timer(w: &Writer) -> Ident {
         let own =
             has_own_timers(w).then(|| time_left(w)).map(|own| code!(self.#own(#option::None, #cx)));
         let mut candidates = Vec::from_iter(own);
-        candidates
-            .extend(w.graph.state_ids().filter_map(|state| mounts::next_mounted_timer(w, state)));
+        candidates.extend(
+            w.graph.state_ids().filter_map(|state| mounts::ask_mounted(w, state, "next_timer")),
+        );
         let context = w.context_parameter();
         Function::generic(code!(&self, #context), soonest(w, &candidates))
             .returning(&code!(#option<#time>))

@@ -150,19 +150,18 @@ pub fn tick_mounted(w: &Writer, state: StateId) -> Option<TokenStream> {
     Some(code!(let outcome = #tick; #watch #CALL.trouble.watch(outcome)))
 }
 
-pub fn next_mounted_timer(w: &Writer, state: StateId) -> Option<TokenStream> {
+/// An `Option`: what the link's method `question` gives, if `state` is active.
+pub fn ask_mounted(w: &Writer, state: StateId, question: &str) -> Option<TokenStream> {
     let this = &w.this;
     w.graph[state].mount.as_ref()?;
     let Names { support, option, .. } = w.names;
     let pattern = w.core_pattern(&[w.slot_part(state, Slot::Mounted)]);
     let waiting = waiting(w, state, &code!(#support::Canceller::NONE));
-    let next = pair(
-        w,
-        state,
-        &code!(),
-        &quote_spanned!(mount_span(w, state)=> #waiting.link().next_timer(#MOUNTED)),
-    );
-    Some(code!(match #this { #pattern => #next, _ => #option::None }))
+    let span = mount_span(w, state);
+    let question = Ident::new(question, span);
+    let answer =
+        pair(w, state, &code!(), &quote_spanned!(span=> #waiting.link().#question(#MOUNTED)));
+    Some(code!(match #this { #pattern => #answer, _ => #option::None }))
 }
 
 pub fn sync_mounted(w: &Writer, state: StateId) -> TokenStream {
