@@ -57,7 +57,7 @@ fn every_violation_is_found_once_and_by_a_shortest_path() {
     assert!(report.is_complete() && !report.is_proved());
     let messages = [
         "\"not one\"",
-        "failed at 2",
+        "an error that no rule took (the error is \"failed at 2\")",
         "`*count != 3`",
         "five",
         "divide by zero (tests/testing/findings.rs:",
@@ -161,4 +161,45 @@ fn nothing_is_called_lost_only_because_the_search_has_stopped() {
         let report = Explorer::new(Maze::start(&mut true), true).max_depth(depth).walks(0, 0).run();
         assert_eq!(summary(&report), [], "at depth {depth}");
     }
+}
+
+state_machine! {
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    machine Job(is_late: bool) {
+        events { Fail, Finish, Quit }
+        invariant !*is_late || !is_in!(Gone);
+        initial Busy;
+        state Busy {
+            initial Working;
+            state Working { on Fail => Failed; on Finish => Done; on Quit if !*is_late => Gone; }
+            state Failed { on Fail => Checking; }
+            state Checking { always => Failed; }
+            final Done;
+        }
+        final Gone;
+    }
+}
+
+#[test]
+fn passing_through_a_state_is_no_way_out_and_an_inner_final_is_no_end() {
+    let explorer = Explorer::new(Job::start(&mut false), false);
+    let report = explorer.change("time runs out", |is_late| *is_late = true).run();
+    assert_eq!(summary(&report), [(DeadEnd, "Fail".to_owned()), (DeadEnd, "Finish".to_owned())]);
+}
+
+state_machine! {
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    machine Sensors {
+        error &'static str;
+        events { Next }
+        initial Near;
+        state Near { update(_) { Err("near")?; } on Next => Far; }
+        state Far { update(_) { Err("far")?; } on Next => Near; }
+    }
+}
+
+#[test]
+fn errors_outside_any_rule_are_told_apart() {
+    let report = Explorer::new(Sensors::start().unwrap(), ()).run();
+    assert_eq!(summary(&report), [(Error, "tick".to_owned()), (Error, "Next, tick".to_owned())]);
 }

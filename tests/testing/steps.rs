@@ -1,7 +1,7 @@
 //! The kinds of step, and the configurations that they lead to.
 
 use statemachine::state_machine;
-use statemachine::testing::{Explorer, FindingKind};
+use statemachine::testing::{Explorer, FindingKind, Step};
 
 use super::{names, summary};
 
@@ -84,6 +84,7 @@ state_machine! {
 fn a_moment_between_two_deadlines_takes_a_chosen_tick() {
     let explorer = Explorer::new(Parry::start(), ());
     assert!(explorer.run().violation().is_none());
+    assert!(explorer.run().to_string().contains("the states that count it themselves: Swing\n"));
     assert!(
         explorer.run().coverage().unentered().map(statemachine::diagram::Node::name).eq(["Glitch"])
     );
@@ -147,7 +148,7 @@ fn a_clock_that_only_grows_is_named_and_a_horizon_ends_it() {
     assert!(explorer.run().to_string().contains("the clock of On at 99"), "{}", explorer.run());
     let report = explorer.clock_horizon(4).run();
     assert_eq!((report.is_proved(), report.configurations()), (true, 7));
-    assert!(report.to_string().contains("All clocks beyond 4 were taken for the same."));
+    assert!(report.to_string().contains("All clocks beyond 4 were taken for the same"));
 }
 
 state_machine! {
@@ -176,4 +177,25 @@ fn a_call_without_the_watcher_still_counts_as_moving() {
         .call("open", |lift, cx, _| lift.open(cx))
         .run();
     assert_eq!((report.is_proved(), report.configurations()), (true, 2));
+}
+
+state_machine! {
+    #[derive(Clone, PartialEq, Eq, Hash)]
+    machine Pulse {
+        initial Pulsing;
+        state Pulsing {
+            initial High;
+            after 1ms => Burnt;
+            state High { after 20us => Low; }
+            state Low { after 20us => High; }
+        }
+        state Burnt { invariant false; }
+    }
+}
+
+#[test]
+fn waits_that_are_shorter_than_the_rounding_still_add_up() {
+    let report = Explorer::new(Pulse::start(), ()).run();
+    let waited: f32 = report.violation().unwrap().path().iter().filter_map(Step::time).sum();
+    assert!((waited - 0.001).abs() < 1e-6, "{report}");
 }

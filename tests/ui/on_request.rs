@@ -60,4 +60,25 @@ state_machine! {
     }
 }
 
+state_machine! {
+    machine Errand { initial Going; state Going { after 1s => There; } final There; }
+}
+
+state_machine! {
+    #[deny(dead_end, ignored_event)]
+    machine Mounting {
+        events { Go }
+        initial Passing;
+        state Passing { always => Outer; }
+        state Outer {
+            initial Left;
+            on done => Passing;
+            on Go;
+            state Left runs Errand { on done => Unheard; after 9s => Over; }
+            state Unheard runs Errand;
+            final Over;
+        }
+    }
+}
+
 fn main() {}

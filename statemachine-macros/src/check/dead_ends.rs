@@ -26,7 +26,10 @@ fn can_fire(graph: &Graph, rule: &Rule, leaf: StateId) -> bool {
     let is_active_with_leaf =
         |state| graph.covers(state, leaf) || graph.is_parallel(graph.common_ancestor(state, leaf));
     let can_be_triggered = match rule.trigger {
-        Trigger::Done(state, _) if graph.covers(state, leaf) => graph[leaf].mount.is_some(),
+        Trigger::Done(state, _) if graph.covers(state, leaf) => {
+            graph[leaf].mount.is_some()
+                && graph.path_up(leaf, state).all(|own| graph.is_region(own))
+        }
         Trigger::Done(state, _) => is_active_with_leaf(state),
         _ => true,
     };

@@ -15,7 +15,7 @@ pub fn check(graph: &Graph, errors: &mut Errors) {
     }
     let events: Vec<Event> =
         demanded(graph).into_iter().map(|name| Event::new(graph, name)).collect();
-    for (leaf, level) in leaves {
+    for (leaf, level) in leaves.into_iter().filter(|&(leaf, _)| can_rest_in(graph, leaf)) {
         let ignored = events.iter().filter(|event| event.is_ignored_in(graph, leaf));
         let names: Vec<&str> = ignored.map(|event| event.name.as_str()).collect();
         if let Some(first) = names.first() {
@@ -26,6 +26,12 @@ pub fn check(graph: &Graph, errors: &mut Errors) {
             errors.report_at(level, LINT, state.span(), &message);
         }
     }
+}
+
+fn can_rest_in(graph: &Graph, leaf: StateId) -> bool {
+    !graph[leaf].rules.iter().map(|&rule| &graph[rule]).any(|rule| {
+        matches!(rule.trigger, Trigger::Always) && rule.target().is_some() && graph.is_sure(rule)
+    })
 }
 
 /// The events that need a rule everywhere. Of a type from elsewhere, only those that a rule names are known.

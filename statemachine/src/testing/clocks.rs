@@ -5,8 +5,39 @@
 //! generated types that only derive `Eq` and `Hash`, which is why the setting belongs to the thread.
 
 use core::cell::Cell;
+use core::ops::Range;
 
 use crate::Time;
+
+/// How a search compares clocks.
+#[derive(Clone, Copy)]
+pub struct Coarseness {
+    /// In seconds or in units.
+    horizon: f64,
+    grains_per_second: f64,
+}
+
+impl Coarseness {
+    pub fn new<T: Time>(horizon: f64) -> Self {
+        // An `f32` of ten minutes is no more exact than this.
+        let grains_per_second = if size_of::<T>() == size_of::<f32>() { 1e4 } else { 1e9 };
+        Self { horizon, grains_per_second }
+    }
+
+    /// The ticks that this could round away. Still shorter ones are what rounding has left of a longer wait.
+    pub fn too_short<T: Time>(self) -> Range<f64> {
+        if T::ROUNDS {
+            0.01 / self.grains_per_second..2.0 / self.grains_per_second
+        } else {
+            0.0..0.0
+        }
+    }
+
+    /// For a machine that has such ticks.
+    pub fn finer(self) -> Self {
+        Self { grains_per_second: self.grains_per_second * 1000.0, ..self }
+    }
+}
 
 /// What a search has made of its clocks.
 #[derive(Clone, Copy, Default)]
@@ -19,22 +50,22 @@ pub struct Blur {
 
 std::thread_local! {
     /// There is one during a search.
-    static HORIZON: Cell<Option<f64>> = const { Cell::new(None) };
+    static COARSENESS: Cell<Option<Coarseness>> = const { Cell::new(None) };
     static BLUR: Cell<Blur> = const { Cell::new(Blur { grain: None, horizon: None }) };
 }
 
 /// Runs `search` with coarse clocks.
-pub fn blurred<T>(horizon: f64, search: impl FnOnce() -> T) -> (T, Blur) {
-    struct Restore(Option<f64>, Blur);
+pub fn blurred<T>(coarseness: Coarseness, search: impl FnOnce() -> T) -> (T, Blur) {
+    struct Restore(Option<Coarseness>, Blur);
 
     impl Drop for Restore {
         fn drop(&mut self) {
-            HORIZON.set(self.0);
+            COARSENESS.set(self.0);
             BLUR.set(self.1);
         }
     }
 
-    let _earlier = Restore(HORIZON.replace(Some(horizon)), BLUR.take());
+    let _earlier = Restore(COARSENESS.replace(Some(coarseness)), BLUR.take());
     (search(), BLUR.get())
 }
 
@@ -42,13 +73,11 @@ pub fn blurred<T>(horizon: f64, search: impl FnOnce() -> T) -> (T, Blur) {
 #[inline]
 #[allow(clippy::cast_possible_truncation, clippy::cast_sign_loss, clippy::float_cmp)]
 pub fn coarse_key<T: Time>(time: T) -> Option<u128> {
-    let (horizon, number) = (HORIZON.get()?, time.to_number());
+    let (Coarseness { horizon, grains_per_second }, number) = (COARSENESS.get()?, time.to_number());
     if number > horizon {
         BLUR.set(Blur { horizon: Some(horizon), ..BLUR.get() });
         return Some(u128::MAX);
     }
-    // An `f32` of ten minutes is no more exact than this.
-    let grains_per_second = if size_of::<T>() == size_of::<f32>() { 1e4 } else { 1e9 };
     let grains = T::ROUNDS.then_some(number * grains_per_second)?;
     if grains != grains.round() {
         BLUR.set(Blur { grain: Some(1.0 / grains_per_second), ..BLUR.get() });

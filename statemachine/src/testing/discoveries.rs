@@ -15,6 +15,13 @@ pub struct Discoveries {
     pub first_firings: Vec<Route>,
 }
 
+/// What came of a step.
+pub struct Taken {
+    pub progress: Progress,
+    pub has_inner_moved: bool,
+    pub dt: f64,
+}
+
 impl Discoveries {
     pub fn new<M: Explorable<Cx> + Clone, Cx: Clone>(model: &Model<M, Cx>) -> Self {
         let mut coverage = Coverage::new(M::DESCRIPTION);
@@ -24,7 +31,7 @@ impl Discoveries {
         Self { coverage, problems, first_firings: Vec::new() }
     }
 
-    /// Takes one step, which is the last of `route`. It also tells whether the machine has gone to another state.
+    /// Takes one step, which is the last of `route`.
     #[inline]
     pub fn perform<M: Explorable<Cx> + Clone, Cx: Clone>(
         &mut self,
@@ -32,7 +39,7 @@ impl Discoveries {
         action: usize,
         pair: &mut (M, Cx),
         route: impl Fn() -> Route,
-    ) -> (Progress, bool) {
+    ) -> Taken {
         let fired_before = self.coverage.distinct();
         let watcher = &mut Watcher::counting(&mut self.coverage);
         let progress = model.perform(action, pair, watcher, &mut |problem| {
@@ -40,10 +47,10 @@ impl Discoveries {
                 self.problems.push((problem, route()));
             }
         });
-        let has_moved = watcher.has_moved;
+        let taken = Taken { progress, has_inner_moved: watcher.has_inner_moved, dt: watcher.dt };
         if self.coverage.distinct() > fired_before {
             self.first_firings.push(route());
         }
-        (progress, has_moved)
+        taken
     }
 }

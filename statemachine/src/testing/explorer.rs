@@ -85,9 +85,7 @@ impl<M: Explorable<Cx> + Clone, Cx: Clone> Explorer<M, Cx> {
         call: impl Fn(&mut M, &mut Cx, &mut Watcher<'_, M::State>) -> R + 'static,
     ) -> Self {
         let perform = move |machine: &mut M, cx: &mut Cx, watcher: &mut Watcher<'_, M::State>| {
-            let before: Vec<_> = machine.leaves().collect();
             let outcome = call(machine, cx, watcher).outcome();
-            watcher.has_moved |= !machine.leaves().eq(before);
             match outcome {
                 Ok(Outcome::Faulted) => Err(Problem::UnheardFault),
                 Ok(_) => Ok(()),
@@ -175,8 +173,7 @@ impl<M: Explorable<Cx> + Clone, Cx: Clone> Explorer<M, Cx> {
         Cx: Eq + Hash,
     {
         let model = self.model();
-        let mut discoveries = Discoveries::new(&model);
-        let (extent, losses) = search::search(&model, self.limits, &self.goals, &mut discoveries);
+        let (extent, losses, mut discoveries) = search::search(&model, self.limits, &self.goals);
         let searched = discoveries.problems.len();
         if extent.cut.is_some() {
             walks::walk(&model, self.walks, &mut discoveries);
@@ -285,11 +282,17 @@ impl<M: Explorable<Cx> + Clone, Cx: Clone> Explorer<M, Cx> {
             finding.is_shortest = false;
         }
         findings.sort_by_key(|finding| finding.path().len());
+        let has_tick = self.given.iter().any(|given| matches!(given, Given::Tick(_)));
         Report {
             machine: M::DESCRIPTION.root().name(),
             walks: extent.as_ref().is_none_or(|extent| extent.cut.is_some()).then_some(self.walks),
             extent,
             steps: model.names.clone(),
+            untimed: if has_tick {
+                Vec::new()
+            } else {
+                story::readers_of_time(M::DESCRIPTION.erased())
+            },
             unsent: M::DESCRIPTION.events().filter(|name| !model.sent.contains(name)).collect(),
             findings,
             coverage,

@@ -37,7 +37,7 @@ pub enum FindingKind {
     Error,
     /// Its code has panicked.
     Panic,
-    /// It can never go to another state again, though not all active ones are `final`.
+    /// It can never come to rest in other states again, though it has not finished.
     DeadEnd,
     /// It can never get to a state of [`Explorer::can_always_reach`](super::Explorer::can_always_reach) again.
     CannotReach,

@@ -5,12 +5,11 @@ use core::hash::Hash;
 
 use super::Explorable;
 use super::store::Store;
-use crate::diagram::NodeKind;
 
 /// What has to stay possible.
 #[derive(Clone, Copy)]
 pub enum Goal<S> {
-    /// Going to another state, unless all active ones are `final`.
+    /// Going to another state, unless the machine has finished.
     Moving,
     State(S),
 }
@@ -50,12 +49,11 @@ impl<S: crate::State> Liveness<S> {
         machine: &M,
         exits: &Exits,
     ) {
-        let is_final = |leaf| M::DESCRIPTION.node(leaf).kind() == NodeKind::Final;
         let mut meets_all = true;
         for (goal, is_met) in &mut self.goals {
             let meets = match *goal {
                 _ if exits.has_stopped => true,
-                Goal::Moving => exits.has_moved || machine.leaves().all(is_final),
+                Goal::Moving => exits.has_moved || machine.is_finished(),
                 Goal::State(state) => machine.is_in(state),
             };
             is_met.push(meets);

@@ -14,6 +14,8 @@ use super::{Explorable, Watcher, story};
 use crate::diagram::RuleId;
 use crate::{FaultKind, Inspect, Outcome};
 
+const UNTAKEN: &str = "an error that no rule took";
+
 pub type Perform<M, Cx> =
     Box<dyn Fn(&mut M, &mut Cx, &mut Watcher<'_, <M as Inspect>::State>) -> Result<(), Problem>>;
 pub type Test<M, Cx> = Box<dyn Fn(&M, &Cx) -> bool>;
@@ -52,7 +54,9 @@ impl Problem {
         match (self, other) {
             (Self::Fault(own), Self::Fault(other)) => own == other,
             (Self::UnheardFault, Self::UnheardFault) => true,
-            (Self::Error(own, _), Self::Error(other, _)) => own == other,
+            (Self::Error(own_rule, own), Self::Error(other_rule, other)) => {
+                own_rule == other_rule && without_numbers(own).eq(without_numbers(other))
+            }
             (Self::Panic(own), Self::Panic(other)) => {
                 own.place == other.place && (!own.place.is_empty() || own.text == other.text)
             }
@@ -60,6 +64,16 @@ impl Problem {
             _ => false,
         }
     }
+}
+
+fn without_numbers(text: &str) -> impl Iterator<Item = char> {
+    text.chars().filter(|&letter| !letter.is_ascii_digit() && letter != '-' && letter != '.')
+}
+
+/// The panic of a machine without a `fault` hook has the only text that there is of an error.
+fn error_in(panic: &Panic) -> String {
+    let error = panic.text.split_once(&FaultKind::Error.to_string()).map(|(_, error)| error);
+    format!("{UNTAKEN}{}", error.unwrap_or_default())
 }
 
 /// What a delegate returns, in a machine with `error` or without.
@@ -81,7 +95,7 @@ impl CallResult for Outcome {
 
 impl<T: CallResult, E: Debug> CallResult for Result<T, E> {
     fn outcome(self) -> Result<Outcome, String> {
-        self.map_err(|error| format!("an error that no rule took: {error:?}"))?.outcome()
+        self.map_err(|error| format!("{UNTAKEN}: {error:?}"))?.outcome()
     }
 }
 
@@ -144,6 +158,7 @@ impl<'a, M: Explorable<Cx> + Clone, Cx: Clone> Model<'a, M, Cx> {
         watcher: &mut Watcher<'_, M::State>,
         tell: &mut impl FnMut(Problem),
     ) -> Progress {
+        let was_running = !machine.is_finished();
         let result = panics::catch(|| {
             match self.actions[action] {
                 Action::Plain(place) => machine.__send_plain(place, cx, watcher),
@@ -165,15 +180,12 @@ impl<'a, M: Explorable<Cx> + Clone, Cx: Clone> Model<'a, M, Cx> {
             if watcher.fault.is_some() {
                 return Ok(Progress::Stopped);
             }
-            self.check(machine, cx, tell).map(|()| Progress::Made)
+            self.check(machine, cx, was_running, tell).map(|()| Progress::Made)
         });
         tell(match (watcher.fault, result) {
             (None, Ok(Ok(progress))) => return progress,
-            // Without a `fault` hook the machine panics, with the only text that there is of the error.
-            (Some(FaultKind::Error), Err(panic)) => Problem::Error(watcher.rule, panic.text),
-            (Some(FaultKind::Error), Ok(_)) => {
-                Problem::Error(watcher.rule, "an error that no rule took".to_string())
-            }
+            (Some(FaultKind::Error), Err(panic)) => Problem::Error(watcher.rule, error_in(&panic)),
+            (Some(FaultKind::Error), Ok(_)) => Problem::Error(watcher.rule, UNTAKEN.to_string()),
             (Some(kind), _) => Problem::Fault(kind),
             (None, Ok(Err(problem))) => problem,
             (None, Err(panic)) => Problem::Panic(panic),
@@ -184,7 +196,7 @@ impl<'a, M: Explorable<Cx> + Clone, Cx: Clone> Model<'a, M, Cx> {
     /// Tells of each problem with the first configuration.
     pub fn check_start(&self, tell: &mut impl FnMut(Problem)) {
         let (machine, mut cx) = self.start.clone();
-        match panics::catch(|| self.check(&machine, &mut cx, tell)) {
+        match panics::catch(|| self.check(&machine, &mut cx, true, tell)) {
             Ok(Ok(())) => {}
             Ok(Err(problem)) => tell(problem),
             Err(panic) => tell(Problem::Panic(panic)),
@@ -197,9 +209,10 @@ impl<'a, M: Explorable<Cx> + Clone, Cx: Clone> Model<'a, M, Cx> {
         &self,
         machine: &M,
         cx: &mut Cx,
+        has_invariants: bool,
         tell: &mut impl FnMut(Problem),
     ) -> Result<(), Problem> {
-        if let Some(broken) = machine.__broken_invariant(cx) {
+        if let Some(broken) = has_invariants.then(|| machine.__broken_invariant(cx)).flatten() {
             return Err(Problem::Fault(FaultKind::Invariant(broken)));
         }
         for (place, (_, holds)) in self.conditions.iter().enumerate() {

@@ -21,6 +21,8 @@ pub struct Report<M: Inspect> {
     pub(super) walks: Option<Walks>,
     pub(super) steps: Vec<String>,
     pub(super) unsent: Vec<&'static str>,
+    /// The states that would need a chosen tick, and have got none.
+    pub(super) untimed: Vec<&'static str>,
     pub(super) findings: Vec<Finding<M>>,
     pub(super) coverage: Coverage,
     pub(super) covering_paths: Vec<Vec<Step<M>>>,
@@ -96,7 +98,10 @@ impl<M: Inspect> Report<M> {
                 write!(out, "\nClocks were compared to the nearest {grain} s.")?;
             }
             if let Some(horizon) = blur.horizon {
-                write!(out, "\nAll clocks beyond {horizon} were taken for the same.")?;
+                write!(
+                    out,
+                    "\nAll clocks beyond {horizon} were taken for the same, so no longer timer is covered."
+                )?;
             }
         }
         if let Some(Walks { count, length, seed }) = self.walks {
@@ -111,6 +116,13 @@ impl<M: Inspect> Report<M> {
         write!(out, "\nThe steps: {}", self.steps[..shown].join(", "))?;
         if shown < self.steps.len() {
             write!(out, " and {} more", self.steps.len() - shown)?;
+        }
+        if !self.untimed.is_empty() {
+            write!(
+                out,
+                "\nTime passes only up to a timer. Add `tick(dt)` for the states that count it themselves: {}",
+                self.untimed.join(", ")
+            )?;
         }
         if !self.unsent.is_empty() {
             write!(out, "\nEvents that no step sends: {}", self.unsent.join(", "))?;

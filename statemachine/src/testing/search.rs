@@ -3,9 +3,10 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::hash::Hash;
+use core::ops::Range;
 
-use super::clocks::{self, Blur};
-use super::discoveries::Discoveries;
+use super::clocks::{self, Blur, Coarseness};
+use super::discoveries::{Discoveries, Taken};
 use super::liveness::{Exits, Goal, Liveness};
 use super::model::{Model, Progress};
 use super::store::{Digest, Route, Store};
@@ -40,23 +41,33 @@ pub struct Extent {
 /// With the route after which the goal cannot be met any more.
 pub type Loss<S> = (Goal<S>, Route);
 
+pub type Searched<S> = (Extent, Vec<Loss<S>>, Discoveries);
+
 pub fn search<M: Explorable<Cx> + Clone + Eq + Hash, Cx: Clone + Eq + Hash>(
     model: &Model<M, Cx>,
     limits: Limits,
     goals: &[M::State],
-    discoveries: &mut Discoveries,
-) -> (Extent, Vec<Loss<M::State>>) {
-    let ((extent, losses), blur) =
-        clocks::blurred(limits.horizon, || visit_all(model, limits, goals, discoveries));
-    (Extent { blur, ..extent }, losses)
+) -> Searched<M::State> {
+    let attempt = |coarseness, too_short| {
+        let (visited, blur) =
+            clocks::blurred(coarseness, || visit_all(model, limits, goals, &too_short));
+        visited
+            .map(|(extent, losses, discoveries)| (Extent { blur, ..extent }, losses, discoveries))
+    };
+    let coarseness = Coarseness::new::<M::Time>(limits.horizon);
+    attempt(coarseness, coarseness.too_short::<M::Time>())
+        .or_else(|| attempt(coarseness.finer(), 0.0..0.0))
+        .expect("no tick is in an empty range")
 }
 
+/// It gives up at a tick whose length is `too_short`.
 fn visit_all<M: Explorable<Cx> + Clone + Eq + Hash, Cx: Clone + Eq + Hash>(
     model: &Model<M, Cx>,
     limits: Limits,
     goals: &[M::State],
-    discoveries: &mut Discoveries,
-) -> (Extent, Vec<Loss<M::State>>) {
+    too_short: &Range<f64>,
+) -> Option<Searched<M::State>> {
+    let mut discoveries = Discoveries::new(model);
     let (mut store, mut liveness) = (Store::new(model.start.clone()), Liveness::new(goals));
     let (mut place, mut depth, mut next_level) = (0, 0, 1);
     let (mut exits, mut successors) = (Exits::default(), Vec::new());
@@ -75,11 +86,15 @@ fn visit_all<M: Explorable<Cx> + Clone + Eq + Hash, Cx: Clone + Eq + Hash>(
         (exits.has_moved, exits.has_stopped) = (false, false);
         for action in 0..model.actions.len() {
             let mut pair = store[place].clone();
-            let (progress, has_moved) =
+            let Taken { progress, has_inner_moved, dt } =
                 discoveries.perform(model, action, &mut pair, || store.route_past(place, action));
-            exits.has_moved |= has_moved;
+            if too_short.contains(&dt) {
+                return None;
+            }
+            exits.has_moved |= has_inner_moved;
             exits.has_stopped |= progress == Progress::Stopped;
             if progress == Progress::Made && pair != store[place] {
+                exits.has_moved = exits.has_moved || !pair.0.leaves().eq(store[place].0.leaves());
                 successors.push((action, Digest::of(&pair), pair));
             }
         }
@@ -99,5 +114,6 @@ fn visit_all<M: Explorable<Cx> + Clone + Eq + Hash, Cx: Clone + Eq + Hash>(
     let cut = limit.map(|limit| (limit, story::states_with_clocks(&store[store.len() - 1].0)));
     let losses =
         liveness.losses(&store).into_iter().map(|(goal, place)| (goal, store.route_to(place)));
-    (Extent { configurations: store.len(), depth, cut, blur: Blur::default() }, losses.collect())
+    let extent = Extent { configurations: store.len(), depth, cut, blur: Blur::default() };
+    Some((extent, losses.collect(), discoveries))
 }

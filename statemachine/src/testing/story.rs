@@ -10,7 +10,7 @@ use super::{Explorable, Step, Watcher, panics};
 use crate::__private::details::{Call, Extra, Value};
 use crate::__private::viewing::{Viewed, Viewer};
 use crate::__private::{Chart, Charted, description};
-use crate::diagram::{AnyState, Node, Rule};
+use crate::diagram::{AnyState, Description, Effect, Node, Rule};
 use crate::signals::{Cause, Detail, DetailKind, Observer, Signal, Verdict};
 
 /// Displays as ``Air: `on Jump if *jumps < 2 => Air` ``.
@@ -48,9 +48,17 @@ impl<S> Observer<S> for Narrator {
                     event.map_or_else(|| name.to_string(), |event| format!("{event:?}")),
                 ));
             }
-            (DetailKind::Rule(id, Verdict::Fired | Verdict::Deferred | Verdict::TryFailed), _) => {
+            (
+                DetailKind::Rule(
+                    id,
+                    verdict @ (Verdict::Fired | Verdict::Deferred | Verdict::TryFailed),
+                ),
+                _,
+            ) => {
+                let failure =
+                    if verdict == Verdict::TryFailed { ", whose `try` fails" } else { "" };
                 self.rules.extend(detail.description().rule(id).map(|(node, rule)| {
-                    format!("{} ({}:{})", RuleText(node, rule), rule.file(), rule.line())
+                    format!("{}{failure} ({}:{})", RuleText(node, rule), rule.file(), rule.line())
                 }));
             }
             _ => {}
@@ -98,6 +106,21 @@ pub fn tell<M: Explorable<Cx> + Clone, Cx: Clone>(
         Step { action, name, time, is_wait, leaves, states, rules: narrator.rules }
     });
     steps.collect()
+}
+
+/// The nodes that have an `update` with a `dt`, a `time_in!` or a `defer … for`. No wait stops for those.
+pub fn readers_of_time(description: Description<AnyState>) -> Vec<&'static str> {
+    let reads_time = |node: &Node<AnyState>| {
+        let rules = || node.rules().chain(node.checks());
+        let of_rules = rules().flat_map(|rule| [Some(rule.trigger()), rule.guard(), rule.action()]);
+        let mut code = of_rules.flatten().chain(node.hooks().map(|(_, code)| code));
+        code.any(|text| text.contains("time_in!"))
+            || node
+                .hooks()
+                .any(|(head, _)| head.starts_with("update(") && !head.starts_with("update(_"))
+            || rules().any(|rule| rule.effect() == Effect::Defer && rule.value().is_some())
+    };
+    description.nodes().filter(reads_time).map(Node::name).collect()
 }
 
 /// The active leaves, each with those of the machine that it runs: `Attacking(Windup), DashReady`.

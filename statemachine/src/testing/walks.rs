@@ -44,7 +44,9 @@ pub fn walk<M: Explorable<Cx> + Clone, Cx: Clone>(
             route.push(action);
             let before = pair.clone();
             // A step that stops the machine is taken back, or a shallow fault would hide all deep ones.
-            if discoveries.perform(model, action, &mut pair, || route.clone()).0 != Progress::Made {
+            if discoveries.perform(model, action, &mut pair, || route.clone()).progress
+                != Progress::Made
+            {
                 pair = before;
                 route.pop();
             }

@@ -1,6 +1,7 @@
 //! The observer of one step of the explorer.
 
 use super::Coverage;
+use crate::__private::details::{Call, Extra};
 use crate::diagram::RuleId;
 use crate::signals::{Detail, DetailKind, Observer, Signal, Verdict};
 use crate::{FaultKind, StateKey};
@@ -9,8 +10,10 @@ use crate::{FaultKind, StateKey};
 pub struct Watcher<'a, S> {
     coverage: Option<&'a mut Coverage>,
     guest: Option<&'a mut dyn Observer<S>>,
-    /// The machine, or one mounted in it, has gone to another state.
-    pub(super) has_moved: bool,
+    /// A mounted machine has gone to another state.
+    pub(super) has_inner_moved: bool,
+    /// The length of the tick, in seconds or in units.
+    pub(super) dt: f64,
     pub(super) fault: Option<FaultKind>,
     /// The last whose code has run. It tells one error from another.
     pub(super) rule: Option<RuleId>,
@@ -18,7 +21,14 @@ pub struct Watcher<'a, S> {
 
 impl<'a, S> Watcher<'a, S> {
     pub(super) const fn alone() -> Self {
-        Self { coverage: None, guest: None, has_moved: false, fault: None, rule: None }
+        Self {
+            coverage: None,
+            guest: None,
+            has_inner_moved: false,
+            dt: 0.0,
+            fault: None,
+            rule: None,
+        }
     }
 
     pub(super) fn counting(coverage: &'a mut Coverage) -> Self {
@@ -34,13 +44,10 @@ impl<S: StateKey> Observer<S> for Watcher<'_, S> {
     #[inline]
     fn signal(&mut self, signal: Signal<S>) {
         self.fault = self.fault.or(signal.fault());
-        self.has_moved |= match signal {
-            Signal::Transition { from, to, .. } => from != to,
-            Signal::Mounted(_, inner) => {
-                matches!(inner.signal, Signal::Transition { from, to, .. } if from != to)
-            }
-            _ => false,
-        };
+        if let Signal::Mounted(_, inner) = signal {
+            self.has_inner_moved |=
+                matches!(inner.signal, Signal::Transition { from, to, .. } if from != to);
+        }
         if let Some(coverage) = &mut self.coverage {
             coverage.signal(signal);
         }
@@ -51,6 +58,9 @@ impl<S: StateKey> Observer<S> for Watcher<'_, S> {
 
     #[inline]
     fn detail(&mut self, detail: &Detail<'_>) {
+        if let Extra::Call(Call::Tick(dt), ..) = detail.extra {
+            self.dt = dt;
+        }
         if let DetailKind::Rule(rule, Verdict::Fired | Verdict::TryFailed) = detail.kind() {
             self.rule = Some(rule);
         }

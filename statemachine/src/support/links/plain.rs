@@ -93,7 +93,7 @@ impl<Cx: ?Sized, Cargo> Link<'_, Cx, Cargo, Plain> {
         self,
         mounted: &Mounted<M>,
     ) -> Option<&'static Invariant> {
-        mounted.get().__broken_invariant(self.cx)
+        Some(mounted.get()).filter(|machine| !machine.is_finished())?.__broken_invariant(self.cx)
     }
 
     #[inline]

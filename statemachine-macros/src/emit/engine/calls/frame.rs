@@ -73,7 +73,7 @@ pub fn around(
     let is_running = !matches!(call, details::Call::Stop | details::Call::Other("suspend"));
     let w = &w.on(if w.graph.is_async { code!(busy.0) } else { code!(#machine.core) });
     let work = work(w);
-    let check = is_running.then(|| invariants::check(w, None)).flatten();
+    let check = is_running.then(|| invariants::check_unless_over(w)).flatten();
     if w.graph.is_async {
         return code! {
             #announce

@@ -73,6 +73,13 @@ pub fn check(w: &Writer, is_excused: Option<&TokenStream>) -> Option<TokenStream
     })
 }
 
+/// The same for a call that a machine which has finished ignores. It cannot keep its invariants any more.
+pub fn check_unless_over(w: &Writer) -> Option<TokenStream> {
+    let outcome = &w.names.outcome;
+    let finished = w.needs.has_invariants.then(|| inspect::has_finished(w))?;
+    check(w, finished.map(|finished| code!((outcome == #outcome::Ignored && #finished))).as_ref())
+}
+
 /// What the explorer asks in any build. It looks into the mounted machines too.
 pub fn broken_anywhere(w: &Writer) -> Ident {
     w.routine(ROOT, &["broken_invariant_anywhere"], move |w| {
