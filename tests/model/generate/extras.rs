@@ -17,8 +17,8 @@ impl Builder<'_> {
             self.add_queries();
         }
         if self.chance(60) {
-            self.add_conduits_of_regions();
             self.add_parameters();
+            self.add_conduits_of_regions();
         }
     }
 
@@ -55,20 +55,24 @@ impl Builder<'_> {
             return;
         };
         let anew = Target::States(vec![Entry::State { id: parallel, field: None }]);
-        let Some(shared) = self.conduit_for(parallel, vec![anew]).filter(|_| self.chance(50))
-        else {
-            return;
-        };
+        let Some(shared) = self.conduit_for(parallel, vec![anew]) else { return };
         for region in self.chart.states[parallel].children.clone() {
             let mut targets = vec![Target::Conduit(shared)];
             if !self.chart.is_leaf(region) {
                 targets.insert(0, Target::States(self.entries_below(region, Site::CONDUIT, 20)));
             }
             let Some(own) = self.conduit_for(region, targets) else { continue };
+            // The regions choose alike, since a way out of one would overrule the others.
+            for branch in &mut self.chart.conduits[own].branches {
+                let guard = branch.guard.as_mut().unwrap();
+                (guard.reading, guard.odd) =
+                    (Reading::Bit(0), matches!(branch.target, Target::States(_)));
+                branch.action.iter_mut().for_each(|action| action.readings.push(Reading::N));
+            }
             let pattern = Pattern { names: vec![Name::Num], binds_n: true, n_at_most: None };
             self.chart.states[region]
                 .rules
-                .push(Rule::bare(Trigger::On(pattern), Target::Conduit(own)));
+                .insert(0, Rule::bare(Trigger::On(pattern), Target::Conduit(own)));
         }
     }
 
