@@ -40,6 +40,8 @@ fn workloads() -> Vec<Workload> {
         crowd::threads(),
         abilities::checks(),
         abilities::updates(),
+        abilities::effects(),
+        abilities::busy_effects(),
         recording::workload(),
         #[cfg(feature = "bevy")]
         crowd::in_bevy::ticks(),

@@ -1,8 +1,8 @@
-//! What the abilities do: two machines and a behaviour tree.
+//! What the abilities do: a machine and a behaviour tree.
 
 use bonsai_bt::Behavior::{Action, Sequence, Wait};
 use bonsai_bt::{BT, Event, UpdateArgs};
-use statemachine::abilities::{Body, Cast, MachineBody, Registry, Status};
+use statemachine::abilities::{Application, Body, Cast, MachineBody, Registry, Status};
 use statemachine::state_machine;
 
 use super::scene::{Scene, Spell};
@@ -11,46 +11,23 @@ const REACH: f32 = 5.0;
 const BLAST: f32 = 50.0;
 
 pub fn register(registry: &mut Registry<Spell>) {
-    registry.set_body("stun", || Box::new(MachineBody::<Stun, _>::new((1.0, 5.0))));
-    registry.set_body("bash", || Box::new(MachineBody::<Stun, _>::new((0.1, 0.3))));
-    registry.set_body("death", || Box::new(MachineBody::<Death>::new(())));
+    registry.set_body("long cast", || Box::new(MachineBody::<TimedCast, _>::new((1.0,))));
+    registry.set_body("short cast", || Box::new(MachineBody::<TimedCast, _>::new((0.1,))));
     registry.set_body("grenade", || Box::new(Grenade::new()));
 }
 
 state_machine! {
-    machine Stun(cx: Cast<'_, Scene<'_>>) {
+    machine TimedCast(cx: Cast<'_, Scene<'_>>) {
         data cast_time: f32;
-        data stun_time: f32;
         initial Casting;
 
-        // Paying only at the end makes an interrupted cast free.
+        // The commit pays and applies the effects, so an interrupted cast is free and does nothing.
         state Casting {
-            after *cast_time => Done do match cx.commit() {
-                Ok(()) => stun_enemies(cx, *stun_time),
-                Err(_) => cx.cancel(),
+            after *cast_time => Done do if cx.commit().is_err() {
+                cx.cancel();
             };
         }
         final Done;
-    }
-}
-
-fn stun_enemies(cx: &mut Cast<'_, Scene<'_>>, seconds: f32) {
-    let say = cx.world.say;
-    for enemy in cx.world.enemies_within(REACH) {
-        let tags = &mut enemy.character.tags;
-        if !tags.has(cx.names["Status.Down"]) {
-            tags.add_for(cx.names["Movement.Blocked.Stunned"], seconds, cx.names);
-            say(format!("stuns the {} for {seconds} s", enemy.name));
-        }
-    }
-}
-
-state_machine! {
-    machine Death(cx: Cast<'_, Scene<'_>>) {
-        initial Falling;
-
-        state Falling { after 1s => Dead; }
-        final Dead { enter { cx.tags.add(cx.names["Status.Down.Dead"], cx.names); } }
     }
 }
 
@@ -93,10 +70,9 @@ impl<'a> Body<Scene<'a>> for Grenade {
 }
 
 fn explode(cx: &mut Cast<'_, Scene<'_>>) {
-    let (say, health) = (cx.world.say, cx.names["Health"]);
-    for enemy in cx.world.enemies_within(REACH) {
-        let stats = &mut enemy.character.stats;
-        stats.set(health, stats.get(health) - BLAST);
-        say(format!("hits the {} for {BLAST}", enemy.name));
+    let damage = Application::new(cx.names["Effect.Damage"]).size(BLAST);
+    let scene = *cx.world;
+    for victim in scene.others_within(REACH) {
+        cx.send_effect(victim, damage);
     }
 }

@@ -1,98 +1,106 @@
 //! Sets the fighters up, plays the script, and writes down what the observer hears.
 
-use std::cell::RefCell;
 use std::error::Error;
+use std::fmt::Write;
 
-use statemachine::abilities::{Character, Ending, Names, Notice, Registry, Tag};
+use statemachine::abilities::{Character, Notice, Registry};
 
 use super::bodies;
-use super::scene::{Fighter, Scene, Spell};
+use super::scene::{Fighter, Scene, Spell, place_of, target};
+use super::story::describe;
 
 const STEP: f32 = 0.1;
-const FRAMES: u8 = 85;
+const FRAMES: u8 = 90;
 
-/// The frame, who tries, and what.
-const SCRIPT: &[(u8, &str, &str)] = &[
-    (0, "mage", "Ability.Stun"),
-    (2, "mage", "Ability.Walk"),
-    (4, "goblin", "Ability.Bash"),
-    (10, "mage", "Ability.Stun"),
-    (25, "goblin", "Ability.Bash"),
-    (25, "archer", "Ability.Walk"),
-    (30, "mage", "Ability.Stun"),
-    (35, "mage", "Ability.Grenade"),
-    (50, "mage", "Ability.Grenade"),
-    (70, "mage", "Ability.Stun"),
+const MAGE: usize = 0;
+const GOBLIN: usize = 1;
+const ARCHER: usize = 2;
+const POSITIONS: [f32; 3] = [0.0, 2.0, 12.0];
+
+/// The frame, who tries, what, and at whom.
+const SCRIPT: &[(u8, usize, &str, Option<usize>)] = &[
+    (0, MAGE, "Ability.Stun", Some(GOBLIN)),
+    (2, MAGE, "Ability.Walk", None),
+    (4, GOBLIN, "Ability.Bash", Some(MAGE)),
+    (10, MAGE, "Ability.Stun", Some(GOBLIN)),
+    (25, GOBLIN, "Ability.Bash", Some(MAGE)),
+    (25, ARCHER, "Ability.Arrow", Some(MAGE)),
+    (30, MAGE, "Ability.Stun", Some(ARCHER)),
+    (32, MAGE, "Ability.Dash", None),
+    (37, MAGE, "Ability.Cleanse", None),
+    (40, MAGE, "Ability.Dash", None),
+    (45, MAGE, "Ability.Dash", None),
+    (55, MAGE, "Ability.Dash", None),
+    (60, MAGE, "Ability.Grenade", None),
+    (75, MAGE, "Ability.Grenade", None),
 ];
 
 pub fn tell() -> Result<String, Box<dyn Error>> {
     let mut registry = Registry::<Spell>::new();
     bodies::register(&mut registry);
     registry.load(include_str!("abilities.toml"), toml::from_str)?;
+    if let Some(warning) = registry.warnings().pop() {
+        return Err(warning.into());
+    }
     let names = registry.names();
 
-    let fighter = |name, position| -> Result<Fighter, Box<dyn Error>> {
+    let fighter = |name| -> Result<Fighter, Box<dyn Error>> {
         let mut character = Character::new();
         registry.abilities().try_for_each(|ability| character.grant(ability, &registry))?;
+        character.stats.set(names["MaxHealth"], 40.0);
         character.stats.set(names["Health"], 40.0);
-        Ok(Fighter { name, position, character })
+        character.stats.set(names["Speed"], 6.0);
+        Ok(Fighter { name, character })
     };
-    let mut mage = [fighter("mage", 0.0)?];
-    let mut monsters = [fighter("goblin", 2.0)?, fighter("archer", 12.0)?];
-    mage[0].character.stats.set(names["Mana"], 100.0);
-    mage[0].character.inventory.set(names["Item.Grenade"], 1);
+    let mut fighters = [fighter("mage")?, fighter("goblin")?, fighter("archer")?];
+    fighters[MAGE].character.stats.set(names["Mana"], 100.0);
+    fighters[MAGE].character.inventory.set(names["Item.Grenade"], 1);
+    fighters[ARCHER].character.stats.set(names["Attack"], 8.0);
 
     let mut story = String::new();
     for frame in 0..FRAMES {
-        story += &play(frame, &registry, &mut mage[0], &mut monsters);
-        for monster in &mut monsters {
-            story += &play(frame, &registry, monster, &mut mage);
+        for (who, notice) in play(frame, &registry, &mut fighters) {
+            if let Some(line) = describe(notice, &fighters[who].character, &registry) {
+                writeln!(
+                    story,
+                    "{:.1}s  {:6}  {line}",
+                    f32::from(frame) * STEP,
+                    fighters[who].name
+                )?;
+            }
         }
     }
-    let mana = mage[0].character.stats.get(names["Mana"]);
-    Ok(format!("{story}The mage has {mana} mana left.\n"))
+    Ok(story)
 }
 
-/// One frame of one fighter, and the lines that it adds to the story.
-fn play(
-    frame: u8,
-    registry: &Registry<Spell>,
-    me: &mut Fighter,
-    enemies: &mut [Fighter],
-) -> String {
-    let names = registry.names();
-    let death = names["Ability.Death"];
-    let is_beaten = me.character.stats.get(names["Health"]) <= 0.0;
-
-    let lines = RefCell::new(Vec::new());
-    let (time, name) = (f32::from(frame) * STEP, me.name);
-    let say = |text: String| lines.borrow_mut().push(format!("{time:.1}s  {name:6}  {text}\n"));
-    let mut observer = |notice| describe(notice, death, names).into_iter().for_each(say);
-    let mut scene = Scene { position: me.position, enemies, say: &say };
-
-    let mut actor = me.character.actor(registry, &mut scene).observed_by(&mut observer);
-    actor.update(STEP);
-    for (.., ability) in SCRIPT.iter().filter(|&&(when, who, _)| (when, who) == (frame, name)) {
-        _ = actor.try_start(names[ability]);
-    }
-    if is_beaten {
-        _ = actor.try_start(death);
-    }
-    lines.take().concat()
-}
-
-fn describe(notice: Notice, death: Tag, names: &Names) -> Option<String> {
-    Some(match notice {
-        Notice::Started(run) => format!("starts {}", names.path(run.ability())),
-        // Death is asked for on every frame, and refused on all but the first.
-        Notice::Refused(ability, why) if ability != death => {
-            format!("cannot start {}: {}", names.path(ability), why.describe(names))
+/// One frame, and what each fighter's observer heard in it.
+fn play(frame: u8, registry: &Registry<Spell>, fighters: &mut [Fighter]) -> Vec<(usize, Notice)> {
+    let (names, mut heard) = (registry.names(), Vec::new());
+    for (me, fighter) in fighters.iter_mut().enumerate() {
+        let is_beaten = fighter.character.stats.get(names["Health"]) <= 0.0
+            && !fighter.character.tags.has(names["Status.Down"]);
+        let (scene, observer) =
+            (&mut Scene { me, positions: &POSITIONS }, &mut |it| heard.push((me, it)));
+        let mut actor = fighter.character.actor(registry, scene).observed_by(observer);
+        actor.update(STEP);
+        for &(.., ability, aim) in SCRIPT.iter().filter(|line| (line.0, line.1) == (frame, me)) {
+            _ = match aim {
+                Some(enemy) => actor.try_start_at(names[ability], target(enemy)),
+                None => actor.try_start(names[ability]),
+            };
         }
-        Notice::Committed(run) => format!("commits {}", names.path(run.ability())),
-        Notice::Ended(run, Ending::Canceled { by: Some(tag) }) => {
-            format!("has {} cancelled by `{}`", names.path(run.ability()), names.path(tag))
+        if is_beaten {
+            _ = actor.try_start(names["Ability.Death"]);
         }
-        Notice::Ended(run, Ending::Finished) => format!("finishes {}", names.path(run.ability())),
-        _ => return None,
-    })
+    }
+
+    // Effects for others arrive once everyone has had their turn.
+    for me in 0..fighters.len() {
+        while let Some((victim, effect)) = fighters[me].character.next_outgoing(target(me)) {
+            let victim = place_of(victim);
+            let observer = &mut |notice| heard.push((victim, notice));
+            _ = fighters[victim].character.effects(registry).observed_by(observer).apply(effect);
+        }
+    }
+    heard
 }

@@ -3,6 +3,7 @@
 mod bodies;
 mod fight;
 mod scene;
+mod story;
 
 use std::error::Error;
 use std::io::{self, Write};

@@ -1,7 +1,8 @@
 //! One character and its registry, addressed by name, with a log of what happens.
 
 use statemachine::abilities::{
-    Actor, AnyBody, Character, Definition, Ending, Names, Notice, Refusal, Registry, Run, Tag,
+    Actor, AnyBody, Application, Character, Definition, EffectEnding, Ending, Names, Notice,
+    Refusal, Registry, Run, Stack, Tag,
 };
 
 pub type Log = Vec<String>;
@@ -26,6 +27,13 @@ impl Game {
         let mut hero = Character::new();
         registry.abilities().for_each(|ability| hero.grant(ability, &registry).unwrap());
         Self { registry, hero, log: Log::new(), heard: Vec::new() }
+    }
+
+    /// With the definitions of a TOML file.
+    pub fn of(file: &str) -> Self {
+        let mut registry = Registry::new();
+        registry.load(file, toml::from_str).unwrap();
+        Self::with(registry, [])
     }
 
     pub fn tag(&mut self, path: &str) -> Tag {
@@ -93,6 +101,31 @@ impl Game {
         item
     }
 
+    pub fn stat(&self, path: &str) -> f32 {
+        self.hero.stats.get(self.registry.names()[path])
+    }
+
+    pub fn base(&self, path: &str) -> f32 {
+        self.hero.stats.base(self.registry.names()[path])
+    }
+
+    pub fn try_apply(&mut self, effect: impl Into<Application>) -> Result<Stack, Refusal> {
+        self.act(|actor| actor.effects().apply(effect))
+    }
+
+    pub fn apply(&mut self, effect: &str) -> Stack {
+        self.try_apply(self.registry.names()[effect]).unwrap()
+    }
+
+    pub fn remove(&mut self, stack: Stack) -> bool {
+        self.act(|actor| actor.effects().remove_stack(stack))
+    }
+
+    /// Of each stack, the oldest first.
+    pub fn times_left(&self) -> Vec<f32> {
+        self.hero.active_effects().iter().map(|stack| stack.time_left).collect()
+    }
+
     pub fn is_running(&self, ability: &str) -> bool {
         self.hero.abilities.run_of(self.registry.names()[ability]).is_some()
     }
@@ -129,6 +162,20 @@ fn line(notice: Notice, names: &Names) -> String {
         Notice::Ended(run, Ending::Canceled { by: Some(tag) }) => {
             format!("{} cancelled by {}", path(run), names.path(tag))
         }
+        Notice::EffectApplied { effect, .. } => format!("{} applied", names.path(effect)),
+        Notice::EffectRefused(effect, why) => {
+            format!("{} refused: {}", names.path(effect), why.describe(names))
+        }
+        Notice::EffectTicked { effect, .. } => format!("{} ticked", names.path(effect)),
+        Notice::EffectEnded { effect, ending: EffectEnding::Removed { by }, .. } => {
+            let by = by.map(|by| format!(" by {}", names.path(by)));
+            format!("{} removed{}", names.path(effect), by.unwrap_or_default())
+        }
+        Notice::EffectEnded { effect, ending, .. } => {
+            format!("{} {}", names.path(effect), format!("{ending:?}").to_lowercase())
+        }
+        Notice::StatAtMin(stat) => format!("{} at min", names.path(stat)),
+        Notice::StatAtMax(stat) => format!("{} at max", names.path(stat)),
         other => panic!("unexpected {other:?}"),
     }
 }

@@ -14,7 +14,7 @@ state_machine! {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Format {
+pub enum Format {
     Toml,
     Ron,
     Json,
@@ -27,7 +27,7 @@ const FILES: [(Format, &str); 3] = [
 ];
 
 /// Also makes sure that a refused file changes nothing.
-fn load(format: Format, text: &str) -> Result<Registry<Spell>, String> {
+pub fn load(format: Format, text: &str) -> Result<Registry<Spell>, String> {
     let mut registry = Registry::<Spell>::new();
     registry.set_body("bolt", || Box::new(MachineBody::<Idle>::new(())));
     registry.tag("Status").unwrap();
@@ -41,7 +41,7 @@ fn load(format: Format, text: &str) -> Result<Registry<Spell>, String> {
     outcome.map(|()| registry)
 }
 
-fn assert_refused(format: Format, text: &str, parts: &[&str]) {
+pub fn assert_refused(format: Format, text: &str, parts: &[&str]) {
     let error = load(format, text).unwrap_err();
     assert!(parts.iter().all(|part| error.contains(part)), "{format:?}, {parts:?}: {error}");
 }

@@ -10,7 +10,7 @@ use super::game::Game;
 const PATHS: [&str; 8] = ["A", "A.B", "A.B.C", "A.D", "E", "E.F", "G.H", "I"];
 const ABILITIES: usize = 6;
 
-fn is_within(path: &str, ancestor: &str) -> bool {
+pub fn is_within(path: &str, ancestor: &str) -> bool {
     path.strip_prefix(ancestor).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 

@@ -1,21 +1,27 @@
 //! Once a character is set up, checking, starting, committing, updating and ending leave the heap alone.
+//! So do effects, and rolling back to a clone.
 
 use std::collections::HashSet;
 use std::hint::black_box;
 use std::mem::discriminant;
 
-use statemachine::abilities::{Cast, Character, Definition, MachineBody, Registry, Tag};
+use statemachine::abilities::{
+    Cast, Character, Definition, MachineBody, Registry, Tag, Target, WithEvents,
+};
 use statemachine::state_machine;
 use stats_alloc::Region;
 
 use crate::ALLOCATOR;
 
 state_machine! {
+    #[derive(Clone)]
     machine Spell(cx: Cast<'_>) {
+        events { Hurry }
         initial Casting;
         state Casting {
             enter { cx.hold(cx.names["Glowing"]); }
             after 1s => Done do _ = cx.commit();
+            on Hurry => Done do _ = cx.commit();
         }
         final Done;
     }
@@ -87,5 +93,54 @@ pub fn check() {
         }
     });
     assert_eq!((in_play, heard.len()), (0, 5));
-    println!("abilities_allocations: 1 passed, 0 failed");
+    check_effects();
+    println!("abilities_allocations: 2 passed, 0 failed");
+}
+
+const EFFECTS: &str = r#"
+tags = ["Glowing"]
+stats.Health = { min = 0, max = 20 }
+[effects]
+Poison = { duration = 3, period = 0.5, add = { Health = "-source.Power" }, holds = ["Status.Poisoned.Badly"], stack_limit = 3 }
+Slow = { duration = 2, multiply = { Speed = 0.5 }, holds = ["Slowed.A", "Slowed.B"], paused_by = ["Glowing"], stack_limit = 3 }
+Rooted = { duration = "until_removed", set = { Speed = 0 }, stack_limit = 2 }
+Cleanse = { removes = ["Status"], add = { Health = 20, NeverSet = 1 } }
+[abilities]
+Cast = { body = "spell", charges = 3, cooldown = 1, held_effects = ["Rooted"], owner_effects = ["Slow"], target_effects = ["Poison", "Slow"] }
+"#;
+
+fn check_effects() {
+    let mut registry = Registry::<WithEvents<MachineBody<Spell>, SpellEvent>>::new();
+    registry.set_body("spell", || Box::new(MachineBody::new(()).with_events()));
+    registry.load(EFFECTS, toml::from_str).unwrap();
+    let names = registry.names();
+    let mut original = Character::new();
+    original.grant(names["Cast"], &registry).unwrap();
+    original.stats.set(names["Power"], 4.0);
+    let (mut hero, mut earlier) = (original.clone(), original.clone());
+
+    let (mut random, mut heard) = (fastrand::Rng::with_seed(7), HashSet::with_capacity(100));
+    let mut observer = |notice| _ = heard.insert(discriminant(&notice));
+    let in_play = allocations_in(|| {
+        for _ in 0..50_000 {
+            let (run, world) = (hero.abilities.run_of(names["Cast"]), &mut ());
+            let mut actor = hero.actor(&registry, world).observed_by(&mut observer);
+            match (random.u8(..8), run) {
+                (0, Some(run)) => actor.send(run, SpellEvent::Hurry).unwrap(),
+                (1, _) => _ = actor.try_start_with(names["Cast"], Some(Target(0)), &[0; 100]),
+                (2, _) => {
+                    _ = actor
+                        .effects()
+                        .apply(names[["Poison", "Slow", "Cleanse"][random.usize(..3)]])
+                }
+                (3, _) => earlier.clone_from(&hero),
+                (4, _) => hero.clone_from(&earlier),
+                _ => actor.update(random.f32()),
+            }
+            while let Some((_, effect)) = hero.next_outgoing(Target(0)) {
+                hero.effects(&registry).apply(effect).unwrap();
+            }
+        }
+    });
+    assert_eq!((in_play, heard.len()), (0, 9));
 }

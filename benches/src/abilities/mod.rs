@@ -2,11 +2,13 @@
 
 mod by_hand;
 mod by_rules;
+mod effects;
 
 use std::hint::black_box;
 
 use crate::workload::{Checksum, Version, Workload};
 use by_rules::Game;
+pub use effects::{busy_effects, effects};
 
 const CHECKS: usize = 1_000_000;
 const CHARACTERS: usize = 10_000;

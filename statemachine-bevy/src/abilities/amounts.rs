@@ -54,6 +54,14 @@ impl Stats for StatAmounts {
     fn add(&mut self, stat: Tag, change: f32, names: &Names) {
         self.0.add(stat, change, names);
     }
+
+    fn as_amounts(&self) -> Option<&Amounts<f32>> {
+        Some(&self.0)
+    }
+
+    fn as_amounts_mut(&mut self) -> Option<&mut Amounts<f32>> {
+        Some(&mut self.0)
+    }
 }
 
 impl Inventory for ItemCounts {
@@ -82,6 +90,14 @@ impl<S: Stats> Stats for Purse<'_, S> {
         if let Some(stats) = &mut self.0 {
             stats.add(stat, change, names);
         }
+    }
+
+    fn as_amounts(&self) -> Option<&Amounts<f32>> {
+        self.0.as_ref()?.as_amounts()
+    }
+
+    fn as_amounts_mut(&mut self) -> Option<&mut Amounts<f32>> {
+        self.0.as_mut()?.as_amounts_mut()
     }
 }
 

@@ -17,7 +17,7 @@ use crate::outbox::Outbox;
 /// An entity's [`Abilities`] and their runs. It brings [`HeldTags`] with it.
 ///
 /// Read it to see what is running or could start, and change it with events such as
-/// [`TryAbility`](super::TryAbility). Every run is cancelled when this component or the tags are
+/// [`TryAbility`](super::TryAbility). Every run and effect ends when this component or the tags are
 /// removed or replaced, or the entity is despawned.
 #[derive(Component)]
 #[require(HeldTags)]

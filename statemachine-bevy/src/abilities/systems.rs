@@ -96,7 +96,7 @@ pub(super) fn cancel_all<P: Setup>(
     mut casters: ParamSet<(Components<P>, AllCasters<P>)>,
 ) {
     let entity = discarded.entity;
-    if !casters.p0().get(entity).is_ok_and(runs_any) {
+    if !casters.p0().get(entity).is_ok_and(is_busy) {
         return;
     }
     let visited = casters.p1().visit(entity, |caster, world| caster.cancel_all(world));
@@ -120,7 +120,7 @@ pub(super) fn update<P: Setup>(
 
     let (registry, outbox) = (&*casters.registry, &mut *casters.outbox);
     casters.lender.lend_to_each(
-        |granted, (tags, ..)| holds_any(tags) || runs_any(granted),
+        |granted, (tags, ..)| holds_any(tags) || is_busy(granted),
         |entity, granted, belongings, world| {
             Caster::<P>::new(entity, granted, belongings, registry, outbox)
                 .act(world, |actor| actor.update(dt));
@@ -130,8 +130,10 @@ pub(super) fn update<P: Setup>(
     Ok(())
 }
 
-fn runs_any<C: EntityContext>(granted: &GrantedAbilities<C>) -> bool {
+/// Whether it has a run or a lasting effect.
+fn is_busy<C: EntityContext>(granted: &GrantedAbilities<C>) -> bool {
     granted.iter().any(|ability| ability.run().is_some())
+        || granted.active_effects().iter().len() > 0
 }
 
 /// Tags that hold nothing have no timers, and need not count as changed.
@@ -192,12 +194,11 @@ impl<'a, P: Setup> Caster<'a, P> {
         Ok(())
     }
 
-    #[expect(
-        clippy::redundant_closure_for_method_calls,
-        reason = "the actor may have any lifetime"
-    )]
     fn cancel_all(self, world: &mut WorldOf<'_, P>) {
-        self.act(world, |actor| actor.cancel_all());
+        self.act(world, |actor| {
+            actor.cancel_all();
+            actor.effects().clear();
+        });
     }
 
     fn act<'w>(

@@ -1,9 +1,11 @@
+use core::any::Any;
 use core::fmt;
 
 use super::granted::RunState;
+use super::tags::{Watch, require_step};
 use super::{
-    Abilities, Body, Cast, Ending, Inventory, Notice, Refusal, Registry, Run, Stats, Status, Tag,
-    Tags,
+    Abilities, Body, Cast, Effects, Ending, Inventory, Notice, Parcel, Refusal, Registry, Run,
+    Stats, Status, Tag, Tags, Target,
 };
 use crate::__private::Clock;
 
@@ -52,7 +54,7 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
         Self { registry, abilities, tags, stats, inventory, world, observer: None }
     }
 
-    /// Has `observer`, in place of any earlier one, told of each start, refusal, commit and end.
+    /// Has `observer`, in place of any earlier one, told of each [`Notice`].
     pub fn observed_by(mut self, observer: &'a mut dyn FnMut(Notice)) -> Self {
         self.observer = Some(observer);
         self
@@ -66,23 +68,58 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
     ///
     /// The reason why it cannot start. Nothing has changed.
     pub fn try_start(&mut self, ability: Tag) -> Result<Run, Refusal> {
-        let verdict =
-            self.abilities.check(ability, self.registry, self.tags, self.stats, self.inventory);
-        verdict.inspect_err(|&why| self.notify(Notice::Refused(ability, why)))?;
-        let index = self.abilities.position(ability).ok_or(Refusal::NotGranted)?;
+        self.start(ability, None, None)
+    }
 
-        let run = Run { ability, serial: self.abilities.runs_started };
-        self.abilities.runs_started = run.serial.wrapping_add(1);
-        self.abilities.granted[index].state =
-            Some(RunState { run, clock: Clock::ZERO, is_committed: false, ending: None });
+    /// [`try_start`](Self::try_start), for a run that is aimed at `target`.
+    ///
+    /// # Errors
+    ///
+    /// The reason why it cannot start. Nothing has changed.
+    pub fn try_start_at(&mut self, ability: Tag, target: Target) -> Result<Run, Refusal> {
+        self.start(ability, Some(target), None)
+    }
+
+    /// [`try_start`](Self::try_start), with a value of the game's that the body reads by
+    /// [`Cast::payload`] as it starts.
+    ///
+    /// # Errors
+    ///
+    /// The reason why it cannot start. Nothing has changed.
+    pub fn try_start_with(
+        &mut self,
+        ability: Tag,
+        target: Option<Target>,
+        payload: &impl Any,
+    ) -> Result<Run, Refusal> {
+        self.start(ability, target, Some(payload))
+    }
+
+    /// Gives `event` to the body of `run` at once, which may end the run.
+    ///
+    /// # Errors
+    ///
+    /// If the run has ended or a tag has cancelled it, or its body takes no events of this type.
+    pub fn send(&mut self, run: Run, event: impl Any) -> Result<(), Refusal> {
+        let index = self.index_of(run).ok_or(Refusal::NotRunning)?;
+        if self.end_if_canceled(index) {
+            return Err(Refusal::NotRunning);
+        }
+        let mut event = Some(event);
         self.step(index, |body, cx| {
-            let rules = cx.rules;
-            rules.add.iter().for_each(|&tag| cx.hold(tag));
-            rules.canceled_by.iter().for_each(|&tag| cx.tags.watch(ability, tag));
-            cx.notify(Notice::Started(run));
-            body.map_or(Status::Running, |body| body.start(cx))
+            body.map_or(Status::Running, |body| body.receive_event(Parcel(&mut event), cx))
         });
-        Ok(run)
+        self.catch_up();
+        if event.is_none() { Ok(()) } else { Err(Refusal::WrongEvent) }
+    }
+
+    /// The character, ready to have effects applied and removed, with this actor's observer.
+    #[inline]
+    pub fn effects(&mut self) -> Effects<'_> {
+        Effects {
+            observer: self.observer.as_mut().map(|observer| &mut **observer as _),
+            ..self.abilities.effects(self.registry, self.tags, self.stats)
+        }
     }
 
     /// Pays for `run` and begins its cooldown, as [`Cast::commit`] does from inside a body.
@@ -91,6 +128,7 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
     ///
     /// The reason why it cannot. Nothing is paid, and the refusal does not end the run.
     pub fn commit(&mut self, run: Run) -> Result<(), Refusal> {
+        self.catch_up();
         if let Some((_, mut cx)) = self.index_of(run).and_then(|index| self.cast(index)) {
             return cx.commit();
         }
@@ -98,27 +136,24 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
         Err(Refusal::NotRunning)
     }
 
-    /// Advances the timers by `dt` seconds, ends the runs that a tag has cancelled, and ticks the
-    /// bodies of the others.
+    /// Advances the timers and the effects by `dt` seconds, ends the runs that a tag has cancelled,
+    /// and ticks the bodies of the others.
     ///
     /// # Panics
     ///
-    /// If `dt` is negative or not finite, before anything has changed.
+    /// If `dt` is negative or not finite, or would tick one effect more than ten million times. No time
+    /// has passed then.
+    #[inline]
     #[track_caller]
     pub fn update(&mut self, dt: f32) {
-        self.tags.update(dt);
-        // No body is to see the tags of a run that was cancelled before this update.
-        if self.tags.has_arrivals() {
-            (0..self.abilities.granted.len()).for_each(|index| self.end_if_canceled(index));
+        require_step(dt);
+        if self.has_effects() {
+            Effects { is_update: true, ..self.effects() }.advance(dt);
+        } else {
+            self.tags.advance(dt);
         }
-        let mut next = 0;
-        while let Some(index) = self.abilities.running_from(next) {
-            next = index + 1;
-            self.end_if_canceled(index);
-            self.step(index, |body, cx| {
-                cx.state.clock.advance(dt);
-                body.map_or(Status::Running, |body| body.tick(dt, cx))
-            });
+        if self.abilities.running > 0 {
+            self.update_runs(dt);
         }
     }
 
@@ -149,6 +184,104 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
         true
     }
 
+    #[inline]
+    fn start(
+        &mut self,
+        ability: Tag,
+        target: Option<Target>,
+        payload: Option<&dyn Any>,
+    ) -> Result<Run, Refusal> {
+        self.catch_up();
+        match self.abilities.find_ready(
+            ability,
+            self.registry,
+            self.tags,
+            self.stats,
+            self.inventory,
+        ) {
+            Ok(index) => Ok(self.begin_run(index, target, payload)),
+            Err(why) => {
+                self.notify(Notice::Refused(ability, why));
+                Err(why)
+            }
+        }
+    }
+
+    fn begin_run(
+        &mut self,
+        index: usize,
+        target: Option<Target>,
+        payload: Option<&dyn Any>,
+    ) -> Run {
+        let Abilities { granted, running, runs_started, .. } = &mut *self.abilities;
+        let granted = &mut granted[index];
+        let (ability, maker) = (granted.tag(), self.registry.entries[granted.place].maker);
+        if let Some(body) = granted.next_body.take() {
+            granted.body = body;
+        }
+        if granted.maker != maker {
+            // A reload has given it another body.
+            (granted.maker, granted.body) = (maker, self.registry.make_body(maker));
+        }
+        let run = Run { ability, serial: *runs_started };
+        (*running, *runs_started) = (*running + 1, run.serial.wrapping_add(1));
+        granted.state =
+            Some(RunState { run, clock: Clock::ZERO, is_committed: false, ending: None, target });
+
+        let Some((body, mut cx)) = self.cast(index) else { return run };
+        cx.payload = payload;
+        let rules = cx.rules;
+        rules.add.iter().for_each(|&tag| cx.hold(tag));
+        for &watched in &rules.canceled_by {
+            cx.tags.watch(Watch { ability, watched, arrived: None });
+        }
+        cx.notify(Notice::Started(run));
+        rules.held_effects.iter().for_each(|&effect| _ = cx.hold_effect(effect));
+        if cx.is_over_after(|cx| body.map_or(Status::Running, |body| body.start(cx))) {
+            self.end(index, Ending::Finished);
+        }
+        self.catch_up();
+        run
+    }
+
+    #[inline]
+    fn update_runs(&mut self, dt: f32) {
+        // No body is to see the tags of a run that was cancelled before this update.
+        if self.tags.has_arrivals() {
+            (0..self.abilities.granted.len()).for_each(|index| _ = self.end_if_canceled(index));
+        }
+        // A body cannot start another run.
+        let (mut index, mut left) = (0, self.abilities.running);
+        while left > 0 {
+            if self.abilities.granted[index].state.is_some() {
+                left -= 1;
+                if !self.end_if_canceled(index) {
+                    self.step(index, |body, cx| {
+                        cx.state.clock.advance(dt);
+                        body.map_or(Status::Running, |body| body.tick(dt, cx))
+                    });
+                }
+            }
+            index += 1;
+        }
+        if self.has_effects() {
+            Effects { is_update: true, ..self.effects() }.catch_up();
+        }
+    }
+
+    /// Whether the registry has any effect or bound.
+    #[inline]
+    fn has_effects(&self) -> bool {
+        self.registry.book.revision != 0
+    }
+
+    #[inline]
+    fn catch_up(&mut self) {
+        if self.has_effects() {
+            self.effects().catch_up();
+        }
+    }
+
     /// Calls the body of a running ability, and ends the run if the body says so.
     #[inline]
     fn step(
@@ -157,20 +290,17 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
         call: impl FnOnce(Option<&mut B>, &mut Cast<'_, W>) -> Status,
     ) {
         let Some((body, mut cx)) = self.cast(index) else { return };
-        let status = call(body, &mut cx);
-        if status == Status::Finished || cx.state.ending.is_some() {
-            // A body that got to its end has finished, whatever tags it added on the way.
-            cx.state.ending.get_or_insert(Ending::Finished);
+        if cx.is_over_after(|cx| call(body, cx)) {
             self.end(index, Ending::Finished);
         }
     }
 
+    /// Tells whether it has ended the run.
     #[inline]
-    fn end_if_canceled(&mut self, index: usize) {
-        let run = self.abilities.granted[index].run();
-        if run.is_some_and(|run| self.tags.arrival_for(run.ability).is_some()) {
-            self.end(index, CANCELED);
-        }
+    fn end_if_canceled(&mut self, index: usize) -> bool {
+        self.tags.has_arrivals()
+            && self.tags.arrival_for(self.abilities.granted[index].tag()).is_some()
+            && self.end(index, CANCELED).is_some()
     }
 
     /// What the body has settled comes first, then a tag that has arrived, then `otherwise`.
@@ -184,6 +314,10 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
         }
         self.tags.forget(run.ability);
         self.abilities.granted[index].state = None;
+        self.abilities.running -= 1;
+        if self.has_effects() {
+            self.effects().end_of_run(run.ability);
+        }
         self.notify(Notice::Ended(run, ending));
         Some(ending)
     }
@@ -195,6 +329,9 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
             state: ability.state.as_mut()?,
             rules: self.registry.rules(ability.place),
             names: self.registry.names(),
+            book: &self.registry.book,
+            active: &mut self.abilities.effects,
+            payload: None,
             world: &mut *self.world,
             tags: &mut *self.tags,
             stats: &mut *self.stats,

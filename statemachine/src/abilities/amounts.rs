@@ -1,7 +1,7 @@
 //! What abilities are paid from.
 
-use alloc::vec::Vec;
-
+use super::room::{Roomy, clone_by_field};
+use super::stats::Shaping;
 use super::{Names, Tag};
 
 /// A character's stats, such as mana. [`Amounts<f32>`] is the default, and `()` has none.
@@ -27,6 +27,17 @@ pub trait Stats {
 
     /// Changes `stat`. A commit passes the negated cost, once it has found that every cost is met.
     fn add(&mut self, stat: Tag, change: f32, names: &Names);
+
+    /// The [`Amounts`] that has all of these stats, if there is one. Bounds and lasting modifiers need
+    /// it, while instant and periodic effects can also go through [`add`](Self::add).
+    fn as_amounts(&self) -> Option<&Amounts<f32>> {
+        None
+    }
+
+    /// The same as [`as_amounts`](Self::as_amounts). Implement both or neither.
+    fn as_amounts_mut(&mut self) -> Option<&mut Amounts<f32>> {
+        None
+    }
 }
 
 /// A character's items, counted by type. [`Amounts<u32>`] is the default, and `()` has none.
@@ -43,54 +54,120 @@ pub trait Inventory {
 
 /// A number for each tag, zero unless it was set: the default [`Stats`] and [`Inventory`].
 ///
+/// A stat has a base, which [`set`](Self::set) writes, and a current value, which [`get`](Self::get)
+/// reads. They differ while a lasting [`Effect`](super::Effect) modifies the stat.
+///
 /// The hierarchy plays no part here: an `Item.Grenade.Smoke` does not pay for an `Item.Grenade`.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Amounts<N> {
-    sorted: Vec<(Tag, N)>,
+    pub(super) sorted: Roomy<Amount<N>>,
+    pub(super) shaping: Shaping<N>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Amount<N> {
+    pub kind: Tag,
+    /// `None` until it is set.
+    pub base: Option<N>,
+    pub current: N,
 }
 
 impl<N: Copy + Default> Amounts<N> {
     /// Zero of everything.
     #[must_use]
     pub const fn new() -> Self {
-        Self { sorted: Vec::new() }
+        Self { sorted: Roomy::new(), shaping: Shaping::new() }
     }
 
-    /// How much of `kind` there is.
+    /// How much of `kind` there is now.
+    #[inline]
     #[must_use]
     pub fn get(&self, kind: Tag) -> N {
-        self.search(kind).map_or_else(|_| N::default(), |place| self.sorted[place].1)
+        self.find(kind).map(|amount| amount.current).unwrap_or_default()
     }
 
-    /// Sets how much of `kind` there is. Only the first time for a kind may allocate.
+    /// Sets the base of `kind`. Only the first time for a kind may allocate.
     pub fn set(&mut self, kind: Tag, amount: N) {
-        match self.search(kind) {
-            Ok(place) => self.sorted[place].1 = amount,
-            Err(place) => self.sorted.insert(place, (kind, amount)),
+        let is_first = self.write(kind, amount);
+        if let Some(follow) = self.shaping.follow_write {
+            follow(self, kind, is_first);
         }
     }
 
-    /// The kinds that have been set, and their amounts.
+    /// The kinds that have been set, and how much of each there is now.
     pub fn iter(&self) -> impl Iterator<Item = (Tag, N)> {
-        self.sorted.iter().copied()
+        self.sorted.iter().filter_map(|amount| amount.base.map(|_| (amount.kind, amount.current)))
     }
 
+    /// Heeds no bounds or modifiers, and tells whether `kind` had never been set.
+    pub(super) fn write(&mut self, kind: Tag, amount: N) -> bool {
+        let entry = self.entry(kind);
+        entry.current = amount;
+        entry.base.replace(amount).is_none()
+    }
+
+    pub(super) fn entry(&mut self, kind: Tag) -> &mut Amount<N> {
+        let place = self.search(kind).unwrap_or_else(|place| {
+            self.sorted.insert(place, Amount { kind, base: None, current: N::default() });
+            place
+        });
+        &mut self.sorted[place]
+    }
+
+    #[inline]
+    pub(super) fn find(&self, kind: Tag) -> Option<&Amount<N>> {
+        self.search(kind).ok().map(|place| &self.sorted[place])
+    }
+
+    #[inline]
     fn search(&self, kind: Tag) -> Result<usize, usize> {
-        self.sorted.binary_search_by_key(&kind, |&(kind, _)| kind)
+        self.sorted.binary_search_by_key(&kind, |amount| amount.kind)
+    }
+}
+
+impl Amounts<f32> {
+    /// The value of `stat` without the lasting effects on it.
+    #[must_use]
+    pub fn base(&self, stat: Tag) -> f32 {
+        self.find(stat).and_then(|amount| amount.base).unwrap_or_default()
+    }
+}
+
+impl<N: Clone> Clone for Amounts<N> {
+    clone_by_field!(sorted, shaping);
+}
+
+impl<N: Default + PartialEq> PartialEq for Amounts<N> {
+    fn eq(&self, other: &Self) -> bool {
+        let is_used = |amount: &&Amount<N>| amount.base.is_some() || amount.current != N::default();
+        self.sorted.iter().filter(is_used).eq(other.sorted.iter().filter(is_used))
+            && self.shaping.unheard().eq(other.shaping.unheard())
     }
 }
 
 impl Stats for Amounts<f32> {
+    #[inline]
     fn amount(&self, stat: Tag, _: &Names) -> f32 {
         self.get(stat)
     }
 
     fn add(&mut self, stat: Tag, change: f32, _: &Names) {
-        self.set(stat, self.get(stat) + change);
+        self.set(stat, self.base(stat) + change);
+    }
+
+    #[inline]
+    fn as_amounts(&self) -> Option<&Amounts<f32>> {
+        Some(self)
+    }
+
+    #[inline]
+    fn as_amounts_mut(&mut self) -> Option<&mut Amounts<f32>> {
+        Some(self)
     }
 }
 
 impl Inventory for Amounts<u32> {
+    #[inline]
     fn count(&self, item: Tag, _: &Names) -> u32 {
         self.get(item)
     }

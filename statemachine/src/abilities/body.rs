@@ -1,3 +1,6 @@
+use core::any::Any;
+use core::fmt;
+
 use super::Cast;
 
 /// What an ability does, in a world of type `W`. [`MachineBody`](super::MachineBody) makes one of a
@@ -28,6 +31,40 @@ pub trait Body<W: ?Sized = ()> {
 
     /// Runs once for each `start`, however the run ends, while its tags are still held.
     fn stop(&mut self, cx: &mut Cast<'_, W>) {}
+
+    /// Runs for each [`Actor::send`](super::Actor::send). An event that it does not take is refused.
+    fn receive_event(&mut self, event: Parcel<'_>, cx: &mut Cast<'_, W>) -> Status {
+        Status::Running
+    }
+}
+
+/// An event of any type, on its way to a [`Body`].
+pub struct Parcel<'a>(pub(super) &'a mut dyn Any);
+
+impl Parcel<'_> {
+    /// The event, if it is an `E` and has not been taken.
+    #[must_use]
+    pub fn take<E: Any>(&mut self) -> Option<E> {
+        self.0.downcast_mut::<Option<E>>()?.take()
+    }
+}
+
+impl fmt::Debug for Parcel<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Parcel").finish_non_exhaustive()
+    }
+}
+
+/// The `B` of a game whose abilities have no bodies. Unlike [`AnyBody`], it lets a character be cloned,
+/// compared and saved whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum NoBody {}
+
+impl<W: ?Sized> Body<W> for NoBody {
+    fn tick(&mut self, _: f32, _: &mut Cast<'_, W>) -> Status {
+        match *self {}
+    }
 }
 
 /// Any body for the world `W` that can move between threads: the usual `B` of a

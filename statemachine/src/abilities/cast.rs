@@ -1,9 +1,14 @@
+use core::any::Any;
 use core::fmt;
 
 use super::granted::RunState;
+use super::rulebook::Rulebook;
 use super::rules::Rules;
-use super::tags::{Hold, Holder};
-use super::{Ending, Inventory, Names, Notice, Refusal, Run, Stats, Tag, Tags};
+use super::tags::{Holder, Timer};
+use super::{
+    ActiveEffects, Application, Effects, Ending, Inventory, Names, Notice, Refusal, Run, Stack,
+    Stats, Status, Tag, Tags, Target,
+};
 
 /// What a [`Body`](super::Body) works on: its own run, its character and the game's world.
 pub struct Cast<'a, W: ?Sized = ()> {
@@ -18,6 +23,9 @@ pub struct Cast<'a, W: ?Sized = ()> {
     /// The registered tags.
     pub names: &'a Names,
     pub(super) rules: &'a Rules,
+    pub(super) book: &'a Rulebook,
+    pub(super) active: &'a mut ActiveEffects,
+    pub(super) payload: Option<&'a dyn Any>,
     pub(super) state: &'a mut RunState,
     pub(super) observer: Option<&'a mut dyn FnMut(Notice)>,
 }
@@ -47,7 +55,27 @@ impl<W: ?Sized> Cast<'_, W> {
         self.state.ending
     }
 
-    /// Checks the cooldown and the costs again, then pays every cost and begins the cooldown.
+    /// Whom the run is aimed at.
+    #[must_use]
+    pub fn target(&self) -> Option<Target> {
+        self.state.target
+    }
+
+    /// Aims the run anew, as a projectile does when it hits.
+    pub fn set_target(&mut self, target: Option<Target>) {
+        self.state.target = target;
+    }
+
+    /// What the game gave to [`try_start_with`](super::Actor::try_start_with), if that was a `T`.
+    ///
+    /// It is there only while the body starts, so a body copies what it needs later.
+    #[must_use]
+    pub fn payload<T: Any>(&self) -> Option<&T> {
+        self.payload?.downcast_ref()
+    }
+
+    /// Checks the cooldown and the costs again, then pays every cost, begins the cooldown, and applies
+    /// `owner_effects` and `target_effects`.
     ///
     /// # Errors
     ///
@@ -65,11 +93,15 @@ impl<W: ?Sized> Cast<'_, W> {
             self.inventory.remove(item, cost, self.names);
         }
         if let Some((tag, seconds)) = self.rules.cooldown.filter(|&(_, seconds)| seconds > 0.0) {
-            let holder = Holder::Timer { seconds, elapsed: 0.0 };
-            self.tags.hold(Hold { tag, holder, count: 1 }, self.names);
+            // Charges come back one after another.
+            let seconds = (seconds + self.tags.time_left(tag).unwrap_or(0.0)).min(f32::MAX);
+            self.tags.start_timer(Timer { tag, seconds, elapsed: 0.0 }, self.names);
         }
         self.state.is_committed = true;
         self.notify(Notice::Committed(run));
+        if self.book.revision != 0 {
+            self.apply_effects_of_commit();
+        }
         Ok(())
     }
 
@@ -81,13 +113,71 @@ impl<W: ?Sized> Cast<'_, W> {
     /// Holds `tag` until [`release`](Self::release) or the end of the run. Like the run, and unlike
     /// a tag from [`Tags::add`], it is not saved.
     pub fn hold(&mut self, tag: Tag) {
-        self.tags.hold(Hold { tag, holder: Holder::Ability(self.rules.tag), count: 1 }, self.names);
+        self.tags.hold(tag, Holder::Ability(self.rules.tag), 1, self.names);
     }
 
     /// Lets go of a tag that this run holds, by [`hold`](Self::hold) or by `add`, and tells whether
     /// it held it.
     pub fn release(&mut self, tag: Tag) -> bool {
         self.tags.release(tag, Holder::Ability(self.rules.tag))
+    }
+
+    /// The owner, ready to have effects applied and removed.
+    pub fn effects(&mut self) -> Effects<'_> {
+        Effects {
+            book: self.book,
+            active: self.active,
+            tags: self.tags,
+            stats: &mut *self.stats,
+            observer: self.observer.as_mut().map(|observer| &mut **observer as _),
+            is_update: false,
+        }
+    }
+
+    /// Applies an effect to the owner, until [`release_effect`](Self::release_effect) or the end of the
+    /// run, if its own time is not up before.
+    ///
+    /// # Errors
+    ///
+    /// The reason why it is refused.
+    pub fn hold_effect(&mut self, effect: impl Into<Application>) -> Result<Stack, Refusal> {
+        let holder = Some(self.rules.tag);
+        self.effects().apply_for(effect.into(), holder)
+    }
+
+    /// Ends the latest stack of `effect` that this run holds, and tells whether there was one.
+    pub fn release_effect(&mut self, effect: Tag) -> bool {
+        let own = (effect, Some(self.rules.tag));
+        let latest = self.active.stacks.iter().rfind(|state| (state.effect(), state.holder) == own);
+        latest.map(|state| state.stack).is_some_and(|stack| self.effects().remove_stack(stack))
+    }
+
+    /// Sends an effect to `target`, with the owner's stats as they are now. It arrives when the game
+    /// takes it from [`next_outgoing`](super::Abilities::next_outgoing) and applies it.
+    pub fn send_effect(&mut self, target: Target, effect: impl Into<Application>) {
+        self.active.outgoing.push((target, effect.into().with_stats(self.stats, self.book)));
+    }
+
+    /// Makes a call of the body, and tells whether the run is to end.
+    #[inline]
+    pub(super) fn is_over_after(&mut self, call: impl FnOnce(&mut Self) -> Status) -> bool {
+        if call(self) == Status::Finished {
+            // A body that got to its end has finished, whatever tags it added on the way.
+            self.state.ending.get_or_insert(Ending::Finished);
+        }
+        self.state.ending.is_some()
+    }
+
+    fn apply_effects_of_commit(&mut self) {
+        let rules = self.rules;
+        self.effects().catch_up();
+        for &effect in &rules.owner_effects {
+            // The observer hears of a refusal, and the commit stands.
+            _ = self.effects().apply(effect);
+        }
+        if let Some(target) = self.state.target {
+            rules.target_effects.iter().for_each(|&effect| self.send_effect(target, effect));
+        }
     }
 
     fn check_commit(&self) -> Result<(), Refusal> {
@@ -98,7 +188,9 @@ impl<W: ?Sized> Cast<'_, W> {
         } else if let Some(canceler) = self.tags.arrival_for(self.rules.tag) {
             Err(Refusal::Blocked(canceler))
         } else {
-            self.rules.check_price(self.names, self.tags, self.stats, self.inventory)
+            self.rules.check_price(self.names, self.tags, self.stats, self.inventory)?;
+            let is_aimless = self.state.target.is_none() && !self.rules.target_effects.is_empty();
+            if is_aimless { Err(Refusal::NoTarget) } else { Ok(()) }
         }
     }
 

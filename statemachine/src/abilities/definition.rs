@@ -35,6 +35,14 @@ pub struct Definition {
     /// The cooldown tag, which abilities may share. Without it, that of `Ability.Dash` is
     /// `Cooldown.Ability.Dash.Own`.
     pub cooldown_tag: Option<String>,
+    /// How many uses it stores, from 1 to 255. They come back one at a time, each after the cooldown.
+    pub charges: u32,
+    /// These effects are applied to the owner at the start, and end with the run.
+    pub held_effects: Vec<String>,
+    /// These effects are applied to the owner by the commit.
+    pub owner_effects: Vec<String>,
+    /// These effects are sent to the run's target by the commit.
+    pub target_effects: Vec<String>,
     /// The name that its body has in the registry. Without a body it runs until the game ends it.
     pub body: Option<String>,
 }
@@ -52,6 +60,10 @@ impl Definition {
             item_costs: Vec::new(),
             cooldown: None,
             cooldown_tag: None,
+            charges: 1,
+            held_effects: Vec::new(),
+            owner_effects: Vec::new(),
+            target_effects: Vec::new(),
             body: None,
         }
     }
@@ -110,6 +122,34 @@ impl Definition {
     #[must_use]
     pub fn cooldown_tag(mut self, tag: impl Into<String>) -> Self {
         self.cooldown_tag = Some(tag.into());
+        self
+    }
+
+    /// Sets how many uses it stores.
+    #[must_use]
+    pub fn charges(mut self, charges: u32) -> Self {
+        self.charges = charges;
+        self
+    }
+
+    /// Adds to the effects that are on the owner while it runs.
+    #[must_use]
+    pub fn held_effects(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.held_effects.extend(effects.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds to the effects that the commit applies to the owner.
+    #[must_use]
+    pub fn owner_effects(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.owner_effects.extend(effects.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds to the effects that the commit sends to the target.
+    #[must_use]
+    pub fn target_effects(mut self, effects: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.target_effects.extend(effects.into_iter().map(Into::into));
         self
     }
 

@@ -4,18 +4,24 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{AnyBody, Ending, Inventory, Refusal, Registry, Run, Stats, Tag, Tags, UnknownName};
+use super::room::clone_by_field;
+use super::tags::{Promise, SPARE};
+use super::{
+    ActiveEffects, AnyBody, Application, Effects, Ending, Inventory, Refusal, Registry, Run, Stats,
+    Tag, Tags, Target, UnknownName,
+};
 use crate::__private::Clock;
 
-/// The room that a grant leaves for tags from elsewhere, such as an enemy's stun.
-const SPARE_HOLDS: usize = 8;
-
-/// The abilities that are granted to one character. An [`Actor`](super::Actor) starts and ends them.
+/// The abilities that are granted to one character, and the effects that are on it. An
+/// [`Actor`](super::Actor) starts and ends them.
 ///
-/// It must always be used with the same [`Tags`] and [`Registry`]. Dropping it stops no body.
+/// It must always be used with the same [`Tags`], stats and [`Registry`]. Dropping it stops no body.
 pub struct Abilities<B: ?Sized = AnyBody> {
     pub(super) granted: Vec<Ability<B>>,
+    /// How many of those have a run.
+    pub(super) running: u32,
     pub(super) runs_started: u32,
+    pub(super) effects: ActiveEffects,
 }
 
 /// An ability that was made from a definition for one character, with the state of its run.
@@ -23,23 +29,41 @@ pub struct Ability<B: ?Sized = AnyBody> {
     tag: Tag,
     /// Where its rules are in the registry.
     pub(super) place: usize,
+    /// Which of the registry's makers made the body.
+    pub(super) maker: Option<usize>,
     pub(super) body: Option<Box<B>>,
+    /// What takes the place of `body` at the next start, if that came from a snapshot.
+    #[expect(clippy::option_option, reason = "a definition may have no body")]
+    pub(super) next_body: Option<Option<Box<B>>>,
     pub(super) state: Option<RunState>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct RunState {
     pub run: Run,
     pub clock: Clock<f32>,
     pub is_committed: bool,
     pub ending: Option<Ending>,
+    pub target: Option<Target>,
+}
+
+/// The stored uses of an ability, for a UI. One without `charges` has one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Charges {
+    /// How many are ready.
+    pub left: u32,
+    /// How many it can store.
+    pub most: u32,
+    /// The seconds until one more is ready, unless all are.
+    pub next_in: Option<f32>,
 }
 
 impl<B: ?Sized> Abilities<B> {
     /// No abilities.
     #[must_use]
     pub const fn new() -> Self {
-        Self { granted: Vec::new(), runs_started: 0 }
+        Self { granted: Vec::new(), running: 0, runs_started: 0, effects: ActiveEffects::new() }
     }
 
     /// Grants `ability`, unless it is granted already. This makes its body and the room for its tags,
@@ -57,18 +81,26 @@ impl<B: ?Sized> Abilities<B> {
         let unknown = || UnknownName::Ability(registry.names().path(ability).into());
         let place = registry.place_of(ability).ok_or_else(unknown)?;
         if self.get(ability).is_none() {
-            let body = registry.make_body(place);
-            self.granted.push(Ability { tag: ability, place, body, state: None });
+            let maker = registry.entries[place].maker;
+            let body = registry.make_body(maker);
+            self.granted.push(Ability {
+                tag: ability,
+                place,
+                maker,
+                body,
+                next_body: None,
+                state: None,
+            });
         }
-        let (mut adds, mut cooldowns, mut watches) = (0, 0, 0);
+        let mut promise = Promise::default();
         for rules in self.granted.iter().map(|ability| registry.rules(ability.place)) {
-            adds += rules.add.len();
-            cooldowns += usize::from(rules.cooldown.is_some());
-            watches += rules.canceled_by.len();
+            promise.holds += rules.add.len();
+            promise.timers += rules.cooldown.map_or(0, |_| rules.charges as usize);
+            promise.watches += rules.canceled_by.len();
         }
-        tags.promise(adds + cooldowns, watches);
+        tags.promise(promise);
         // A cooldown that is under way looks like any other timer, and must not use up the spare room.
-        tags.reserve(cooldowns + SPARE_HOLDS, registry.names());
+        tags.reserve(promise.timers + SPARE, registry.names());
         Ok(())
     }
 
@@ -85,13 +117,40 @@ impl<B: ?Sized> Abilities<B> {
         stats: &dyn Stats,
         inventory: &dyn Inventory,
     ) -> Result<(), Refusal> {
-        let ability = self.get(ability).ok_or(Refusal::NotGranted)?;
-        if ability.state.is_some() {
-            return Err(Refusal::AlreadyRunning);
-        }
-        let rules = registry.rules(ability.place);
-        rules.check_tags(tags)?;
-        rules.check_price(registry.names(), tags, stats, inventory)
+        self.find_ready(ability, registry, tags, stats, inventory).map(|_| ())
+    }
+
+    /// The charges of `ability`, if it is granted.
+    #[must_use]
+    pub fn charges(&self, ability: Tag, registry: &Registry<B>, tags: &Tags) -> Option<Charges> {
+        Some(registry.rules(self.get(ability)?.place).charges_in(tags))
+    }
+
+    /// The lasting effects that are on the character.
+    #[must_use]
+    pub fn active_effects(&self) -> &ActiveEffects {
+        &self.effects
+    }
+
+    /// Borrows the parts that applying and removing effects needs.
+    pub fn effects<'a>(
+        &'a mut self,
+        registry: &'a Registry<B>,
+        tags: &'a mut Tags,
+        stats: &'a mut dyn Stats,
+    ) -> Effects<'a> {
+        let (book, active) = (&registry.book, &mut self.effects);
+        Effects { book, active, tags, stats, observer: None, is_update: false }
+    }
+
+    /// Takes out the oldest effect that an ability has sent to a target, with `me` as its source.
+    ///
+    /// An actor borrows only its own character, so the game applies these to their targets. They wait
+    /// here until it does.
+    pub fn next_outgoing(&mut self, me: Target) -> Option<(Target, Application)> {
+        let outgoing = &mut self.effects.outgoing;
+        let (target, application) = (!outgoing.is_empty()).then(|| outgoing.remove(0))?;
+        Some((target, Application { source: Some(me), ..application }))
     }
 
     /// The ability with exactly this tag, if it is granted.
@@ -112,9 +171,25 @@ impl<B: ?Sized> Abilities<B> {
         self.granted.iter()
     }
 
-    /// The index of the first running ability that is not before `start`.
-    pub(super) fn running_from(&self, start: usize) -> Option<usize> {
-        (start..self.granted.len()).find(|&index| self.granted[index].state.is_some())
+    /// [`check`](Self::check), which also gives the ability's index.
+    #[inline]
+    pub(super) fn find_ready(
+        &self,
+        ability: Tag,
+        registry: &Registry<B>,
+        tags: &Tags,
+        stats: &(impl Stats + ?Sized),
+        inventory: &(impl Inventory + ?Sized),
+    ) -> Result<usize, Refusal> {
+        let index = self.position(ability).ok_or(Refusal::NotGranted)?;
+        let ability = &self.granted[index];
+        if ability.state.is_some() {
+            return Err(Refusal::AlreadyRunning);
+        }
+        let rules = registry.rules(ability.place);
+        rules.check_tags(tags)?;
+        rules.check_price(registry.names(), tags, stats, inventory)?;
+        Ok(index)
     }
 
     pub(super) fn position(&self, ability: Tag) -> Option<usize> {
@@ -145,6 +220,35 @@ impl<B: ?Sized> Ability<B> {
     #[must_use]
     pub fn is_committed(&self) -> bool {
         self.state.as_ref().is_some_and(|state| state.is_committed)
+    }
+
+    /// The target of its run, if it is running and has one.
+    #[must_use]
+    pub fn target(&self) -> Option<Target> {
+        self.state.as_ref()?.target
+    }
+}
+
+impl<B: Clone> Clone for Abilities<B> {
+    clone_by_field!(granted, running, runs_started, effects);
+}
+
+impl<B: Clone> Clone for Ability<B> {
+    clone_by_field!(tag, place, maker, body, next_body, state);
+}
+
+impl<B: PartialEq + ?Sized> PartialEq for Abilities<B> {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.granted, self.runs_started, &self.effects)
+            == (&other.granted, other.runs_started, &other.effects)
+    }
+}
+
+/// Between runs a body does not count, since the next `start` resets it.
+impl<B: PartialEq + ?Sized> PartialEq for Ability<B> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.tag, &self.state) == (other.tag, &other.state)
+            && (self.state.is_none() || self.body == other.body)
     }
 }
 

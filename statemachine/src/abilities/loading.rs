@@ -5,16 +5,18 @@ use alloc::vec::Vec;
 use core::error::Error;
 use core::fmt;
 
-use super::{Definition, DefinitionError, Registry};
+use super::defining::{Batch, Known};
+use super::{DefinitionError, Registry};
 
 /// A parsed file of definitions, from any serde format that describes itself.
 ///
-/// It has a map `abilities`, from each ability's tag to the other fields of its [`Definition`], and a
-/// list `tags` of further tags to register. Both are optional, and so is every field.
+/// It has the maps `abilities`, `effects` and `stats`, from each tag to the other fields of its
+/// [`Definition`](super::Definition), [`Effect`](super::Effect) or [`StatBounds`](super::StatBounds), and a
+/// list `tags` of further tags to register. All are optional, and so is every field.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Definitions {
     pub(super) tags: Vec<String>,
-    pub(super) abilities: Vec<Definition>,
+    pub(super) batch: Batch,
 }
 
 impl<B: ?Sized> Registry<B> {
@@ -40,7 +42,42 @@ impl<B: ?Sized> Registry<B> {
     ///
     /// The first mistake in a definition. The registry is then as it was.
     pub fn merge(&mut self, definitions: Definitions) -> Result<(), DefinitionError> {
-        self.define_all(definitions.abilities)?;
+        self.take_in_file(definitions, Known::Refuse)
+    }
+
+    /// [`load`](Self::load), where a definition replaces the one that has its tag. What the file no
+    /// longer has stays defined, and every [`Tag`](super::Tag) keeps its meaning.
+    ///
+    /// Each character follows at its next update. Its effects take on their new sizes, times and tags,
+    /// while a cooldown that is under way and the tags of a run stay as they began.
+    ///
+    /// # Errors
+    ///
+    /// The first mistake in the file. The registry is then as it was.
+    pub fn reload<'t, E>(
+        &mut self,
+        text: &'t str,
+        parse: impl FnOnce(&'t str) -> Result<Definitions, E>,
+    ) -> Result<(), LoadError<E>> {
+        let definitions = parse(without_mark(text)).map_err(LoadError::Parse)?;
+        self.replace(definitions).map_err(LoadError::Definition)
+    }
+
+    /// [`reload`](Self::reload), for a file that has been parsed elsewhere.
+    ///
+    /// # Errors
+    ///
+    /// The first mistake in a definition. The registry is then as it was.
+    pub fn replace(&mut self, definitions: Definitions) -> Result<(), DefinitionError> {
+        self.take_in_file(definitions, Known::Replace)
+    }
+
+    fn take_in_file(
+        &mut self,
+        definitions: Definitions,
+        known: Known,
+    ) -> Result<(), DefinitionError> {
+        self.take_in(definitions.batch, known)?;
         for path in &definitions.tags {
             // Parsing has refused the paths that could fail.
             _ = self.tag(path);

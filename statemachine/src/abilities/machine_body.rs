@@ -1,20 +1,34 @@
-use core::time::Duration;
+use core::any::Any;
+use core::fmt;
+use core::marker::PhantomData;
 
-use super::{Body, Cast, Status};
-use crate::{Inspect, Machine, Start};
+use super::room::clone_by_field;
+use super::units::FromUnits;
+use super::{Body, Cast, Parcel, Status};
+use crate::{Inspect, Machine, Receive, Start};
 
 /// A `state_machine!` as the [`Body`] of an ability.
 ///
 /// Each run starts a new machine, and finishes when that reaches a `final` state. However the run
 /// ends, the machine is stopped, so its `exit` hooks run. Its context is a [`Cast`], or none; see
 /// [`on_world`](Self::on_world) for a machine that knows nothing of abilities.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct MachineBody<M, Args = (), const ON_WORLD: bool = false> {
     arguments: Args,
     machine: Option<M>,
     units_per_second: f64,
     /// The part of a unit that an integer time has not been given yet.
     carry: f64,
+}
+
+/// A [`MachineBody`] whose machine takes the events of type `E` that
+/// [`Actor::send`](super::Actor::send) brings. [`MachineBody::with_events`] makes one.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct WithEvents<B, E> {
+    body: B,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    events: PhantomData<fn(E)>,
 }
 
 impl<M, Args> MachineBody<M, Args> {
@@ -38,6 +52,11 @@ impl<M, Args, const ON_WORLD: bool> MachineBody<M, Args, ON_WORLD> {
         self
     }
 
+    /// Lets the game send the running machine events of type `E`.
+    pub const fn with_events<E>(self) -> WithEvents<Self, E> {
+        WithEvents { body: self, events: PhantomData }
+    }
+
     fn start_on<Cx: ?Sized>(&mut self, cx: &mut Cx) -> Status
     where
         M: Start<Args, Cx>,
@@ -55,6 +74,17 @@ impl<M, Args, const ON_WORLD: bool> MachineBody<M, Args, ON_WORLD> {
         let Some(machine) = &mut self.machine else { return Status::Finished };
         let units = f64::from(dt) * self.units_per_second;
         machine.tick(FromUnits::from_units(units, &mut self.carry), cx);
+        if machine.is_finished() { Status::Finished } else { Status::Running }
+    }
+
+    fn send_on<E: Any, Cx: ?Sized>(&mut self, mut event: Parcel<'_>, cx: &mut Cx) -> Status
+    where
+        M: Receive<E, Cx>,
+    {
+        let Some(machine) = &mut self.machine else { return Status::Finished };
+        if let Some(event) = event.take() {
+            machine.send(event, cx);
+        }
         if machine.is_finished() { Status::Finished } else { Status::Running }
     }
 
@@ -102,45 +132,60 @@ where
     }
 }
 
-/// Turns an update's `dt` into a machine's time. Every [`Time`](crate::Time) implements it.
-pub trait FromUnits {
-    fn from_units(units: f64, carry: &mut f64) -> Self;
+/// The methods that a [`WithEvents`] leaves to its body.
+macro_rules! as_the_inner_body {
+    () => {
+        fn start(&mut self, cx: &mut Cast<'_, W>) -> Status {
+            self.body.start(cx)
+        }
+
+        fn tick(&mut self, dt: f32, cx: &mut Cast<'_, W>) -> Status {
+            self.body.tick(dt, cx)
+        }
+
+        fn stop(&mut self, cx: &mut Cast<'_, W>) {
+            self.body.stop(cx);
+        }
+    };
 }
 
-/// Makes up for the rounding of an `f32` step, which the finer time types would take literally:
-/// fifty times `0.02_f32` must reach one second.
-const MARGIN: f64 = 1.0 + 1.0 / 4_194_304.0;
+impl<M, Args, E: Any, W: ?Sized> Body<W> for WithEvents<MachineBody<M, Args>, E>
+where
+    MachineBody<M, Args>: Body<W>,
+    M: for<'a> Receive<E, Cast<'a, W>>,
+{
+    as_the_inner_body!();
 
-impl FromUnits for f32 {
-    #[expect(clippy::cast_possible_truncation)]
-    fn from_units(units: f64, _: &mut f64) -> Self {
-        (units as f32).min(f32::MAX)
+    fn receive_event(&mut self, event: Parcel<'_>, cx: &mut Cast<'_, W>) -> Status {
+        self.body.send_on(event, cx)
     }
 }
 
-impl FromUnits for f64 {
-    fn from_units(units: f64, _: &mut f64) -> Self {
-        units * MARGIN
+impl<M, Args, E: Any, W: ?Sized> Body<W> for WithEvents<MachineBody<M, Args, true>, E>
+where
+    MachineBody<M, Args, true>: Body<W>,
+    M: Receive<E, W>,
+{
+    as_the_inner_body!();
+
+    fn receive_event(&mut self, event: Parcel<'_>, cx: &mut Cast<'_, W>) -> Status {
+        self.body.send_on(event, cx.world)
     }
 }
 
-impl FromUnits for u64 {
-    #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss)]
-    fn from_units(units: f64, carry: &mut f64) -> Self {
-        let due = *carry + units * MARGIN;
-        *carry = due % 1.0;
-        due as u64
+// The derives would ask the same of `E`, of which there is no value here.
+impl<B: Clone, E> Clone for WithEvents<B, E> {
+    clone_by_field!(body, events);
+}
+
+impl<B: PartialEq, E> PartialEq for WithEvents<B, E> {
+    fn eq(&self, other: &Self) -> bool {
+        self.body == other.body
     }
 }
 
-impl FromUnits for u32 {
-    fn from_units(units: f64, carry: &mut f64) -> Self {
-        u64::from_units(units, carry).try_into().unwrap_or(u32::MAX)
-    }
-}
-
-impl FromUnits for Duration {
-    fn from_units(units: f64, carry: &mut f64) -> Self {
-        Duration::from_nanos(u64::from_units(units * 1e9, carry))
+impl<B: fmt::Debug, E> fmt::Debug for WithEvents<B, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.body.fmt(f)
     }
 }

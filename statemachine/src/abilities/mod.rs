@@ -1,8 +1,10 @@
-//! Rules of tags that decide when a character's abilities may start, and what stops them.
+//! Rules of tags that decide when a character's abilities may start and what stops them, and effects
+//! that change its stats.
 //!
 //! A [`Registry`] holds the [`Tag`]s and each ability's [`Definition`]. A [`Character`] has granted
 //! [`Abilities`], held [`Tags`], [`Stats`] and an [`Inventory`]. An [`Actor`] borrows those to start,
 //! update and end runs. What an ability does is its [`Body`], which may be a `state_machine!`.
+//! [`Effects`] applies and removes an [`Effect`].
 //!
 //! ```
 //! use statemachine::abilities::{Character, Definition, Refusal, Registry};
@@ -24,39 +26,60 @@
 
 mod actor;
 mod amounts;
+mod bodies;
 mod body;
 mod cast;
 mod character;
+mod defining;
 mod definition;
+mod effects;
 mod error;
 mod granted;
 #[cfg(feature = "serde")]
 mod loading;
+mod lookup;
 mod machine_body;
 mod names;
 mod notice;
 #[cfg(feature = "serde")]
 mod reading;
 mod registry;
+mod room;
+mod rulebook;
 mod rules;
 #[cfg(feature = "serde")]
 mod saving;
+#[cfg(feature = "serde")]
+mod snapshot;
+mod stats;
 mod tags;
+mod tallies;
+mod units;
+mod warnings;
 
+#[doc(inline)]
+pub use crate::__bodies as bodies;
 pub use actor::Actor;
 pub use amounts::{Amounts, Inventory, Stats};
-pub use body::{AnyBody, Body, Status};
+pub use body::{AnyBody, Body, NoBody, Parcel, Status};
 pub use cast::Cast;
 pub use character::Character;
 pub use definition::Definition;
-pub use error::{DefinitionError, Mistake, PathError, UnknownName};
-pub use granted::{Abilities, Ability};
+pub use effects::{
+    ActiveEffect, ActiveEffects, Application, Effect, Effects, Refresh, Size, Stack, StackBy,
+    Target,
+};
+pub use error::{DefinitionError, DefinitionKind, Mistake, PathError, UnknownName};
+pub use granted::{Abilities, Ability, Charges};
 #[cfg(feature = "serde")]
 pub use loading::{Definitions, LoadError};
-pub use machine_body::MachineBody;
+pub use machine_body::{MachineBody, WithEvents};
 pub use names::{Names, Tag};
-pub use notice::{Ending, Notice, Refusal, Run};
+pub use notice::{EffectEnding, Ending, Notice, Refusal, Run};
 pub use registry::Registry;
 #[cfg(feature = "serde")]
 pub use saving::Save;
+#[cfg(feature = "serde")]
+pub use snapshot::Snapshot;
+pub use stats::{Bound, StatBounds};
 pub use tags::Tags;

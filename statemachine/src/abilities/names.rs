@@ -17,6 +17,7 @@ pub(super) const MOST_SEGMENTS: usize = 64;
 pub struct Tag(u32);
 
 impl Tag {
+    #[inline]
     pub(super) fn index(self) -> usize {
         self.0 as usize
     }
@@ -48,6 +49,12 @@ struct Node {
     parent: Option<Tag>,
     /// Sorted by their folded last segments, as the roots are.
     children: Vec<Tag>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    first_new: Tag,
+    deepest: usize,
 }
 
 impl Names {
@@ -105,20 +112,18 @@ impl Names {
         Ok(leaf.expect("a path has at least one segment"))
     }
 
-    /// Runs `change`, and forgets the tags that it registered if it fails.
-    pub(super) fn all_or_nothing<T, E>(
-        &mut self,
-        change: impl FnOnce(&mut Self) -> Result<T, E>,
-    ) -> Result<T, E> {
-        let (first_new, deepest) = (self.next_tag(), self.deepest);
-        change(self).inspect_err(|_| {
-            self.nodes.truncate(first_new.index());
-            let families = self.nodes.iter_mut().map(|node| &mut node.children);
-            for children in families.chain([&mut self.roots]) {
-                children.retain(|&child| child < first_new);
-            }
-            self.deepest = deepest;
-        })
+    pub(super) fn mark(&self) -> Mark {
+        Mark { first_new: self.next_tag(), deepest: self.deepest }
+    }
+
+    /// Forgets the tags that were registered after `mark`.
+    pub(super) fn go_back_to(&mut self, Mark { first_new, deepest }: Mark) {
+        self.nodes.truncate(first_new.index());
+        let families = self.nodes.iter_mut().map(|node| &mut node.children);
+        for children in families.chain([&mut self.roots]) {
+            children.retain(|&child| child < first_new);
+        }
+        self.deepest = deepest;
     }
 
     fn insert(&mut self, parent: Option<Tag>, segment: &str, place: usize) -> Tag {

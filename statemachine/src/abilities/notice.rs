@@ -1,9 +1,9 @@
-//! What comes of trying and running abilities.
+//! What comes of trying and running abilities, and of applying effects.
 
 use core::error::Error;
 use core::fmt;
 
-use super::{Names, Tag};
+use super::{Names, Stack, Tag, Target};
 
 /// One run of an ability. Once it has ended, it does not stand for a later run.
 ///
@@ -36,6 +36,39 @@ pub enum Notice {
     CommitRefused(Run, Refusal),
     /// A run has stopped its body and let go of its tags.
     Ended(Run, Ending),
+    /// An effect has been accepted, and is about to act. An instant one has no further notice.
+    EffectApplied {
+        /// The effect's tag.
+        effect: Tag,
+        /// This application of it.
+        stack: Stack,
+        /// Who applied it, or `None` for the character itself.
+        source: Option<Target>,
+    },
+    /// This effect was refused, and has changed nothing.
+    EffectRefused(Tag, Refusal),
+    /// A periodic effect is about to change its stats.
+    EffectTicked {
+        /// The effect's tag.
+        effect: Tag,
+        /// The application of it that ticks.
+        stack: Stack,
+        /// Who applied it, or `None` for the character itself.
+        source: Option<Target>,
+    },
+    /// A stack of a lasting effect has ended.
+    EffectEnded {
+        /// The effect's tag.
+        effect: Tag,
+        /// The application of it that has ended.
+        stack: Stack,
+        /// Why it has.
+        ending: EffectEnding,
+    },
+    /// This stat has come down to its `min`.
+    StatAtMin(Tag),
+    /// This stat has come up to its `max`.
+    StatAtMax(Tag),
 }
 
 /// How a run ended.
@@ -52,7 +85,24 @@ pub enum Ending {
     },
 }
 
-/// Why an ability cannot start or commit. Of several reasons, the first in this list is given.
+/// How a stack of an effect ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EffectEnding {
+    /// Its time was up.
+    Expired,
+    /// A new stack took its place, at the limit.
+    Replaced,
+    /// It was cut short.
+    Removed {
+        /// The effect whose `removes` matched it. `None` if the game or a body removed it, or the run
+        /// that held it has ended.
+        by: Option<Tag>,
+    },
+}
+
+/// Why an ability cannot start, commit or take an event, or why an effect cannot be applied. Of several
+/// reasons, the first in this list is given.
 ///
 /// It knows tags only by their ids; [`describe`](Self::describe) spells them out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +112,7 @@ pub enum Refusal {
     NotGranted,
     /// The ability has a run already.
     AlreadyRunning,
-    /// The run that was to commit has ended.
+    /// The run that was to commit, or to take an event, has ended.
     NotRunning,
     /// The run has committed before.
     AlreadyCommitted,
@@ -89,6 +139,19 @@ pub enum Refusal {
         /// How many more it takes.
         by: u32,
     },
+    /// The ability has `target_effects`, and the run that was to commit has no target.
+    NoTarget,
+    /// The run's body does not take events of this type.
+    WrongEvent,
+    /// The tag that was to be applied names no effect.
+    NotAnEffect,
+    /// The effect needs a size from its caller, or was given one that is not finite.
+    NoSize,
+    /// The effect would modify this stat, and the character's [`Stats`](super::Stats) have no
+    /// [`Amounts`](super::Amounts) to keep the modifier in.
+    Unmodifiable(Tag),
+    /// The effect has all the stacks that it can, and its `refresh` is `Never`.
+    StackLimit,
 }
 
 impl Refusal {
@@ -131,6 +194,16 @@ impl fmt::Display for Named<'_, Refusal> {
             Refusal::Cooldown { left } => write!(f, "{:.2} s of cooldown left", left.max(0.01)),
             Refusal::StatShort { stat, by } => write!(f, "short of {} by {by}", named(stat)),
             Refusal::ItemShort { item, by } => write!(f, "short of {} by {by}", named(item)),
+            Refusal::NoTarget => f.write_str("needs a target"),
+            Refusal::WrongEvent => f.write_str(
+                "its body takes no event of this type; a `MachineBody` needs `with_events`",
+            ),
+            Refusal::NotAnEffect => f.write_str("not an effect"),
+            Refusal::NoSize => f.write_str("needs a finite size from its caller"),
+            Refusal::Unmodifiable(stat) => {
+                write!(f, "cannot modify {} without `Stats::as_amounts`", named(stat))
+            }
+            Refusal::StackLimit => f.write_str("at its limit of stacks"),
         }
     }
 }

@@ -1,21 +1,23 @@
 use alloc::boxed::Box;
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::defining::{Batch, Known};
 use super::names::folded;
-use super::rules::{Flaw, Rules};
-use super::{AnyBody, Definition, DefinitionError, Mistake, Names, PathError, Tag};
+use super::rulebook::Rulebook;
+use super::rules::Rules;
+use super::{AnyBody, Definition, DefinitionError, Effect, Names, PathError, StatBounds, Tag};
 
-/// The tags, the definitions and the bodies of a game. It only grows, so no [`Tag`] goes stale.
+/// The tags, the definitions and the bodies of a game. It forgets nothing, so no [`Tag`] goes stale.
 ///
 /// `B` is the type of the bodies, usually [`AnyBody<YourWorld>`](AnyBody). The registry is `Send`
 /// and `Sync` whatever `B` is.
 pub struct Registry<B: ?Sized = AnyBody> {
-    names: Names,
-    entries: Vec<Entry>,
-    places: BTreeMap<Tag, usize>,
+    pub(super) book: Rulebook,
+    pub(super) entries: Vec<Entry>,
+    pub(super) places: BTreeMap<Tag, usize>,
     makers: Vec<Box<Maker<B>>>,
     /// Where each body's folded name leads in `makers`.
     body_names: BTreeMap<String, usize>,
@@ -23,10 +25,10 @@ pub struct Registry<B: ?Sized = AnyBody> {
 
 type Maker<B> = dyn Fn() -> Box<B> + Send + Sync;
 
-struct Entry {
-    definition: Definition,
-    rules: Rules,
-    maker: Option<usize>,
+pub(super) struct Entry {
+    pub definition: Definition,
+    pub rules: Rules,
+    pub maker: Option<usize>,
 }
 
 impl<B: ?Sized> Registry<B> {
@@ -34,7 +36,7 @@ impl<B: ?Sized> Registry<B> {
     #[must_use]
     pub const fn new() -> Self {
         Self {
-            names: Names::new(),
+            book: Rulebook::new(),
             entries: Vec::new(),
             places: BTreeMap::new(),
             makers: Vec::new(),
@@ -49,13 +51,13 @@ impl<B: ?Sized> Registry<B> {
     ///
     /// If the path has an empty segment, or more than 64.
     pub fn tag(&mut self, path: &str) -> Result<Tag, PathError> {
-        self.names.register(path)
+        self.book.names.register(path)
     }
 
     /// The registered tags.
     #[must_use]
     pub fn names(&self) -> &Names {
-        &self.names
+        &self.book.names
     }
 
     /// Gives a body the name by which definitions refer to it, in any letter case.
@@ -73,7 +75,7 @@ impl<B: ?Sized> Registry<B> {
     ///
     /// # Errors
     ///
-    /// If the definition has a [`Mistake`]. The registry is then as it was.
+    /// If the definition has a [`Mistake`](super::Mistake). The registry is then as it was.
     pub fn define(&mut self, definition: Definition) -> Result<Tag, DefinitionError> {
         let place = self.entries.len();
         self.define_all([definition])?;
@@ -84,37 +86,42 @@ impl<B: ?Sized> Registry<B> {
     ///
     /// # Errors
     ///
-    /// The first [`Mistake`]. The registry is then as it was.
+    /// The first [`Mistake`](super::Mistake). The registry is then as it was.
     pub fn define_all(
         &mut self,
         definitions: impl IntoIterator<Item = Definition>,
     ) -> Result<(), DefinitionError> {
-        let entries: Vec<_> = self.names.all_or_nothing(|names| {
-            let mut seen = BTreeSet::new();
-            let mut check = |definition: &Definition| -> Result<_, Flaw> {
-                let rules = Rules::new(definition, names)?;
-                if self.places.contains_key(&rules.tag) || !seen.insert(rules.tag) {
-                    return Err(("tag", Mistake::Duplicate));
-                }
-                let maker = definition.body.as_ref().map(|name| {
-                    let maker = self.body_names.get(&body_key(name)).copied();
-                    maker.ok_or_else(|| ("body", Mistake::UnknownBody(name.clone())))
-                });
-                Ok((rules, maker.transpose()?))
-            };
-            let checked = definitions.into_iter().map(|definition| match check(&definition) {
-                Ok((rules, maker)) => Ok(Entry { definition, rules, maker }),
-                Err((field, mistake)) => {
-                    Err(DefinitionError { ability: definition.tag, field, mistake })
-                }
-            });
-            checked.collect()
-        })?;
-        for entry in entries {
-            self.places.insert(entry.rules.tag, self.entries.len());
-            self.entries.push(entry);
-        }
-        Ok(())
+        let abilities = definitions.into_iter().collect();
+        self.take_in(Batch { abilities, ..Batch::default() }, Known::Refuse)
+    }
+
+    /// Adds an effect, registers every tag that it names, and returns its own. Define it before the
+    /// abilities that apply it.
+    ///
+    /// # Errors
+    ///
+    /// If the effect has a [`Mistake`](super::Mistake). The registry is then as it was.
+    pub fn define_effect(&mut self, effect: Effect) -> Result<Tag, DefinitionError> {
+        let path = effect.tag.clone();
+        self.take_in(Batch { effects: [effect].into(), ..Batch::default() }, Known::Refuse)?;
+        Ok(self.names()[&path])
+    }
+
+    /// Gives a stat its bounds, and returns its tag. A stat without bounds needs no definition.
+    ///
+    /// # Errors
+    ///
+    /// If the bounds have a [`Mistake`](super::Mistake). The registry is then as it was.
+    pub fn define_stat(&mut self, bounds: StatBounds) -> Result<Tag, DefinitionError> {
+        let path = bounds.tag.clone();
+        self.take_in(Batch { stats: [bounds].into(), ..Batch::default() }, Known::Refuse)?;
+        Ok(self.names()[&path])
+    }
+
+    /// The definition of `effect`, as it was written.
+    #[must_use]
+    pub fn effect(&self, effect: Tag) -> Option<&Effect> {
+        self.book.effects.get(&effect).map(|(definition, _)| definition)
     }
 
     /// The definition of `ability`, as it was written.
@@ -139,12 +146,17 @@ impl<B: ?Sized> Registry<B> {
         self.places.get(&ability).copied()
     }
 
+    #[inline]
     pub(super) fn rules(&self, place: usize) -> &Rules {
         &self.entries.get(place).expect("the ability was granted from another registry").rules
     }
 
-    pub(super) fn make_body(&self, place: usize) -> Option<Box<B>> {
-        self.entries[place].maker.map(|maker| self.makers[maker]())
+    pub(super) fn maker_named(&self, name: &str) -> Option<usize> {
+        self.body_names.get(&body_key(name)).copied()
+    }
+
+    pub(super) fn make_body(&self, maker: Option<usize>) -> Option<Box<B>> {
+        maker.map(|maker| self.makers[maker]())
     }
 }
 
@@ -160,11 +172,15 @@ impl<B: ?Sized> Default for Registry<B> {
 
 impl<B: ?Sized> fmt::Debug for Registry<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tags: Vec<_> = self.names.iter().map(|tag| self.names.path(tag)).collect();
+        let tags: Vec<_> = self.names().iter().map(|tag| self.names().path(tag)).collect();
         let definitions: Vec<_> = self.entries.iter().map(|entry| &entry.definition).collect();
+        let effects: Vec<_> = self.book.effects.values().map(|(effect, _)| effect).collect();
+        let stats: Vec<_> = self.book.stats.values().map(|(bounds, _)| bounds).collect();
         f.debug_struct("Registry")
             .field("tags", &tags)
             .field("definitions", &definitions)
+            .field("effects", &effects)
+            .field("stats", &stats)
             .finish_non_exhaustive()
     }
 }

@@ -5,23 +5,29 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 
-use super::{Definition, Inventory, Mistake, Names, Refusal, Stats, Tag, Tags};
+use super::lookup::{Flaw, register, register_all};
+use super::rulebook::Rulebook;
+use super::{Charges, Definition, Inventory, Mistake, Names, Refusal, Stats, Tag, Tags};
 use crate::time::Counting;
+
+const MOST_CHARGES: u32 = 255;
 
 #[derive(Debug)]
 pub(super) struct Rules {
     pub tag: Tag,
-    required: Box<[Tag]>,
-    blocked_by: Box<[Tag]>,
+    pub required: Box<[Tag]>,
+    pub blocked_by: Box<[Tag]>,
     pub canceled_by: Box<[Tag]>,
     pub add: Box<[Tag]>,
     pub stat_costs: Box<[(Tag, f32)]>,
     pub item_costs: Box<[(Tag, u32)]>,
     pub cooldown: Option<(Tag, f32)>,
+    /// Each spent one is a timer on the cooldown tag.
+    pub charges: u32,
+    pub held_effects: Box<[Tag]>,
+    pub owner_effects: Box<[Tag]>,
+    pub target_effects: Box<[Tag]>,
 }
-
-/// A field, and what is wrong with it.
-pub(super) type Flaw = (&'static str, Mistake);
 
 impl Rules {
     pub fn new(definition: &Definition, names: &mut Names) -> Result<Self, Flaw> {
@@ -36,6 +42,10 @@ impl Rules {
             stat_costs: add_up("stat_costs", &definition.stat_costs, add_stat, names)?,
             item_costs: add_up("item_costs", &definition.item_costs, u32::checked_add, names)?,
             cooldown: cooldown_of(definition, names)?,
+            charges: charges_of(definition)?,
+            held_effects: register_all("held_effects", &definition.held_effects, names)?,
+            owner_effects: register_all("owner_effects", &definition.owner_effects, names)?,
+            target_effects: register_all("target_effects", &definition.target_effects, names)?,
         };
         match rules.own_canceler(names) {
             Some(tag) => Err(("canceled_by", Mistake::CancelsItself(names.path(tag).into()))),
@@ -50,27 +60,41 @@ impl Rules {
             .or_else(|| cancelers.get(&self.tag).copied())
     }
 
-    pub fn check_tags(&self, tags: &Tags) -> Result<(), Refusal> {
-        if let Some(&missing) = self.required.iter().find(|&&tag| !tags.has(tag)) {
-            return Err(Refusal::Missing(missing));
+    pub fn check_effects(&self, book: &Rulebook) -> Result<(), Flaw> {
+        for (field, effects) in [
+            ("held_effects", &self.held_effects),
+            ("owner_effects", &self.owner_effects),
+            ("target_effects", &self.target_effects),
+        ] {
+            for &effect in effects {
+                let path = || book.names.path(effect).into();
+                let rules =
+                    book.effect(effect).ok_or_else(|| (field, Mistake::UnknownEffect(path())))?;
+                if rules.needs_a_size {
+                    return Err((field, Mistake::NeedsASize(path())));
+                }
+            }
         }
-        let mut blockers = self.blocked_by.iter().chain(&self.canceled_by);
-        blockers.find_map(|&tag| tags.answer_to(tag)).map(Refusal::Blocked).map_or(Ok(()), Err)
+        Ok(())
+    }
+
+    #[inline]
+    pub fn check_tags(&self, tags: &Tags) -> Result<(), Refusal> {
+        check_tags(tags, &self.required, &self.blocked_by)?;
+        check_tags(tags, &[], &self.canceled_by)
     }
 
     /// What both a start and a commit check: the cooldown and the costs.
+    #[inline]
     pub fn check_price(
         &self,
         names: &Names,
         tags: &Tags,
-        stats: &dyn Stats,
-        inventory: &dyn Inventory,
+        stats: &(impl Stats + ?Sized),
+        inventory: &(impl Inventory + ?Sized),
     ) -> Result<(), Refusal> {
-        if let Some((tag, _)) = self.cooldown {
-            if let Some(held) = tags.answer_to(tag) {
-                let timed = tags.time_left(tag).map(|left| Refusal::Cooldown { left });
-                return Err(timed.unwrap_or(Refusal::Blocked(held)));
-            }
+        if let Some((tag, _)) = self.cooldown.filter(|&(tag, _)| tags.has(tag)) {
+            self.check_cooldown(tag, tags)?;
         }
         for &(stat, cost) in &self.stat_costs {
             let amount = stats.amount(stat, names);
@@ -87,23 +111,58 @@ impl Rules {
         }
         Ok(())
     }
+
+    fn check_cooldown(&self, tag: Tag, tags: &Tags) -> Result<(), Refusal> {
+        let (spent, longest) = spent_charges(tag, tags);
+        if spent >= self.charges {
+            let left =
+                if self.charges == 1 { longest } else { nth_longest(self.charges, tag, tags) };
+            Err(Refusal::Cooldown { left })
+        } else if tags.count(tag) > spent.into() {
+            Err(Refusal::Blocked(tags.answer_to(tag).unwrap_or(tag)))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn charges_in(&self, tags: &Tags) -> Charges {
+        let most = self.charges;
+        let Some((tag, _)) = self.cooldown else {
+            return Charges { left: most, most, next_in: None };
+        };
+        let spent = spent_charges(tag, tags).0.min(most);
+        let next_in = (spent > 0).then(|| nth_longest(spent, tag, tags));
+        Charges { left: most - spent, most, next_in }
+    }
+}
+
+#[inline]
+pub(super) fn check_tags(tags: &Tags, required: &[Tag], blockers: &[Tag]) -> Result<(), Refusal> {
+    if let Some(&missing) = required.iter().find(|&&tag| !tags.has(tag)) {
+        return Err(Refusal::Missing(missing));
+    }
+    blockers.iter().find_map(|&tag| tags.answer_to(tag)).map(Refusal::Blocked).map_or(Ok(()), Err)
+}
+
+/// With the seconds until all are back.
+#[inline]
+fn spent_charges(cooldown: Tag, tags: &Tags) -> (u32, f32) {
+    tags.times_left(cooldown)
+        .fold((0, 0.0), |(count, longest), left| (count + 1, left.max(longest)))
+}
+
+/// The seconds until fewer than `count` timers are on `cooldown`.
+fn nth_longest(count: u32, cooldown: Tag, tags: &Tags) -> f32 {
+    let times = tags.times_left(cooldown);
+    let outlasted =
+        |time: &f32| times.clone().filter(|other| other >= time).count() >= count as usize;
+    times.clone().filter(outlasted).fold(0.0, f32::max)
 }
 
 /// By how much a stat may be short, since `0.1 + 0.6` is more than `0.7` in `f32`.
-fn rounding_in(cost: f32) -> f32 {
+#[inline]
+pub(super) fn rounding_in(cost: f32) -> f32 {
     (cost * 1e-5).min(1e-3)
-}
-
-fn register(field: &'static str, path: &str, names: &mut Names) -> Result<Tag, Flaw> {
-    names.register(path).map_err(|error| (field, Mistake::Path(error)))
-}
-
-fn register_all(
-    field: &'static str,
-    paths: &[String],
-    names: &mut Names,
-) -> Result<Box<[Tag]>, Flaw> {
-    paths.iter().map(|path| register(field, path, names)).collect()
 }
 
 /// One cost for each kind. A cost of nothing is left out, so that even a debt can meet it.
@@ -135,4 +194,14 @@ fn cooldown_of(definition: &Definition, names: &mut Names) -> Result<Option<(Tag
         }
     };
     Ok(Some((tag, seconds)))
+}
+
+fn charges_of(definition: &Definition) -> Result<u32, Flaw> {
+    match definition.charges {
+        charges if !(1..=MOST_CHARGES).contains(&charges) => {
+            Err(("charges", Mistake::Count { most: MOST_CHARGES }))
+        }
+        2.. if definition.cooldown.is_none() => Err(("charges", Mistake::NoCooldown)),
+        charges => Ok(charges),
+    }
 }

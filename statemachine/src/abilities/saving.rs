@@ -7,14 +7,15 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::loading::without_mark;
-use super::tags::{Hold, Holder};
-use super::{Abilities, Actor, Body, Character, Registry, Tag, Tags, UnknownName};
+use super::tags::{self, Holder};
+use super::{Abilities, Actor, Body, Character, Names, Registry, Tag, Tags, UnknownName};
 use crate::known_version::KnownVersion;
 use crate::time::Counting;
 
 /// A character's grants, tags and timers, cooldowns among them, by name. It works with any serde format.
 ///
-/// Runs are not saved, and so neither are the tags that they hold. Stats and items are the game's to save.
+/// Runs and effects are not saved, and so neither are the tags that they hold. Stats and items are the
+/// game's to save. A [`Snapshot`](super::Snapshot) has all of those.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Character", deny_unknown_fields)]
 pub struct Save {
@@ -28,15 +29,15 @@ pub struct Save {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Count {
-    tag: String,
-    count: u32,
+pub(super) struct Count {
+    pub tag: String,
+    pub count: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Timer {
-    tag: String,
+pub(super) struct Timer {
+    pub tag: String,
     seconds: f32,
     elapsed: f64,
 }
@@ -45,22 +46,10 @@ impl Save {
     /// Saves the parts of a character that are kept apart; see also [`Character::save`].
     #[must_use]
     pub fn new<B: ?Sized>(registry: &Registry<B>, abilities: &Abilities<B>, tags: &Tags) -> Self {
-        let path = |tag| String::from(registry.names().path(tag));
-        let granted = abilities.iter().map(|ability| path(ability.tag())).collect();
-        let mut save =
-            Self { version: KnownVersion, granted, counts: Vec::new(), timers: Vec::new() };
-        for &Hold { tag, holder, count } in tags.holds() {
-            match holder {
-                Holder::Game => save
-                    .counts
-                    .push(Count { tag: path(tag), count: count.try_into().unwrap_or(u32::MAX) }),
-                Holder::Timer { seconds, elapsed } => {
-                    save.timers.push(Timer { tag: path(tag), seconds, elapsed });
-                }
-                Holder::Ability(_) => {}
-            }
-        }
-        save
+        let names = registry.names();
+        let granted = abilities.iter().map(|ability| names.path(ability.tag()).into()).collect();
+        let (counts, timers) = (Count::all(tags, Holder::Game, names), Timer::all(tags, names));
+        Self { version: KnownVersion, granted, counts, timers }
     }
 
     /// Reads a save with the format's function, such as `serde_json::from_str`, which gets the text
@@ -82,8 +71,8 @@ impl Save {
         let mut dropped = Vec::new();
         let mut keep = |found: Result<_, _>| found.map_err(|name| dropped.push(name)).is_ok();
         self.granted.retain(|path| keep(find_ability(registry, path)));
-        self.counts.retain(|count| keep(find_tag(registry, &count.tag)));
-        self.timers.retain(|timer| keep(find_tag(registry, &timer.tag)));
+        self.counts.retain(|count| keep(find_tag(registry.names(), &count.tag)));
+        self.timers.retain(|timer| keep(find_tag(registry.names(), &timer.tag)));
         dropped
     }
 }
@@ -97,7 +86,7 @@ impl<B: ?Sized, S, I> Character<B, S, I> {
 }
 
 impl<B: Body<W> + ?Sized, W: ?Sized> Actor<'_, B, W> {
-    /// Cancels every run, and replaces the grants, tags and timers with those of `save`.
+    /// Cancels every run, ends every effect, and replaces the grants, tags and timers with those of `save`.
     ///
     /// # Errors
     ///
@@ -106,36 +95,78 @@ impl<B: Body<W> + ?Sized, W: ?Sized> Actor<'_, B, W> {
         let registry = self.registry;
         let granted = save.granted.iter().map(|path| find_ability(registry, path));
         let granted = granted.collect::<Result<Vec<_>, _>>()?;
-        let counts =
-            save.counts.iter().map(|Count { tag, count }| (tag, Holder::Game, (*count).into()));
-        let timers = save.timers.iter().map(|&Timer { ref tag, seconds, elapsed }| {
-            (tag, Holder::Timer { seconds, elapsed }, 1)
-        });
-        let holds = counts.chain(timers).map(|(path, holder, count)| {
-            find_tag(registry, path).map(|tag| Hold { tag, holder, count })
-        });
-        let holds = holds.collect::<Result<Vec<_>, _>>()?;
+        let (mut tags, names) = (Tags::new(), registry.names());
+        Count::restore(&save.counts, Holder::Game, &mut tags, names)?;
+        Timer::restore(&save.timers, &mut tags, names)?;
 
         self.cancel_all();
+        self.effects().clear();
         self.abilities.granted.clear();
-        self.tags.clear();
-        for hold in holds.into_iter().filter(|hold| hold.count > 0) {
-            self.tags.hold(hold, registry.names());
-        }
+        self.abilities.effects.outgoing.clear();
+        self.tags.take_over(&tags);
         granted.into_iter().try_for_each(|tag| self.abilities.grant(tag, registry, self.tags))
     }
 }
 
-fn find_tag<B: ?Sized>(registry: &Registry<B>, path: &str) -> Result<Tag, UnknownName> {
-    registry.names().find(path).ok_or_else(|| UnknownName::Tag(path.into()))
+impl Count {
+    pub fn all(tags: &Tags, holder: Holder, names: &Names) -> Vec<Self> {
+        let holds = tags.holds().iter().filter(|hold| hold.holder == holder);
+        let saved = holds.map(|hold| Self {
+            tag: names.path(hold.tag).into(),
+            count: hold.count.try_into().unwrap_or(u32::MAX),
+        });
+        saved.collect()
+    }
+
+    pub fn restore(
+        all: &[Self],
+        holder: Holder,
+        tags: &mut Tags,
+        names: &Names,
+    ) -> Result<(), UnknownName> {
+        for &Self { ref tag, count } in all {
+            let tag = find_tag(names, tag)?;
+            if count > 0 {
+                tags.hold(tag, holder, count.into(), names);
+            }
+        }
+        Ok(())
+    }
 }
 
-fn find_ability<B: ?Sized>(registry: &Registry<B>, path: &str) -> Result<Tag, UnknownName> {
+impl Timer {
+    pub fn all(tags: &Tags, names: &Names) -> Vec<Self> {
+        let save = |&tags::Timer { tag, seconds, elapsed }| Self {
+            tag: names.path(tag).into(),
+            seconds,
+            elapsed,
+        };
+        tags.timers().iter().map(save).collect()
+    }
+
+    pub fn restore(all: &[Self], tags: &mut Tags, names: &Names) -> Result<(), UnknownName> {
+        for &Self { ref tag, seconds, elapsed } in all {
+            tags.start_timer(tags::Timer { tag: find_tag(names, tag)?, seconds, elapsed }, names);
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn find_tag(names: &Names, path: &str) -> Result<Tag, UnknownName> {
+    names.find(path).ok_or_else(|| UnknownName::Tag(path.into()))
+}
+
+pub(super) fn find_ability<B: ?Sized>(
+    registry: &Registry<B>,
+    path: &str,
+) -> Result<Tag, UnknownName> {
     let ability = registry.names().find(path).filter(|&tag| registry.place_of(tag).is_some());
     ability.ok_or_else(|| UnknownName::Ability(path.into()))
 }
 
-fn possible_timers<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Timer>, D::Error> {
+pub(super) fn possible_timers<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<Timer>, D::Error> {
     let timers = Vec::<Timer>::deserialize(deserializer)?;
     match timers.iter().find(|timer| !(timer.seconds.is_step() && timer.elapsed.is_step())) {
         Some(Timer { tag, seconds, elapsed }) => Err(Error::custom(format_args!(

@@ -1,13 +1,15 @@
-use alloc::vec::Vec;
-use core::iter::successors;
-
+use super::room::{Roomy, clone_by_field};
+use super::tallies::Tallies;
 use super::{Names, Tag};
 use crate::time::Counting;
 
+/// The room that is left for tags from elsewhere, such as an enemy's stun.
+pub(super) const SPARE: usize = 8;
+
 /// The tags that one character holds. Holding a tag answers a query for it and for its ancestors.
 ///
-/// Holds are counted, and each belongs to whoever made it: the game, a timer or a running ability.
-/// None of them can take away another's.
+/// Holds are counted, and each belongs to whoever made it: the game, a timer, a running ability or
+/// an effect. None of them can take away another's.
 ///
 /// ```
 /// # use statemachine::abilities::{Registry, Tags};
@@ -22,25 +24,19 @@ use crate::time::Counting;
 /// assert_eq!(tags.time_left(blocked), Some(0.5));
 /// # Ok::<(), statemachine::abilities::PathError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Tags {
-    /// The held tags and their ancestors, sorted. Its size does not depend on the registry's.
-    tallies: Vec<Tally>,
-    holds: Vec<Hold>,
-    watches: Vec<Watch>,
-    /// The holds that the granted abilities can make, for which there is always room.
-    promised: usize,
+    tallies: Tallies,
+    holds: Roomy<Hold>,
+    timers: Roomy<Timer>,
+    watches: Roomy<Watch>,
+    /// Whether any watch has seen its tag.
+    has_arrivals: bool,
+    promised: Promise,
+    promised_to_effects: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Tally {
-    tag: Tag,
-    parent: Option<Tag>,
-    exact: u64,
-    with_descendants: u64,
-}
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Hold {
     pub tag: Tag,
     pub holder: Holder,
@@ -50,58 +46,76 @@ pub(super) struct Hold {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Holder {
     Game,
-    Timer { seconds: f32, elapsed: f64 },
     Ability(Tag),
+    Effects,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Timer {
+    pub tag: Tag,
+    pub seconds: f32,
+    pub elapsed: f64,
 }
 
 /// Notes the arrival of a tag that cancels a running ability, however briefly it stays.
-#[derive(Clone, Copy, Debug)]
-struct Watch {
-    ability: Tag,
-    watched: Tag,
-    arrived: Option<Tag>,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Watch {
+    pub ability: Tag,
+    pub watched: Tag,
+    pub arrived: Option<Tag>,
+}
+
+/// What the granted abilities can add, for which there is always room.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Promise {
+    pub holds: usize,
+    pub timers: usize,
+    pub watches: usize,
 }
 
 impl Tags {
     /// No tags.
     #[must_use]
     pub const fn new() -> Self {
-        Self { tallies: Vec::new(), holds: Vec::new(), watches: Vec::new(), promised: 0 }
+        Self {
+            tallies: Tallies::new(),
+            holds: Roomy::new(),
+            timers: Roomy::new(),
+            watches: Roomy::new(),
+            has_arrivals: false,
+            promised: Promise { holds: 0, timers: 0, watches: 0 },
+            promised_to_effects: 0,
+        }
     }
 
     /// Whether `tag` or a descendant of it is held.
     #[inline]
     #[must_use]
     pub fn has(&self, tag: Tag) -> bool {
-        self.search(tag).is_ok()
+        self.tallies.has(tag)
     }
 
     /// How many times `tag` and its descendants are held.
     #[must_use]
     pub fn count(&self, tag: Tag) -> u64 {
-        self.tally(tag).map_or(0, |tally| tally.with_descendants)
+        self.tallies.count(tag)
     }
 
     /// Each tag that is itself held, and how many times, in the order of registration.
     pub fn iter(&self) -> impl Iterator<Item = (Tag, u64)> {
-        self.tallies.iter().filter(|tally| tally.exact > 0).map(|tally| (tally.tag, tally.exact))
+        self.tallies.iter()
     }
 
-    /// The seconds until the last timer on `tag` or a descendant runs out, if there is one.
+    /// The seconds until the last timer on `tag` or a descendant runs out, if there is one. An effect
+    /// that holds the tag is no timer.
     #[must_use]
     pub fn time_left(&self, tag: Tag) -> Option<f32> {
-        let timers = self.holds.iter().filter_map(|hold| match hold.holder {
-            Holder::Timer { seconds, elapsed } if self.is_within(hold.tag, tag) => {
-                seconds.left_after(elapsed)
-            }
-            _ => None,
-        });
-        timers.reduce(f32::max)
+        self.times_left(tag).reduce(f32::max)
     }
 
     /// Holds `tag` once more, until a matching [`remove`](Self::remove).
     pub fn add(&mut self, tag: Tag, names: &Names) {
-        self.hold(Hold { tag, holder: Holder::Game, count: 1 }, names);
+        self.hold(tag, Holder::Game, 1, names);
         self.reserve(0, names);
     }
 
@@ -122,15 +136,13 @@ impl Tags {
             "`{}` cannot be held for {seconds} seconds; a time must be finite and not negative",
             names.path(tag)
         );
-        self.hold(Hold { tag, holder: Holder::Timer { seconds, elapsed: 0.0 }, count: 1 }, names);
+        self.start_timer(Timer { tag, seconds, elapsed: 0.0 }, names);
         self.reserve(0, names);
     }
 
     /// Ends the timers on `tag` and its descendants now: a cleanse, or a reset of cooldowns.
     pub fn expire(&mut self, tag: Tag) {
-        self.release_all(|tags, hold| {
-            matches!(hold.holder, Holder::Timer { .. }) && tags.is_within(hold.tag, tag)
-        });
+        self.end_timers(|tallies, timer| tallies.is_within(timer.tag, tag));
     }
 
     /// Advances the timers by `dt` seconds. [`Actor::update`](super::Actor::update) calls this, so
@@ -142,64 +154,40 @@ impl Tags {
     #[inline]
     #[track_caller]
     pub fn update(&mut self, dt: f32) {
-        assert!(dt.is_step(), "`dt` is {dt}; it must be finite and not negative");
-        let mut is_any_due = false;
-        for hold in &mut self.holds {
-            if let Holder::Timer { elapsed, .. } = &mut hold.holder {
-                *elapsed = dt.add_to(*elapsed);
-                is_any_due |= hold.is_due();
-            }
-        }
-        if is_any_due {
-            self.release_all(|_, hold| hold.is_due());
-        }
+        require_step(dt);
+        self.advance(dt);
     }
 
     /// Makes room for `additional` more tags or timers, beside those of the granted abilities.
     pub fn reserve(&mut self, additional: usize, names: &Names) {
-        let others = self.holds.iter().filter(|hold| !matches!(hold.holder, Holder::Ability(_)));
-        let holds = (others.count() + self.promised).saturating_add(additional);
-        self.holds.reserve(holds.saturating_sub(self.holds.len()));
-        self.tallies.reserve(names.reach_of(holds).saturating_sub(self.tallies.len()));
+        let of_game = self.holds.iter().filter(|hold| hold.holder == Holder::Game).count();
+        let holds = of_game + self.promised.holds + self.promised_to_effects;
+        let timers = self.timers.len() + self.promised.timers;
+        self.holds.make_room_for(holds.saturating_add(additional));
+        self.timers.make_room_for(timers.saturating_add(additional));
+        self.tallies.make_room_for(names.reach_of((holds + timers).saturating_add(additional)));
     }
 
-    /// Keeps room for abilities that make this many holds and watch this many tags.
-    pub(super) fn promise(&mut self, holds: usize, watches: usize) {
-        self.promised = holds;
-        self.watches.reserve(watches.saturating_sub(self.watches.len()));
+    pub(super) fn promise(&mut self, promised: Promise) {
+        self.promised = promised;
+        self.watches.make_room_for(promised.watches);
     }
 
-    /// A held tag that answers a query for `tag`.
+    pub(super) fn promise_for_effects(&mut self, holds: usize, names: &Names) {
+        self.promised_to_effects = holds;
+        self.reserve(SPARE, names);
+    }
+
     #[inline]
     pub(super) fn answer_to(&self, tag: Tag) -> Option<Tag> {
-        // Descendants are registered after their ancestors.
-        let later = &self.tallies[self.search(tag).ok()?..];
-        let held = later.iter().find(|tally| tally.exact > 0 && self.is_within(tally.tag, tag));
-        held.map(|tally| tally.tag)
+        self.tallies.answer_to(tag)
     }
 
-    pub(super) fn hold(&mut self, hold: Hold, names: &Names) {
-        for tag in names.lineage(hold.tag) {
-            let place = self.search(tag).unwrap_or_else(|place| {
-                let parent = names.parent(tag);
-                self.tallies.insert(place, Tally { tag, parent, exact: 0, with_descendants: 0 });
-                place
-            });
-            self.tallies[place].with_descendants += hold.count;
-            if tag == hold.tag {
-                self.tallies[place].exact += hold.count;
-            }
-            for watch in self.watches.iter_mut().filter(|watch| watch.watched == tag) {
-                watch.arrived.get_or_insert(hold.tag);
-            }
-        }
-        let same = match hold.holder {
-            Holder::Timer { .. } => None,
-            holder => self.position(hold.tag, holder),
-        };
-        match same {
-            Some(place) => self.holds[place].count += hold.count,
-            None => self.holds.push(hold),
+    pub(super) fn hold(&mut self, tag: Tag, holder: Holder, count: u64, names: &Names) {
+        self.arrive(tag, count, names);
+        match self.position(tag, holder) {
+            Some(place) => self.holds[place].count += count,
+            None => self.holds.push(Hold { tag, holder, count }),
         }
     }
 
@@ -209,29 +197,81 @@ impl Tags {
         if self.holds[place].count == 0 {
             self.holds.remove(place);
         }
-        self.subtract(tag, 1);
+        self.tallies.subtract(tag, 1);
         true
     }
 
-    pub(super) fn watch(&mut self, ability: Tag, watched: Tag) {
-        self.watches.push(Watch { ability, watched, arrived: None });
+    pub(super) fn release_all(&mut self, holder: Holder) {
+        self.holds.retain(|hold| {
+            if hold.holder == holder {
+                self.tallies.subtract(hold.tag, hold.count);
+            }
+            hold.holder != holder
+        });
+    }
+
+    pub(super) fn start_timer(&mut self, timer: Timer, names: &Names) {
+        self.arrive(timer.tag, 1, names);
+        self.timers.push(timer);
+    }
+
+    /// [`update`](Self::update), for a `dt` that has been checked.
+    #[inline]
+    pub(super) fn advance(&mut self, dt: f32) {
+        let mut place = 0;
+        while let Some(timer) = self.timers.get_mut(place) {
+            timer.elapsed = dt.add_to(timer.elapsed);
+            if timer.seconds.is_reached_by(timer.elapsed) {
+                self.end_timer(place);
+            } else {
+                place += 1;
+            }
+        }
+    }
+
+    pub(super) fn timers(&self) -> &[Timer] {
+        &self.timers
+    }
+
+    /// The seconds that each timer on `tag` or a descendant has left.
+    #[inline]
+    pub(super) fn times_left(&self, tag: Tag) -> impl Iterator<Item = f32> + Clone {
+        let timers = self.timers.iter().filter(move |timer| self.tallies.is_within(timer.tag, tag));
+        timers.filter_map(|timer| timer.seconds.left_after(timer.elapsed))
+    }
+
+    pub(super) fn end_timers(&mut self, is_over: impl Fn(&Tallies, &Timer) -> bool) {
+        for place in (0..self.timers.len()).rev() {
+            if is_over(&self.tallies, &self.timers[place]) {
+                self.end_timer(place);
+            }
+        }
+    }
+
+    pub(super) fn watch(&mut self, watch: Watch) {
+        self.has_arrivals |= watch.arrived.is_some();
+        self.watches.push(watch);
     }
 
     #[inline]
     pub(super) fn has_arrivals(&self) -> bool {
-        self.watches.iter().any(|watch| watch.arrived.is_some())
+        self.has_arrivals
     }
 
     /// A tag that has arrived since `ability` began to watch for it.
     #[inline]
     pub(super) fn arrival_for(&self, ability: Tag) -> Option<Tag> {
+        if !self.has_arrivals {
+            return None;
+        }
         self.watches.iter().find_map(|watch| watch.arrived.filter(|_| watch.ability == ability))
     }
 
     /// Drops the holds and the watches of `ability`.
     pub(super) fn forget(&mut self, ability: Tag) {
         self.watches.retain(|watch| watch.ability != ability);
-        self.release_all(|_, hold| hold.holder == Holder::Ability(ability));
+        self.has_arrivals = self.watches.iter().any(|watch| watch.arrived.is_some());
+        self.release_all(Holder::Ability(ability));
     }
 
     #[cfg(feature = "serde")]
@@ -240,62 +280,68 @@ impl Tags {
     }
 
     #[cfg(feature = "serde")]
-    pub(super) fn clear(&mut self) {
-        self.tallies.clear();
-        self.holds.clear();
-        self.watches.clear();
+    pub(super) fn watches(&self) -> &[Watch] {
+        &self.watches
     }
 
-    fn release_all(&mut self, is_released: impl Fn(&Self, &Hold) -> bool) {
-        let mut kept = 0;
-        for place in 0..self.holds.len() {
-            let hold = self.holds[place];
-            if is_released(self, &hold) {
-                self.subtract(hold.tag, hold.count);
-            } else {
-                self.holds[kept] = hold;
-                kept += 1;
-            }
-        }
-        self.holds.truncate(kept);
+    /// Holds what `other` does, and keeps its own room.
+    #[cfg(feature = "serde")]
+    pub(super) fn take_over(&mut self, other: &Self) {
+        let promises = (self.promised, self.promised_to_effects);
+        self.clone_from(other);
+        (self.promised, self.promised_to_effects) = promises;
     }
 
-    fn subtract(&mut self, held: Tag, count: u64) {
-        let mut next = Some(held);
-        while let Some(place) = next.and_then(|tag| self.search(tag).ok()) {
-            let tally = &mut self.tallies[place];
-            tally.with_descendants -= count;
-            if tally.tag == held {
-                tally.exact -= count;
-            }
-            next = tally.parent;
-            if tally.with_descendants == 0 {
-                self.tallies.remove(place);
+    fn arrive(&mut self, tag: Tag, count: u64, names: &Names) {
+        self.tallies.add(tag, count, names);
+        for watch in self.watches.iter_mut() {
+            if self.tallies.has(watch.watched) && self.tallies.is_within(tag, watch.watched) {
+                watch.arrived.get_or_insert(tag);
+                self.has_arrivals = true;
             }
         }
     }
 
-    fn is_within(&self, held: Tag, ancestor: Tag) -> bool {
-        successors(Some(held), |&tag| self.tally(tag)?.parent).any(|tag| tag == ancestor)
+    #[inline(never)]
+    fn end_timer(&mut self, place: usize) {
+        let tag = self.timers.remove(place).tag;
+        self.tallies.subtract(tag, 1);
     }
 
     fn position(&self, tag: Tag, holder: Holder) -> Option<usize> {
         self.holds.iter().position(|hold| hold.tag == tag && hold.holder == holder)
     }
+}
 
-    fn tally(&self, tag: Tag) -> Option<&Tally> {
-        self.search(tag).ok().map(|place| &self.tallies[place])
-    }
+impl Clone for Tags {
+    clone_by_field!(tallies, holds, timers, watches, has_arrivals, promised, promised_to_effects);
+}
 
-    #[inline]
-    fn search(&self, tag: Tag) -> Result<usize, usize> {
-        self.tallies.binary_search_by_key(&tag, |tally| tally.tag)
+impl PartialEq for Tags {
+    fn eq(&self, other: &Self) -> bool {
+        have_the_same(&self.holds, &other.holds)
+            && have_the_same(&self.timers, &other.timers)
+            && have_the_same(&self.watches, &other.watches)
     }
 }
 
-impl Hold {
-    #[inline]
-    fn is_due(&self) -> bool {
-        matches!(self.holder, Holder::Timer { seconds, elapsed } if seconds.is_reached_by(elapsed))
+/// Whether one list is the other in some order.
+fn have_the_same<T: PartialEq>(one: &[T], other: &[T]) -> bool {
+    let count = |list: &[T], item: &T| list.iter().filter(|&own| own == item).count();
+    one.len() == other.len()
+        && (one == other || one.iter().all(|item| count(one, item) == count(other, item)))
+}
+
+#[inline]
+#[track_caller]
+pub(super) fn require_step(dt: f32) {
+    #[cold]
+    #[track_caller]
+    fn refuse(dt: f32) -> ! {
+        panic!("`dt` is {dt}; it must be finite and not negative")
+    }
+
+    if !dt.is_step() {
+        refuse(dt);
     }
 }

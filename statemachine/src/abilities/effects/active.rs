@@ -1,0 +1,147 @@
+//! The effects that are on one character, as plain data.
+
+use super::{Application, EffectRules, Target};
+use crate::abilities::Tag;
+use crate::abilities::room::{Roomy, clone_by_field};
+
+/// One application of an effect. Once it has ended, it does not stand for a later one.
+///
+/// It has a meaning only for the character that it was applied to. A machine can keep it in its data,
+/// in a save too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub struct Stack(pub(in crate::abilities) u32);
+
+/// The lasting effects on a character, for a UI or a guard to read. [`Effects`](super::Effects)
+/// changes them.
+#[derive(Debug)]
+pub struct ActiveEffects {
+    /// In the order of their applications.
+    pub(in crate::abilities) stacks: Roomy<StackState>,
+    /// The times in `stacks` are on this clock. It runs only while one of them has something due.
+    pub(in crate::abilities) clock: f64,
+    /// Until the clock is here, an update has nothing else to do.
+    pub(super) wake_at: f64,
+    pub(in crate::abilities) applied: u32,
+    /// That of the rulebook which `stacks` follows.
+    pub(in crate::abilities) revision: u32,
+    /// What the character's abilities have for others.
+    pub(in crate::abilities) outgoing: Roomy<(Target, Application)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct StackState {
+    pub stack: Stack,
+    pub application: Application,
+    /// The ability whose run it ends with.
+    pub holder: Option<Tag>,
+    pub began: f64,
+    pub last_tick: f64,
+    pub paused_at: Option<f64>,
+    /// This and the rest are copies from the effect's rules.
+    pub duration: f32,
+    pub period: Option<f32>,
+    pub can_pause: bool,
+}
+
+/// One stack of a lasting effect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ActiveEffect {
+    /// The effect's tag.
+    pub effect: Tag,
+    /// What [`Effects::apply`](super::Effects::apply) returned.
+    pub stack: Stack,
+    /// Who applied it, or `None` for the character itself.
+    pub source: Option<Target>,
+    /// The seconds until it ends, which are infinite if it lasts until it is removed.
+    pub time_left: f32,
+    /// Whether a tag of `paused_by` is held.
+    pub is_paused: bool,
+}
+
+impl ActiveEffects {
+    pub(in crate::abilities) const fn new() -> Self {
+        Self {
+            stacks: Roomy::new(),
+            clock: 0.0,
+            wake_at: f64::INFINITY,
+            applied: 0,
+            revision: 0,
+            outgoing: Roomy::new(),
+        }
+    }
+
+    /// How many stacks of this very effect there are, paused ones included.
+    #[must_use]
+    pub fn stacks(&self, effect: Tag) -> usize {
+        self.stacks.iter().filter(|state| state.effect() == effect).count()
+    }
+
+    /// The seconds until the last stack of this very effect ends, if there is one.
+    #[must_use]
+    pub fn time_left(&self, effect: Tag) -> Option<f32> {
+        self.iter().filter(|it| it.effect == effect).map(|it| it.time_left).reduce(f32::max)
+    }
+
+    /// Every stack, the oldest first.
+    #[must_use]
+    #[expect(clippy::cast_possible_truncation)]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = ActiveEffect> {
+        self.stacks.iter().map(|state| ActiveEffect {
+            effect: state.effect(),
+            stack: state.stack,
+            source: state.application.source,
+            time_left: (state.end() - state.paused_at.unwrap_or(self.clock)).max(0.0) as f32,
+            is_paused: state.paused_at.is_some(),
+        })
+    }
+}
+
+impl Clone for ActiveEffects {
+    clone_by_field!(stacks, clock, wake_at, applied, revision, outgoing);
+}
+
+impl PartialEq for ActiveEffects {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.stacks, self.clock, self.applied, &self.outgoing)
+            == (&other.stacks, other.clock, other.applied, &other.outgoing)
+    }
+}
+
+impl StackState {
+    pub fn new(stack: Stack, application: Application, now: f64) -> Self {
+        Self {
+            stack,
+            application,
+            holder: None,
+            began: now,
+            last_tick: now,
+            paused_at: None,
+            duration: f32::INFINITY,
+            period: None,
+            can_pause: false,
+        }
+    }
+
+    pub fn effect(&self) -> Tag {
+        self.application.effect
+    }
+
+    pub fn end(&self) -> f64 {
+        self.began + f64::from(self.duration)
+    }
+
+    /// Takes on the times of `rules`. Ticks that they would have had in the past are not made up for.
+    pub fn follow(&mut self, rules: &EffectRules, clock: f64) {
+        let now = self.paused_at.unwrap_or(clock);
+        self.duration = rules.duration.unwrap_or(0.0);
+        self.period = rules.period;
+        self.can_pause = !rules.paused_by.is_empty();
+        if let Some(period) = rules.period.map(f64::from) {
+            if self.last_tick + period < now {
+                self.last_tick = now - period;
+            }
+        }
+    }
+}
