@@ -3,6 +3,10 @@
 #[cfg(doctest)]
 #[doc = include_str!("../docs/abilities.md")]
 mod abilities {}
+#[doc = include_str!("../docs/effects.md")]
+mod effects {}
+#[doc = include_str!("../docs/rollback.md")]
+mod rollback {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/asking.md")]

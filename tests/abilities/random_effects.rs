@@ -52,7 +52,9 @@ fn random_registry(random: &mut Rng) -> (Registry<NoBody>, Vec<Effect>) {
     registry.define_stat(StatBounds::new("Life").min(0.0).max("Most")).unwrap();
     registry.define_stat(StatBounds::new("Most").min(1.0).max(1000.0)).unwrap();
     registry.define_stat(StatBounds::new("Pace").min(-64.0).max(64.0)).unwrap();
-    PATHS.iter().for_each(|path| _ = registry.tag(path));
+    for path in PATHS {
+        registry.tag(path).unwrap();
+    }
     while effects.len() < EFFECTS {
         let effect = random_effect(random, effects.len());
         if registry.define_effect(effect.clone()).is_ok() {
@@ -325,6 +327,8 @@ fn stats_tags_and_stacks_are_those_of_the_model_through_clones_and_snapshots() {
         heard = table.heard;
     }
     let mut counts = std::collections::HashMap::new();
-    heard.iter().for_each(|notice| *counts.entry(discriminant(notice)).or_insert(0) += 1);
+    for notice in &heard {
+        *counts.entry(discriminant(notice)).or_insert(0) += 1;
+    }
     assert!(counts.len() == 6 && counts.values().all(|&count| count > 200), "{counts:?}");
 }

@@ -61,7 +61,9 @@ bodies! {
 
 fn registry(first_tags: &[&str], file: &str, cast_time: f32) -> Registry<Spell> {
     let mut registry = Registry::new();
-    first_tags.iter().for_each(|path| _ = registry.tag(path));
+    for path in first_tags {
+        registry.tag(path).unwrap();
+    }
     registry.set_body("bolt", move || {
         Box::new(Spell::Bolt(MachineBody::new((cast_time,)).with_events()))
     });

@@ -131,7 +131,7 @@ fn check_effects() {
                 (2, _) => {
                     _ = actor
                         .effects()
-                        .apply(names[["Poison", "Slow", "Cleanse"][random.usize(..3)]])
+                        .apply(names[["Poison", "Slow", "Cleanse"][random.usize(..3)]]);
                 }
                 (3, _) => earlier.clone_from(&hero),
                 (4, _) => hero.clone_from(&earlier),

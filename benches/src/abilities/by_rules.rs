@@ -63,6 +63,7 @@ impl Rules for Game {
         character
     }
 
+    #[inline]
     fn update(&self, character: &mut Self::Character, dt: f32, hits: &mut u64) {
         character.actor(&self.registry, hits).update(dt);
     }
@@ -71,6 +72,7 @@ impl Rules for Game {
         character.tags.add_for(self.stunned, STUN_TIME, self.registry.names());
     }
 
+    #[inline]
     fn try_cast(&self, character: &mut Self::Character) -> bool {
         character.actor(&self.registry, &mut 0).try_start(self.abilities[0]).is_ok()
     }

@@ -137,7 +137,8 @@ struct ByRules {
 impl ByRules {
     fn new(shape: Shape) -> Self {
         let mut registry = Registry::new();
-        let health = registry.define_stat(StatBounds::new("Health").min(0.0).max("MaxHealth")).unwrap();
+        let health =
+            registry.define_stat(StatBounds::new("Health").min(0.0).max("MaxHealth")).unwrap();
         let poison = Effect::new("Poison").period(shape.period).add("Health", -DAMAGE);
         let effects = [
             poison.holds(["Status.Poisoned"]).paused_by(shape.can_pause.then_some("Sheltered")),
@@ -163,6 +164,7 @@ impl Game for ByRules {
         character
     }
 
+    #[inline]
     fn update(&self, character: &mut Self::Character, dt: f32) {
         character.actor(&self.registry, &mut ()).update(dt);
     }

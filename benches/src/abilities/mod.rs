@@ -29,10 +29,13 @@ pub fn checks() -> Workload {
             let game = Game::new(tags);
             let character = game.character();
             Box::new(move || {
-                let abilities = game.abilities.iter().cycle().take(CHECKS);
-                let answers =
-                    abilities.map(|&tag| black_box(&character).check(tag, &game.registry));
-                answers.filter(|answer| black_box(answer).is_ok()).count() as u64
+                let mut ready = 0;
+                for turn in 0..CHECKS {
+                    let answer =
+                        black_box(&character).check(game.abilities[turn % 4], &game.registry);
+                    ready += u64::from(black_box(answer).is_ok());
+                }
+                ready
             })
         })
     });

@@ -5,7 +5,7 @@ use super::granted::RunState;
 use super::tags::{Watch, require_step};
 use super::{
     Abilities, Body, Cast, Effects, Ending, Inventory, Notice, Parcel, Refusal, Registry, Run,
-    Stats, Status, Tag, Tags, Target,
+    Stats, Tag, Tags, Target,
 };
 use crate::__private::Clock;
 
@@ -106,9 +106,13 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
             return Err(Refusal::NotRunning);
         }
         let mut event = Some(event);
-        self.step(index, |body, cx| {
-            body.map_or(Status::Running, |body| body.receive_event(Parcel(&mut event), cx))
+        let is_over = self.cast(index, |body, cx| {
+            let status = body.map(|body| body.receive_event(Parcel(&mut event), cx));
+            cx.is_over_with(status)
         });
+        if is_over == Some(true) {
+            self.end(index, Ending::Finished);
+        }
         self.catch_up();
         if event.is_none() { Ok(()) } else { Err(Refusal::WrongEvent) }
     }
@@ -129,8 +133,10 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
     /// The reason why it cannot. Nothing is paid, and the refusal does not end the run.
     pub fn commit(&mut self, run: Run) -> Result<(), Refusal> {
         self.catch_up();
-        if let Some((_, mut cx)) = self.index_of(run).and_then(|index| self.cast(index)) {
-            return cx.commit();
+        if let Some(answer) =
+            self.index_of(run).and_then(|index| self.cast(index, |_, cx| cx.commit()))
+        {
+            return answer;
         }
         self.notify(Notice::CommitRefused(run, Refusal::NotRunning));
         Err(Refusal::NotRunning)
@@ -192,14 +198,14 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
         payload: Option<&dyn Any>,
     ) -> Result<Run, Refusal> {
         self.catch_up();
-        match self.abilities.find_ready(
+        match self.abilities.check_with(
             ability,
             self.registry,
             self.tags,
             self.stats,
             self.inventory,
         ) {
-            Ok(index) => Ok(self.begin_run(index, target, payload)),
+            Ok(()) => Ok(self.reborrow().begin_run(ability, target, payload)),
             Err(why) => {
                 self.notify(Notice::Refused(ability, why));
                 Err(why)
@@ -207,15 +213,12 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
         }
     }
 
-    fn begin_run(
-        &mut self,
-        index: usize,
-        target: Option<Target>,
-        payload: Option<&dyn Any>,
-    ) -> Run {
+    #[inline(never)]
+    fn begin_run(mut self, ability: Tag, target: Option<Target>, payload: Option<&dyn Any>) -> Run {
+        let index = self.abilities.position(ability).expect("it has been checked");
         let Abilities { granted, running, runs_started, .. } = &mut *self.abilities;
         let granted = &mut granted[index];
-        let (ability, maker) = (granted.tag(), self.registry.entries[granted.place].maker);
+        let maker = self.registry.book.abilities[granted.place].maker;
         if let Some(body) = granted.next_body.take() {
             granted.body = body;
         }
@@ -225,19 +228,28 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
         }
         let run = Run { ability, serial: *runs_started };
         (*running, *runs_started) = (*running + 1, run.serial.wrapping_add(1));
-        granted.state =
-            Some(RunState { run, clock: Clock::ZERO, is_committed: false, ending: None, target });
+        granted.state = Some(RunState {
+            run,
+            place: granted.place,
+            clock: Clock::ZERO,
+            is_committed: false,
+            ending: None,
+            target,
+        });
 
-        let Some((body, mut cx)) = self.cast(index) else { return run };
-        cx.payload = payload;
-        let rules = cx.rules;
-        rules.add.iter().for_each(|&tag| cx.hold(tag));
-        for &watched in &rules.canceled_by {
-            cx.tags.watch(Watch { ability, watched, arrived: None });
-        }
-        cx.notify(Notice::Started(run));
-        rules.held_effects.iter().for_each(|&effect| _ = cx.hold_effect(effect));
-        if cx.is_over_after(|cx| body.map_or(Status::Running, |body| body.start(cx))) {
+        let is_over = self.cast(index, |body, cx| {
+            cx.payload = payload;
+            let rules = cx.rules();
+            rules.add.iter().for_each(|&tag| cx.hold(tag));
+            for &watched in &rules.canceled_by {
+                cx.tags.watch(Watch { ability, watched, arrived: None });
+            }
+            cx.notify(Notice::Started(run));
+            rules.held_effects.iter().for_each(|&effect| _ = cx.hold_effect(effect));
+            let status = body.map(|body| body.start(cx));
+            cx.is_over_with(status)
+        });
+        if is_over == Some(true) {
             self.end(index, Ending::Finished);
         }
         self.catch_up();
@@ -248,24 +260,40 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
     fn update_runs(&mut self, dt: f32) {
         // No body is to see the tags of a run that was cancelled before this update.
         if self.tags.has_arrivals() {
-            (0..self.abilities.granted.len()).for_each(|index| _ = self.end_if_canceled(index));
+            self.reborrow().end_canceled_runs();
         }
         // A body cannot start another run.
         let (mut index, mut left) = (0, self.abilities.running);
         while left > 0 {
-            if self.abilities.granted[index].state.is_some() {
+            let is_over = self.cast(index, |body, cx| {
                 left -= 1;
-                if !self.end_if_canceled(index) {
-                    self.step(index, |body, cx| {
-                        cx.state.clock.advance(dt);
-                        body.map_or(Status::Running, |body| body.tick(dt, cx))
-                    });
+                cx.tags.arrival_for(cx.state.run.ability).is_some() || {
+                    cx.state.clock.advance(dt);
+                    let status = body.map(|body| body.tick(dt, cx));
+                    cx.is_over_with(status)
                 }
+            });
+            if is_over == Some(true) {
+                self.reborrow().end(index, Ending::Finished);
             }
             index += 1;
         }
         if self.has_effects() {
-            Effects { is_update: true, ..self.effects() }.catch_up();
+            self.reborrow().announce_after_runs();
+        }
+    }
+
+    /// For a call that is seldom made. Only then do the fields have to be stored in memory.
+    #[inline]
+    fn reborrow(&mut self) -> Actor<'_, B, W> {
+        Actor {
+            registry: self.registry,
+            abilities: self.abilities,
+            tags: self.tags,
+            stats: &mut *self.stats,
+            inventory: &mut *self.inventory,
+            world: self.world,
+            observer: self.observer.as_mut().map(|observer| &mut **observer as _),
         }
     }
 
@@ -282,36 +310,35 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
         }
     }
 
-    /// Calls the body of a running ability, and ends the run if the body says so.
-    #[inline]
-    fn step(
-        &mut self,
-        index: usize,
-        call: impl FnOnce(Option<&mut B>, &mut Cast<'_, W>) -> Status,
-    ) {
-        let Some((body, mut cx)) = self.cast(index) else { return };
-        if cx.is_over_after(|cx| call(body, cx)) {
-            self.end(index, Ending::Finished);
-        }
+    #[inline(never)]
+    fn announce_after_runs(&mut self) {
+        Effects { is_update: true, ..self.effects() }.catch_up();
+    }
+
+    #[cold]
+    fn end_canceled_runs(&mut self) {
+        (0..self.abilities.granted.len()).for_each(|index| _ = self.end_if_canceled(index));
     }
 
     /// Tells whether it has ended the run.
-    #[inline]
     fn end_if_canceled(&mut self, index: usize) -> bool {
-        self.tags.has_arrivals()
-            && self.tags.arrival_for(self.abilities.granted[index].tag()).is_some()
+        self.tags.arrival_for(self.abilities.granted[index].tag()).is_some()
             && self.end(index, CANCELED).is_some()
     }
 
     /// What the body has settled comes first, then a tag that has arrived, then `otherwise`.
+    #[inline(never)]
     fn end(&mut self, index: usize, otherwise: Ending) -> Option<Ending> {
-        let (body, mut cx) = self.cast(index)?;
-        let run = cx.run();
-        let by_tag = cx.tags.arrival_for(run.ability).map(|tag| Ending::Canceled { by: Some(tag) });
-        let ending = *cx.state.ending.get_or_insert(by_tag.unwrap_or(otherwise));
-        if let Some(body) = body {
-            body.stop(&mut cx);
-        }
+        let (run, ending) = self.cast(index, |body, cx| {
+            let run = cx.run();
+            let by_tag =
+                cx.tags.arrival_for(run.ability).map(|tag| Ending::Canceled { by: Some(tag) });
+            let ending = *cx.state.ending.get_or_insert(by_tag.unwrap_or(otherwise));
+            if let Some(body) = body {
+                body.stop(cx);
+            }
+            (run, ending)
+        })?;
         self.tags.forget(run.ability);
         self.abilities.granted[index].state = None;
         self.abilities.running -= 1;
@@ -322,12 +349,16 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
         Some(ending)
     }
 
+    /// Lends out the body and the cast of an ability, if it is running.
     #[inline]
-    fn cast(&mut self, index: usize) -> Option<(Option<&mut B>, Cast<'_, W>)> {
+    fn cast<'s, T>(
+        &'s mut self,
+        index: usize,
+        call: impl FnOnce(Option<&mut B>, &mut Cast<'s, W>) -> T,
+    ) -> Option<T> {
         let ability = &mut self.abilities.granted[index];
-        let cx = Cast {
+        let mut cx = Cast {
             state: ability.state.as_mut()?,
-            rules: self.registry.rules(ability.place),
             names: self.registry.names(),
             book: &self.registry.book,
             active: &mut self.abilities.effects,
@@ -338,7 +369,7 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
             inventory: &mut *self.inventory,
             observer: self.observer.as_mut().map(|observer| &mut **observer as _),
         };
-        Some((ability.body.as_deref_mut(), cx))
+        Some(call(ability.body.as_deref_mut(), &mut cx))
     }
 
     fn index_of(&self, run: Run) -> Option<usize> {

@@ -1,5 +1,6 @@
 //! What abilities are paid from.
 
+use super::lookup::find_sorted;
 use super::room::{Roomy, clone_by_field};
 use super::stats::Shaping;
 use super::{Names, Tag};
@@ -107,7 +108,8 @@ impl<N: Copy + Default> Amounts<N> {
     }
 
     pub(super) fn entry(&mut self, kind: Tag) -> &mut Amount<N> {
-        let place = self.search(kind).unwrap_or_else(|place| {
+        let place = find_sorted(&self.sorted, kind, |amount| amount.kind).unwrap_or_else(|| {
+            let place = self.sorted.partition_point(|amount| amount.kind < kind);
             self.sorted.insert(place, Amount { kind, base: None, current: N::default() });
             place
         });
@@ -116,12 +118,7 @@ impl<N: Copy + Default> Amounts<N> {
 
     #[inline]
     pub(super) fn find(&self, kind: Tag) -> Option<&Amount<N>> {
-        self.search(kind).ok().map(|place| &self.sorted[place])
-    }
-
-    #[inline]
-    fn search(&self, kind: Tag) -> Result<usize, usize> {
-        self.sorted.binary_search_by_key(&kind, |amount| amount.kind)
+        find_sorted(&self.sorted, kind, |amount| amount.kind).map(|place| &self.sorted[place])
     }
 }
 

@@ -4,7 +4,8 @@ use core::fmt;
 use super::granted::RunState;
 use super::rulebook::Rulebook;
 use super::rules::Rules;
-use super::tags::{Holder, Timer};
+use super::tags::Holder;
+use super::timers::Timer;
 use super::{
     ActiveEffects, Application, Effects, Ending, Inventory, Names, Notice, Refusal, Run, Stack,
     Stats, Status, Tag, Tags, Target,
@@ -22,7 +23,6 @@ pub struct Cast<'a, W: ?Sized = ()> {
     pub inventory: &'a mut dyn Inventory,
     /// The registered tags.
     pub names: &'a Names,
-    pub(super) rules: &'a Rules,
     pub(super) book: &'a Rulebook,
     pub(super) active: &'a mut ActiveEffects,
     pub(super) payload: Option<&'a dyn Any>,
@@ -30,7 +30,7 @@ pub struct Cast<'a, W: ?Sized = ()> {
     pub(super) observer: Option<&'a mut dyn FnMut(Notice)>,
 }
 
-impl<W: ?Sized> Cast<'_, W> {
+impl<'a, W: ?Sized> Cast<'a, W> {
     /// The run that this body belongs to.
     #[must_use]
     pub fn run(&self) -> Run {
@@ -84,15 +84,15 @@ impl<W: ?Sized> Cast<'_, W> {
     pub fn commit(&mut self) -> Result<(), Refusal> {
         let run = self.run();
         self.check_commit().inspect_err(|&why| self.notify(Notice::CommitRefused(run, why)))?;
-        for &(stat, cost) in &self.rules.stat_costs {
+        for &(stat, cost) in &self.rules().stat_costs {
             // The check forgives rounding, which must not leave a debt.
             let paid = cost.min(self.stats.amount(stat, self.names));
             self.stats.add(stat, -paid, self.names);
         }
-        for &(item, cost) in &self.rules.item_costs {
+        for &(item, cost) in &self.rules().item_costs {
             self.inventory.remove(item, cost, self.names);
         }
-        if let Some((tag, seconds)) = self.rules.cooldown.filter(|&(_, seconds)| seconds > 0.0) {
+        if let Some((tag, seconds)) = self.rules().cooldown.filter(|&(_, seconds)| seconds > 0.0) {
             // Charges come back one after another.
             let seconds = (seconds + self.tags.time_left(tag).unwrap_or(0.0)).min(f32::MAX);
             self.tags.start_timer(Timer { tag, seconds, elapsed: 0.0 }, self.names);
@@ -113,13 +113,13 @@ impl<W: ?Sized> Cast<'_, W> {
     /// Holds `tag` until [`release`](Self::release) or the end of the run. Like the run, and unlike
     /// a tag from [`Tags::add`], it is not saved.
     pub fn hold(&mut self, tag: Tag) {
-        self.tags.hold(tag, Holder::Ability(self.rules.tag), 1, self.names);
+        self.tags.hold(tag, Holder::Ability(self.state.run.ability), 1, self.names);
     }
 
     /// Lets go of a tag that this run holds, by [`hold`](Self::hold) or by `add`, and tells whether
     /// it held it.
     pub fn release(&mut self, tag: Tag) -> bool {
-        self.tags.release(tag, Holder::Ability(self.rules.tag))
+        self.tags.release(tag, Holder::Ability(self.state.run.ability))
     }
 
     /// The owner, ready to have effects applied and removed.
@@ -141,13 +141,13 @@ impl<W: ?Sized> Cast<'_, W> {
     ///
     /// The reason why it is refused.
     pub fn hold_effect(&mut self, effect: impl Into<Application>) -> Result<Stack, Refusal> {
-        let holder = Some(self.rules.tag);
+        let holder = Some(self.state.run.ability);
         self.effects().apply_for(effect.into(), holder)
     }
 
     /// Ends the latest stack of `effect` that this run holds, and tells whether there was one.
     pub fn release_effect(&mut self, effect: Tag) -> bool {
-        let own = (effect, Some(self.rules.tag));
+        let own = (effect, Some(self.state.run.ability));
         let latest = self.active.stacks.iter().rfind(|state| (state.effect(), state.holder) == own);
         latest.map(|state| state.stack).is_some_and(|stack| self.effects().remove_stack(stack))
     }
@@ -158,18 +158,22 @@ impl<W: ?Sized> Cast<'_, W> {
         self.active.outgoing.push((target, effect.into().with_stats(self.stats, self.book)));
     }
 
-    /// Makes a call of the body, and tells whether the run is to end.
+    /// Whether the run is to end, after its body, if it has one, has given `status`.
     #[inline]
-    pub(super) fn is_over_after(&mut self, call: impl FnOnce(&mut Self) -> Status) -> bool {
-        if call(self) == Status::Finished {
+    pub(super) fn is_over_with(&mut self, status: Option<Status>) -> bool {
+        if status == Some(Status::Finished) {
             // A body that got to its end has finished, whatever tags it added on the way.
             self.state.ending.get_or_insert(Ending::Finished);
         }
         self.state.ending.is_some()
     }
 
+    pub(super) fn rules(&self) -> &'a Rules {
+        self.book.ability(self.state.place)
+    }
+
     fn apply_effects_of_commit(&mut self) {
-        let rules = self.rules;
+        let rules = self.rules();
         self.effects().catch_up();
         for &effect in &rules.owner_effects {
             // The observer hears of a refusal, and the commit stands.
@@ -185,11 +189,16 @@ impl<W: ?Sized> Cast<'_, W> {
             Err(Refusal::NotRunning)
         } else if self.state.is_committed {
             Err(Refusal::AlreadyCommitted)
-        } else if let Some(canceler) = self.tags.arrival_for(self.rules.tag) {
+        } else if let Some(canceler) = self.tags.arrival_for(self.state.run.ability) {
             Err(Refusal::Blocked(canceler))
         } else {
-            self.rules.check_price(self.names, self.tags, self.stats, self.inventory)?;
-            let is_aimless = self.state.target.is_none() && !self.rules.target_effects.is_empty();
+            self.rules().conditions.check_price(
+                self.names,
+                self.tags,
+                self.stats,
+                self.inventory,
+            )?;
+            let is_aimless = self.state.target.is_none() && !self.rules().target_effects.is_empty();
             if is_aimless { Err(Refusal::NoTarget) } else { Ok(()) }
         }
     }

@@ -54,7 +54,7 @@ impl<B: ?Sized, S: Stats, I: Inventory> Character<B, S, I> {
     /// What [`Actor::try_start`] would answer.
     pub fn check(&self, ability: Tag, registry: &Registry<B>) -> Result<(), Refusal> {
         let Self { abilities, tags, stats, inventory } = self;
-        abilities.find_ready(ability, registry, tags, stats, inventory).map(|_| ())
+        abilities.check_with(ability, registry, tags, stats, inventory)
     }
 
     /// The charges of `ability`, if it is granted.

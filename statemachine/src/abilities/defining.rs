@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::effects::EffectRules;
 use super::lookup::{Flaw, register};
-use super::registry::Entry;
+use super::rulebook::Entry;
 use super::rules::Rules;
 use super::stats::{Limits, MOST_LINKS};
 use super::{
@@ -51,10 +51,10 @@ impl<B: ?Sized> Registry<B> {
         };
         self.book.revision += u32::from(!stats.0.is_empty() || !effects.0.is_empty());
         for entry in entries {
-            let place = *self.places.entry(entry.rules.tag).or_insert(self.entries.len());
-            match self.entries.get_mut(place) {
+            let place = *self.places.entry(entry.rules.tag).or_insert(self.book.abilities.len());
+            match self.book.abilities.get_mut(place) {
                 Some(earlier) => *earlier = entry,
-                None => self.entries.push(entry),
+                None => self.book.abilities.push(entry),
             }
         }
         Ok(())
@@ -124,7 +124,8 @@ impl<B: ?Sized> Registry<B> {
         }
         if known != Known::Refuse {
             // An ability of another file may apply an effect that has changed.
-            for entry in self.entries.iter().filter(|entry| !seen.contains(&entry.rules.tag)) {
+            for entry in self.book.abilities.iter().filter(|entry| !seen.contains(&entry.rules.tag))
+            {
                 let blame = DefinitionKind::Ability.blame(&entry.definition.tag);
                 entry.rules.check_effects(&self.book).map_err(blame)?;
             }

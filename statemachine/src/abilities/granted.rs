@@ -7,8 +7,8 @@ use core::fmt;
 use super::room::clone_by_field;
 use super::tags::{Promise, SPARE};
 use super::{
-    ActiveEffects, AnyBody, Application, Effects, Ending, Inventory, Refusal, Registry, Run, Stats,
-    Tag, Tags, Target, UnknownName,
+    ActiveEffects, AnyBody, Application, Charges, Effects, Ending, Inventory, Refusal, Registry,
+    Run, Stats, Tag, Tags, Target, UnknownName,
 };
 use crate::__private::Clock;
 
@@ -41,22 +41,12 @@ pub struct Ability<B: ?Sized = AnyBody> {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct RunState {
     pub run: Run,
+    /// That of its ability.
+    pub place: usize,
     pub clock: Clock<f32>,
     pub is_committed: bool,
     pub ending: Option<Ending>,
     pub target: Option<Target>,
-}
-
-/// The stored uses of an ability, for a UI. One without `charges` has one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Charges {
-    /// How many are ready.
-    pub left: u32,
-    /// How many it can store.
-    pub most: u32,
-    /// The seconds until one more is ready, unless all are.
-    pub next_in: Option<f32>,
 }
 
 impl<B: ?Sized> Abilities<B> {
@@ -81,7 +71,7 @@ impl<B: ?Sized> Abilities<B> {
         let unknown = || UnknownName::Ability(registry.names().path(ability).into());
         let place = registry.place_of(ability).ok_or_else(unknown)?;
         if self.get(ability).is_none() {
-            let maker = registry.entries[place].maker;
+            let maker = registry.book.abilities[place].maker;
             let body = registry.make_body(maker);
             self.granted.push(Ability {
                 tag: ability,
@@ -117,13 +107,13 @@ impl<B: ?Sized> Abilities<B> {
         stats: &dyn Stats,
         inventory: &dyn Inventory,
     ) -> Result<(), Refusal> {
-        self.find_ready(ability, registry, tags, stats, inventory).map(|_| ())
+        self.check_with(ability, registry, tags, stats, inventory)
     }
 
     /// The charges of `ability`, if it is granted.
     #[must_use]
     pub fn charges(&self, ability: Tag, registry: &Registry<B>, tags: &Tags) -> Option<Charges> {
-        Some(registry.rules(self.get(ability)?.place).charges_in(tags))
+        Some(Charges::of(registry.rules(self.get(ability)?.place), tags))
     }
 
     /// The lasting effects that are on the character.
@@ -171,25 +161,23 @@ impl<B: ?Sized> Abilities<B> {
         self.granted.iter()
     }
 
-    /// [`check`](Self::check), which also gives the ability's index.
+    /// [`check`](Self::check), without a virtual call where the types are known.
     #[inline]
-    pub(super) fn find_ready(
+    pub(super) fn check_with(
         &self,
         ability: Tag,
         registry: &Registry<B>,
         tags: &Tags,
         stats: &(impl Stats + ?Sized),
         inventory: &(impl Inventory + ?Sized),
-    ) -> Result<usize, Refusal> {
-        let index = self.position(ability).ok_or(Refusal::NotGranted)?;
-        let ability = &self.granted[index];
+    ) -> Result<(), Refusal> {
+        let ability = self.get(ability).ok_or(Refusal::NotGranted)?;
         if ability.state.is_some() {
             return Err(Refusal::AlreadyRunning);
         }
-        let rules = registry.rules(ability.place);
-        rules.check_tags(tags)?;
-        rules.check_price(registry.names(), tags, stats, inventory)?;
-        Ok(index)
+        let conditions = &registry.rules(ability.place).conditions;
+        conditions.check_tags(tags)?;
+        conditions.check_price(registry.names(), tags, stats, inventory)
     }
 
     pub(super) fn position(&self, ability: Tag) -> Option<usize> {

@@ -1,4 +1,4 @@
-//! Turning the names in a definition into tags.
+//! Turning the names in a definition into tags, and finding a tag in a list.
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -18,4 +18,18 @@ pub(super) fn register_all(
     names: &mut Names,
 ) -> Result<Box<[Tag]>, Flaw> {
     paths.iter().map(|path| register(field, path, names)).collect()
+}
+
+/// Up to this length, reading a list is faster than halving it.
+pub(super) const SHORT: usize = 16;
+
+#[inline]
+pub(super) fn find_sorted<T>(list: &[T], tag: Tag, tag_of: impl Fn(&T) -> Tag) -> Option<usize> {
+    let (mut start, mut rest) = (0, list);
+    while rest.len() > SHORT {
+        let (lower, upper) = rest.split_at(rest.len() / 2);
+        (start, rest) =
+            if tag < tag_of(&upper[0]) { (start, lower) } else { (start + lower.len(), upper) };
+    }
+    Some(start + rest.iter().position(|item| tag_of(item) == tag)?)
 }

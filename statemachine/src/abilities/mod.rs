@@ -30,6 +30,8 @@ mod bodies;
 mod body;
 mod cast;
 mod character;
+mod charges;
+mod conditions;
 mod defining;
 mod definition;
 mod effects;
@@ -54,6 +56,7 @@ mod snapshot;
 mod stats;
 mod tags;
 mod tallies;
+mod timers;
 mod units;
 mod warnings;
 
@@ -64,13 +67,14 @@ pub use amounts::{Amounts, Inventory, Stats};
 pub use body::{AnyBody, Body, NoBody, Parcel, Status};
 pub use cast::Cast;
 pub use character::Character;
+pub use charges::Charges;
 pub use definition::Definition;
 pub use effects::{
     ActiveEffect, ActiveEffects, Application, Effect, Effects, Refresh, Size, Stack, StackBy,
     Target,
 };
 pub use error::{DefinitionError, DefinitionKind, Mistake, PathError, UnknownName};
-pub use granted::{Abilities, Ability, Charges};
+pub use granted::{Abilities, Ability};
 #[cfg(feature = "serde")]
 pub use loading::{Definitions, LoadError};
 pub use machine_body::{MachineBody, WithEvents};

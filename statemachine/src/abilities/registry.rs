@@ -16,7 +16,6 @@ use super::{AnyBody, Definition, DefinitionError, Effect, Names, PathError, Stat
 /// and `Sync` whatever `B` is.
 pub struct Registry<B: ?Sized = AnyBody> {
     pub(super) book: Rulebook,
-    pub(super) entries: Vec<Entry>,
     pub(super) places: BTreeMap<Tag, usize>,
     makers: Vec<Box<Maker<B>>>,
     /// Where each body's folded name leads in `makers`.
@@ -25,19 +24,12 @@ pub struct Registry<B: ?Sized = AnyBody> {
 
 type Maker<B> = dyn Fn() -> Box<B> + Send + Sync;
 
-pub(super) struct Entry {
-    pub definition: Definition,
-    pub rules: Rules,
-    pub maker: Option<usize>,
-}
-
 impl<B: ?Sized> Registry<B> {
     /// No tags, definitions or bodies.
     #[must_use]
     pub const fn new() -> Self {
         Self {
             book: Rulebook::new(),
-            entries: Vec::new(),
             places: BTreeMap::new(),
             makers: Vec::new(),
             body_names: BTreeMap::new(),
@@ -77,7 +69,7 @@ impl<B: ?Sized> Registry<B> {
     ///
     /// If the definition has a [`Mistake`](super::Mistake). The registry is then as it was.
     pub fn define(&mut self, definition: Definition) -> Result<Tag, DefinitionError> {
-        let place = self.entries.len();
+        let place = self.book.abilities.len();
         self.define_all([definition])?;
         Ok(self.rules(place).tag)
     }
@@ -127,7 +119,7 @@ impl<B: ?Sized> Registry<B> {
     /// The definition of `ability`, as it was written.
     #[must_use]
     pub fn definition(&self, ability: Tag) -> Option<&Definition> {
-        self.place_of(ability).map(|place| &self.entries[place].definition)
+        self.place_of(ability).map(|place| &self.book.abilities[place].definition)
     }
 
     /// The tag that `ability` holds during its cooldown, if it has one.
@@ -139,7 +131,7 @@ impl<B: ?Sized> Registry<B> {
     /// The tags of the abilities, in the order in which they were defined.
     #[must_use]
     pub fn abilities(&self) -> impl ExactSizeIterator<Item = Tag> {
-        self.entries.iter().map(|entry| entry.rules.tag)
+        self.book.abilities.iter().map(|entry| entry.rules.tag)
     }
 
     pub(super) fn place_of(&self, ability: Tag) -> Option<usize> {
@@ -148,7 +140,7 @@ impl<B: ?Sized> Registry<B> {
 
     #[inline]
     pub(super) fn rules(&self, place: usize) -> &Rules {
-        &self.entries.get(place).expect("the ability was granted from another registry").rules
+        self.book.ability(place)
     }
 
     pub(super) fn maker_named(&self, name: &str) -> Option<usize> {
@@ -173,7 +165,8 @@ impl<B: ?Sized> Default for Registry<B> {
 impl<B: ?Sized> fmt::Debug for Registry<B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tags: Vec<_> = self.names().iter().map(|tag| self.names().path(tag)).collect();
-        let definitions: Vec<_> = self.entries.iter().map(|entry| &entry.definition).collect();
+        let definitions: Vec<_> =
+            self.book.abilities.iter().map(|entry| &entry.definition).collect();
         let effects: Vec<_> = self.book.effects.values().map(|(effect, _)| effect).collect();
         let stats: Vec<_> = self.book.stats.values().map(|(bounds, _)| bounds).collect();
         f.debug_struct("Registry")

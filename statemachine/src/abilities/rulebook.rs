@@ -1,23 +1,43 @@
-//! The part of a registry that has nothing to do with bodies: names, effects and the bounds of stats.
+//! The part of a registry that does not depend on the type of its bodies: names, and the rules of abilities, effects and stats.
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
 use super::effects::EffectRules;
+use super::rules::Rules;
 use super::stats::{Limits, MOST_LINKS};
-use super::{Effect, Names, StatBounds, Tag};
+use super::{Definition, Effect, Names, StatBounds, Tag};
 
 pub(super) struct Rulebook {
     pub names: Names,
+    /// In the order in which they were defined.
+    pub abilities: Vec<Entry>,
     pub effects: BTreeMap<Tag, (Effect, EffectRules)>,
     pub stats: BTreeMap<Tag, (StatBounds, Limits)>,
     /// Counts the changes to effects and stats, so that a character can tell when it is behind.
     pub revision: u32,
 }
 
+pub(super) struct Entry {
+    pub definition: Definition,
+    pub rules: Rules,
+    pub maker: Option<usize>,
+}
+
 impl Rulebook {
     pub const fn new() -> Self {
-        Self { names: Names::new(), effects: BTreeMap::new(), stats: BTreeMap::new(), revision: 0 }
+        Self {
+            names: Names::new(),
+            abilities: Vec::new(),
+            effects: BTreeMap::new(),
+            stats: BTreeMap::new(),
+            revision: 0,
+        }
+    }
+
+    #[inline]
+    pub fn ability(&self, place: usize) -> &Rules {
+        &self.abilities.get(place).expect("the ability was granted from another registry").rules
     }
 
     pub fn effect(&self, tag: Tag) -> Option<&EffectRules> {

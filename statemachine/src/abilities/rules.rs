@@ -1,13 +1,14 @@
-//! A definition with its names looked up, and the checks that it makes.
+//! A definition with its names looked up.
 
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 
+use super::conditions::Conditions;
 use super::lookup::{Flaw, register, register_all};
 use super::rulebook::Rulebook;
-use super::{Charges, Definition, Inventory, Mistake, Names, Refusal, Stats, Tag, Tags};
+use super::{Definition, Mistake, Names, Tag};
 use crate::time::Counting;
 
 const MOST_CHARGES: u32 = 255;
@@ -22,18 +23,18 @@ pub(super) struct Rules {
     pub stat_costs: Box<[(Tag, f32)]>,
     pub item_costs: Box<[(Tag, u32)]>,
     pub cooldown: Option<(Tag, f32)>,
-    /// Each spent one is a timer on the cooldown tag.
     pub charges: u32,
     pub held_effects: Box<[Tag]>,
     pub owner_effects: Box<[Tag]>,
     pub target_effects: Box<[Tag]>,
+    pub conditions: Conditions,
 }
 
 impl Rules {
     pub fn new(definition: &Definition, names: &mut Names) -> Result<Self, Flaw> {
         let add_stat =
             |sum: f32, cost: f32| Some(sum + cost).filter(|sum| cost >= 0.0 && sum.is_finite());
-        let rules = Self {
+        let mut rules = Self {
             tag: register("tag", &definition.tag, names)?,
             required: register_all("required", &definition.required, names)?,
             blocked_by: register_all("blocked_by", &definition.blocked_by, names)?,
@@ -46,7 +47,9 @@ impl Rules {
             held_effects: register_all("held_effects", &definition.held_effects, names)?,
             owner_effects: register_all("owner_effects", &definition.owner_effects, names)?,
             target_effects: register_all("target_effects", &definition.target_effects, names)?,
+            conditions: Conditions::default(),
         };
+        rules.conditions = Conditions::of(&rules);
         match rules.own_canceler(names) {
             Some(tag) => Err(("canceled_by", Mistake::CancelsItself(names.path(tag).into()))),
             None => Ok(rules),
@@ -77,92 +80,6 @@ impl Rules {
         }
         Ok(())
     }
-
-    #[inline]
-    pub fn check_tags(&self, tags: &Tags) -> Result<(), Refusal> {
-        check_tags(tags, &self.required, &self.blocked_by)?;
-        check_tags(tags, &[], &self.canceled_by)
-    }
-
-    /// What both a start and a commit check: the cooldown and the costs.
-    #[inline]
-    pub fn check_price(
-        &self,
-        names: &Names,
-        tags: &Tags,
-        stats: &(impl Stats + ?Sized),
-        inventory: &(impl Inventory + ?Sized),
-    ) -> Result<(), Refusal> {
-        if let Some((tag, _)) = self.cooldown.filter(|&(tag, _)| tags.has(tag)) {
-            self.check_cooldown(tag, tags)?;
-        }
-        for &(stat, cost) in &self.stat_costs {
-            let amount = stats.amount(stat, names);
-            let amount = if amount.is_nan() { 0.0 } else { amount };
-            if cost - amount > rounding_in(cost) {
-                return Err(Refusal::StatShort { stat, by: cost - amount });
-            }
-        }
-        for &(item, cost) in &self.item_costs {
-            let count = inventory.count(item, names);
-            if count < cost {
-                return Err(Refusal::ItemShort { item, by: cost - count });
-            }
-        }
-        Ok(())
-    }
-
-    fn check_cooldown(&self, tag: Tag, tags: &Tags) -> Result<(), Refusal> {
-        let (spent, longest) = spent_charges(tag, tags);
-        if spent >= self.charges {
-            let left =
-                if self.charges == 1 { longest } else { nth_longest(self.charges, tag, tags) };
-            Err(Refusal::Cooldown { left })
-        } else if tags.count(tag) > spent.into() {
-            Err(Refusal::Blocked(tags.answer_to(tag).unwrap_or(tag)))
-        } else {
-            Ok(())
-        }
-    }
-
-    pub fn charges_in(&self, tags: &Tags) -> Charges {
-        let most = self.charges;
-        let Some((tag, _)) = self.cooldown else {
-            return Charges { left: most, most, next_in: None };
-        };
-        let spent = spent_charges(tag, tags).0.min(most);
-        let next_in = (spent > 0).then(|| nth_longest(spent, tag, tags));
-        Charges { left: most - spent, most, next_in }
-    }
-}
-
-#[inline]
-pub(super) fn check_tags(tags: &Tags, required: &[Tag], blockers: &[Tag]) -> Result<(), Refusal> {
-    if let Some(&missing) = required.iter().find(|&&tag| !tags.has(tag)) {
-        return Err(Refusal::Missing(missing));
-    }
-    blockers.iter().find_map(|&tag| tags.answer_to(tag)).map(Refusal::Blocked).map_or(Ok(()), Err)
-}
-
-/// With the seconds until all are back.
-#[inline]
-fn spent_charges(cooldown: Tag, tags: &Tags) -> (u32, f32) {
-    tags.times_left(cooldown)
-        .fold((0, 0.0), |(count, longest), left| (count + 1, left.max(longest)))
-}
-
-/// The seconds until fewer than `count` timers are on `cooldown`.
-fn nth_longest(count: u32, cooldown: Tag, tags: &Tags) -> f32 {
-    let times = tags.times_left(cooldown);
-    let outlasted =
-        |time: &f32| times.clone().filter(|other| other >= time).count() >= count as usize;
-    times.clone().filter(outlasted).fold(0.0, f32::max)
-}
-
-/// By how much a stat may be short, since `0.1 + 0.6` is more than `0.7` in `f32`.
-#[inline]
-pub(super) fn rounding_in(cost: f32) -> f32 {
-    (cost * 1e-5).min(1e-3)
 }
 
 /// One cost for each kind. A cost of nothing is left out, so that even a debt can meet it.

@@ -7,7 +7,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::loading::without_mark;
-use super::tags::{self, Holder};
+use super::tags::Holder;
+use super::timers;
 use super::{Abilities, Actor, Body, Character, Names, Registry, Tag, Tags, UnknownName};
 use crate::known_version::KnownVersion;
 use crate::time::Counting;
@@ -136,17 +137,17 @@ impl Count {
 
 impl Timer {
     pub fn all(tags: &Tags, names: &Names) -> Vec<Self> {
-        let save = |&tags::Timer { tag, seconds, elapsed }| Self {
+        let save = |timers::Timer { tag, seconds, elapsed }| Self {
             tag: names.path(tag).into(),
             seconds,
             elapsed,
         };
-        tags.timers().iter().map(save).collect()
+        tags.timers().map(save).collect()
     }
 
     pub fn restore(all: &[Self], tags: &mut Tags, names: &Names) -> Result<(), UnknownName> {
         for &Self { ref tag, seconds, elapsed } in all {
-            tags.start_timer(tags::Timer { tag: find_tag(names, tag)?, seconds, elapsed }, names);
+            tags.start_timer(timers::Timer { tag: find_tag(names, tag)?, seconds, elapsed }, names);
         }
         Ok(())
     }

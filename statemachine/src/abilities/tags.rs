@@ -1,5 +1,6 @@
 use super::room::{Roomy, clone_by_field};
 use super::tallies::Tallies;
+use super::timers::{Timer, Timers};
 use super::{Names, Tag};
 use crate::time::Counting;
 
@@ -28,7 +29,7 @@ pub(super) const SPARE: usize = 8;
 pub struct Tags {
     tallies: Tallies,
     holds: Roomy<Hold>,
-    timers: Roomy<Timer>,
+    timers: Timers,
     watches: Roomy<Watch>,
     /// Whether any watch has seen its tag.
     has_arrivals: bool,
@@ -48,13 +49,6 @@ pub(super) enum Holder {
     Game,
     Ability(Tag),
     Effects,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Timer {
-    pub tag: Tag,
-    pub seconds: f32,
-    pub elapsed: f64,
 }
 
 /// Notes the arrival of a tag that cancels a running ability, however briefly it stays.
@@ -80,7 +74,7 @@ impl Tags {
         Self {
             tallies: Tallies::new(),
             holds: Roomy::new(),
-            timers: Roomy::new(),
+            timers: Timers::new(),
             watches: Roomy::new(),
             has_arrivals: false,
             promised: Promise { holds: 0, timers: 0, watches: 0 },
@@ -162,7 +156,7 @@ impl Tags {
     pub fn reserve(&mut self, additional: usize, names: &Names) {
         let of_game = self.holds.iter().filter(|hold| hold.holder == Holder::Game).count();
         let holds = of_game + self.promised.holds + self.promised_to_effects;
-        let timers = self.timers.len() + self.promised.timers;
+        let timers = self.timers.iter().len() + self.promised.timers;
         self.holds.make_room_for(holds.saturating_add(additional));
         self.timers.make_room_for(timers.saturating_add(additional));
         self.tallies.make_room_for(names.reach_of((holds + timers).saturating_add(additional)));
@@ -179,8 +173,13 @@ impl Tags {
     }
 
     #[inline]
-    pub(super) fn answer_to(&self, tag: Tag) -> Option<Tag> {
-        self.tallies.answer_to(tag)
+    pub(super) fn may_have_any(&self, filter: u64) -> bool {
+        self.tallies.may_have_any(filter)
+    }
+
+    #[inline]
+    pub(super) fn answer_to(&self, queries: &[Tag]) -> Option<Tag> {
+        self.tallies.answer_to(queries)
     }
 
     pub(super) fn hold(&mut self, tag: Tag, holder: Holder, count: u64, names: &Names) {
@@ -212,25 +211,19 @@ impl Tags {
 
     pub(super) fn start_timer(&mut self, timer: Timer, names: &Names) {
         self.arrive(timer.tag, 1, names);
-        self.timers.push(timer);
+        self.timers.start(timer);
     }
 
     /// [`update`](Self::update), for a `dt` that has been checked.
     #[inline]
     pub(super) fn advance(&mut self, dt: f32) {
-        let mut place = 0;
-        while let Some(timer) = self.timers.get_mut(place) {
-            timer.elapsed = dt.add_to(timer.elapsed);
-            if timer.seconds.is_reached_by(timer.elapsed) {
-                self.end_timer(place);
-            } else {
-                place += 1;
-            }
+        if self.timers.advance(dt) {
+            self.end_due_timers();
         }
     }
 
-    pub(super) fn timers(&self) -> &[Timer] {
-        &self.timers
+    pub(super) fn timers(&self) -> impl Iterator<Item = Timer> {
+        self.timers.iter()
     }
 
     /// The seconds that each timer on `tag` or a descendant has left.
@@ -241,11 +234,13 @@ impl Tags {
     }
 
     pub(super) fn end_timers(&mut self, is_over: impl Fn(&Tallies, &Timer) -> bool) {
-        for place in (0..self.timers.len()).rev() {
-            if is_over(&self.tallies, &self.timers[place]) {
-                self.end_timer(place);
+        self.timers.end_where(|timer| {
+            let is_over = is_over(&self.tallies, timer);
+            if is_over {
+                self.tallies.subtract(timer.tag, 1);
             }
-        }
+            is_over
+        });
     }
 
     pub(super) fn watch(&mut self, watch: Watch) {
@@ -302,10 +297,9 @@ impl Tags {
         }
     }
 
-    #[inline(never)]
-    fn end_timer(&mut self, place: usize) {
-        let tag = self.timers.remove(place).tag;
-        self.tallies.subtract(tag, 1);
+    #[cold]
+    fn end_due_timers(&mut self) {
+        self.end_timers(|_, timer| timer.is_due());
     }
 
     fn position(&self, tag: Tag, holder: Holder) -> Option<usize> {
@@ -319,17 +313,18 @@ impl Clone for Tags {
 
 impl PartialEq for Tags {
     fn eq(&self, other: &Self) -> bool {
-        have_the_same(&self.holds, &other.holds)
-            && have_the_same(&self.timers, &other.timers)
-            && have_the_same(&self.watches, &other.watches)
+        have_the_same(&self.holds.iter(), &other.holds.iter())
+            && have_the_same(&self.timers.iter(), &other.timers.iter())
+            && have_the_same(&self.watches.iter(), &other.watches.iter())
     }
 }
 
 /// Whether one list is the other in some order.
-fn have_the_same<T: PartialEq>(one: &[T], other: &[T]) -> bool {
-    let count = |list: &[T], item: &T| list.iter().filter(|&own| own == item).count();
+fn have_the_same<L: ExactSizeIterator<Item: PartialEq> + Clone>(one: &L, other: &L) -> bool {
+    let count = |list: &L, item: &L::Item| list.clone().filter(|own| own == item).count();
     one.len() == other.len()
-        && (one == other || one.iter().all(|item| count(one, item) == count(other, item)))
+        && (one.clone().eq(other.clone())
+            || one.clone().all(|it| count(one, &it) == count(other, &it)))
 }
 
 #[inline]
@@ -337,11 +332,12 @@ fn have_the_same<T: PartialEq>(one: &[T], other: &[T]) -> bool {
 pub(super) fn require_step(dt: f32) {
     #[cold]
     #[track_caller]
-    fn refuse(dt: f32) -> ! {
-        panic!("`dt` is {dt}; it must be finite and not negative")
+    fn look_closer(dt: f32) {
+        assert!(dt.is_step(), "`dt` is {dt}; it must be finite and not negative");
     }
 
-    if !dt.is_step() {
-        refuse(dt);
+    // One comparison passes every step but `-0.0`.
+    if dt.to_bits() > f32::MAX.to_bits() {
+        look_closer(dt);
     }
 }

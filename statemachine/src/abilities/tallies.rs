@@ -1,5 +1,6 @@
 //! How often each tag is held, whoever holds it.
 
+use super::lookup::{SHORT, find_sorted};
 use super::room::{Roomy, clone_by_field};
 use super::{Names, Tag};
 
@@ -19,8 +20,10 @@ struct Tally {
     with_descendants: u64,
 }
 
-/// Up to this length, reading the list from its start is faster than halving it.
-const SHORT: usize = 16;
+/// The filter that these tags would have.
+pub(super) fn filter_of(tags: impl Iterator<Item = Tag>) -> u64 {
+    tags.fold(0, |filter, tag| filter | bit(tag))
+}
 
 #[inline]
 fn bit(tag: Tag) -> u64 {
@@ -45,15 +48,27 @@ impl Tallies {
         self.sorted.iter().filter(|tally| tally.exact > 0).map(|tally| (tally.tag, tally.exact))
     }
 
-    /// A held tag that answers a query for `tag`.
+    /// If not, none of the tags that `filter` was made of is held.
     #[inline]
-    pub fn answer_to(&self, tag: Tag) -> Option<Tag> {
-        // Descendants are registered after their ancestors.
-        let later = &self.sorted[self.find(tag)?..];
-        let answers = |tally: &&Tally| {
-            tally.exact > 0 && (tally.parent == Some(tag) || self.is_within(tally.tag, tag))
-        };
-        later.iter().find(answers).map(|tally| tally.tag)
+    pub fn may_have_any(&self, filter: u64) -> bool {
+        self.filter & filter != 0
+    }
+
+    /// A held tag that answers the first of `queries` that any does.
+    pub fn answer_to(&self, queries: &[Tag]) -> Option<Tag> {
+        let place = queries.iter().find_map(|&tag| self.find(tag))?;
+        match &self.sorted[place..] {
+            [own, ..] if own.exact > 0 => Some(own.tag),
+            [own, next, ..] if next.exact > 0 && next.parent == Some(own.tag) => Some(next.tag),
+            tallies => self.first_held_below(tallies),
+        }
+    }
+
+    /// Descendants are registered after their ancestors, so those of the first tally are among the rest.
+    #[inline(never)]
+    fn first_held_below(&self, tallies: &[Tally]) -> Option<Tag> {
+        let (own, later) = tallies.split_first()?;
+        later.iter().find(|it| it.exact > 0 && self.is_below(it.tag, own.tag)).map(|it| it.tag)
     }
 
     #[inline]
@@ -62,47 +77,47 @@ impl Tallies {
     }
 
     pub fn add(&mut self, held: Tag, count: u64, names: &Names) {
-        let mut next = Some(held);
-        let mut exact = count;
+        let (mut next, mut exact, mut place) = (Some(held), count, self.sorted.len());
         while let Some(tag) = next {
-            let place = self.place_for(tag);
-            match self.sorted.get_mut(place).filter(|tally| tally.tag == tag) {
-                Some(tally) => {
-                    tally.exact += exact;
-                    tally.with_descendants += count;
-                    next = tally.parent;
-                }
-                None => {
-                    next = names.parent(tag);
-                    let tally = Tally { tag, parent: next, exact, with_descendants: count };
-                    self.sorted.insert(place, tally);
-                    self.filter |= bit(tag);
-                }
+            place = self.place_for(tag, place);
+            if let Some(tally) = self.sorted.get_mut(place).filter(|tally| tally.tag == tag) {
+                tally.exact += exact;
+                tally.with_descendants += count;
+                next = tally.parent;
+            } else {
+                next = names.parent(tag);
+                let tally = Tally { tag, parent: next, exact, with_descendants: count };
+                self.sorted.insert(place, tally);
+                self.filter |= bit(tag);
             }
             exact = 0;
         }
     }
 
     pub fn subtract(&mut self, held: Tag, count: u64) {
-        let mut next = Some(held);
-        let mut exact = count;
-        while let Some(tag) = next {
-            let place = self.place_for(tag);
+        let (mut next, mut exact, mut filter) = (Some(held), count, 0);
+        // Going backwards meets each parent after its child.
+        for place in (0..self.sorted.len()).rev() {
             let tally = &mut self.sorted[place];
-            tally.exact -= exact;
-            tally.with_descendants -= count;
-            (next, exact) = (tally.parent, 0);
-            if tally.with_descendants == 0 {
-                self.sorted.remove(place);
+            if Some(tally.tag) == next {
+                tally.exact -= exact;
+                tally.with_descendants -= count;
+                (next, exact) = (tally.parent, 0);
+                if tally.with_descendants == 0 {
+                    self.sorted.remove(place);
+                    continue;
+                }
             }
+            filter |= bit(tally.tag);
         }
-        self.filter = self.sorted.iter().fold(0, |filter, tally| filter | bit(tally.tag));
+        self.filter = filter;
     }
 
     pub fn make_room_for(&mut self, tags: usize) {
         self.sorted.make_room_for(tags);
     }
 
+    #[inline(never)]
     fn is_below(&self, held: Tag, ancestor: Tag) -> bool {
         let parent = self.find(held).and_then(|place| self.sorted[place].parent);
         parent.is_some_and(|parent| self.is_within(parent, ancestor))
@@ -110,27 +125,24 @@ impl Tallies {
 
     #[inline]
     fn find(&self, tag: Tag) -> Option<usize> {
-        if self.filter & bit(tag) == 0 {
+        if self.may_have_any(bit(tag)) {
+            find_sorted(&self.sorted, tag, |tally| tally.tag)
+        } else {
             None
-        } else if self.sorted.len() <= SHORT {
-            self.sorted.iter().position(|tally| tally.tag == tag)
-        } else {
-            self.halve(tag).ok()
         }
     }
 
+    /// Where `tag` is or belongs, which is not after `end`. A parent tends to stand just before its child.
     #[inline]
-    fn place_for(&self, tag: Tag) -> usize {
-        if self.sorted.len() <= SHORT {
-            self.sorted.iter().take_while(|tally| tally.tag < tag).count()
+    fn place_for(&self, tag: Tag, end: usize) -> usize {
+        if end <= SHORT {
+            self.sorted[..end]
+                .iter()
+                .rposition(|tally| tally.tag < tag)
+                .map_or(0, |place| place + 1)
         } else {
-            self.halve(tag).unwrap_or_else(|place| place)
+            self.sorted.partition_point(|tally| tally.tag < tag)
         }
-    }
-
-    #[inline(never)]
-    fn halve(&self, tag: Tag) -> Result<usize, usize> {
-        self.sorted.binary_search_by_key(&tag, |tally| tally.tag)
     }
 }
 

@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
+use super::conditions::rounding_in;
 use super::lookup::Flaw;
 use super::rulebook::Rulebook;
-use super::rules::{Rules, rounding_in};
+use super::rules::Rules;
 use super::stats::Limit;
 use super::{DefinitionError, DefinitionKind, Mistake, Names, Registry, Tag};
 
@@ -13,7 +14,7 @@ impl<B: ?Sized> Registry<B> {
     /// Print them after loading, or assert in a test that there are none.
     #[must_use]
     pub fn warnings(&self) -> Vec<DefinitionError> {
-        let abilities = self.entries.iter().filter_map(|entry| {
+        let abilities = self.book.abilities.iter().filter_map(|entry| {
             let flaw = flaw_of(&entry.rules, &self.book)?;
             Some(DefinitionKind::Ability.blame(&entry.definition.tag)(flaw))
         });

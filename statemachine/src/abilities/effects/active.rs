@@ -3,6 +3,7 @@
 use super::{Application, EffectRules, Target};
 use crate::abilities::Tag;
 use crate::abilities::room::{Roomy, clone_by_field};
+use crate::abilities::tallies::filter_of;
 
 /// One application of an effect. Once it has ended, it does not stand for a later one.
 ///
@@ -20,8 +21,9 @@ pub struct ActiveEffects {
     pub(in crate::abilities) stacks: Roomy<StackState>,
     /// The times in `stacks` are on this clock. It runs only while one of them has something due.
     pub(in crate::abilities) clock: f64,
-    /// Until the clock is here, an update has nothing else to do.
+    /// Until the clock is here, or a tag of the filter `pausers` is held, an update has nothing else to do.
     pub(super) wake_at: f64,
+    pub(super) pausers: u64,
     pub(in crate::abilities) applied: u32,
     /// That of the rulebook which `stacks` follows.
     pub(in crate::abilities) revision: u32,
@@ -41,7 +43,8 @@ pub struct StackState {
     /// This and the rest are copies from the effect's rules.
     pub duration: f32,
     pub period: Option<f32>,
-    pub can_pause: bool,
+    /// The filter of `paused_by`.
+    pub pausers: u64,
 }
 
 /// One stack of a lasting effect.
@@ -66,6 +69,7 @@ impl ActiveEffects {
             stacks: Roomy::new(),
             clock: 0.0,
             wake_at: f64::INFINITY,
+            pausers: 0,
             applied: 0,
             revision: 0,
             outgoing: Roomy::new(),
@@ -99,7 +103,7 @@ impl ActiveEffects {
 }
 
 impl Clone for ActiveEffects {
-    clone_by_field!(stacks, clock, wake_at, applied, revision, outgoing);
+    clone_by_field!(stacks, clock, wake_at, pausers, applied, revision, outgoing);
 }
 
 impl PartialEq for ActiveEffects {
@@ -120,7 +124,7 @@ impl StackState {
             paused_at: None,
             duration: f32::INFINITY,
             period: None,
-            can_pause: false,
+            pausers: 0,
         }
     }
 
@@ -137,7 +141,7 @@ impl StackState {
         let now = self.paused_at.unwrap_or(clock);
         self.duration = rules.duration.unwrap_or(0.0);
         self.period = rules.period;
-        self.can_pause = !rules.paused_by.is_empty();
+        self.pausers = filter_of(rules.paused_by.iter().copied());
         if let Some(period) = rules.period.map(f64::from) {
             if self.last_tick + period < now {
                 self.last_tick = now - period;

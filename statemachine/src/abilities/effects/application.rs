@@ -22,7 +22,7 @@ pub struct Target(pub u64);
 /// let strike = registry.define_effect(strike)?;
 /// let names = registry.names();
 ///
-/// let (mut hero, mut goblin) = (Character::new(), Character::new());
+/// let [mut hero, mut goblin] = [Character::new(), Character::new()];
 /// hero.stats.set(names["Attack"], 7.0);
 /// goblin.stats.set(names["Health"], 20.0);
 /// goblin.effects(&registry).apply(Application::new(strike).by(Target(0), &hero.stats, &registry))?;

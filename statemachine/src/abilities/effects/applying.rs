@@ -4,8 +4,8 @@ use core::fmt;
 
 use super::active::StackState;
 use super::{ActiveEffects, Application, EffectRules, Refresh, Stack, StackBy};
+use crate::abilities::conditions::{forbid, require};
 use crate::abilities::rulebook::Rulebook;
-use crate::abilities::rules::check_tags;
 use crate::abilities::stats::{Modifier, Side};
 use crate::abilities::tags::Holder;
 use crate::abilities::{EffectEnding, Notice, Refusal, Stats, Tag, Tags};
@@ -183,7 +183,8 @@ impl<'a> Effects<'a> {
 
     fn check(&self, application: &Application) -> Result<&'a EffectRules, Refusal> {
         let rules = self.book.effect(application.effect).ok_or(Refusal::NotAnEffect)?;
-        check_tags(self.tags, &rules.required, &rules.blocked_by)?;
+        require(self.tags, &rules.required)?;
+        forbid(self.tags, &rules.blocked_by)?;
         if application.size.map_or(rules.needs_a_size, |size| !size.is_finite()) {
             return Err(Refusal::NoSize);
         }
@@ -282,7 +283,8 @@ impl<'a> Effects<'a> {
 
     fn next_to_switch(&self) -> Option<usize> {
         self.active.stacks.iter().position(|state| {
-            let is_held_up = state.can_pause && self.is_held_up(self.book.rules_of(state.effect()));
+            let is_held_up = self.tags.may_have_any(state.pausers)
+                && self.is_held_up(self.book.rules_of(state.effect()));
             is_held_up != state.paused_at.is_some()
         })
     }

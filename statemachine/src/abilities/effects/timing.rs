@@ -3,7 +3,7 @@
 
 use super::active::StackState;
 use super::{ActiveEffects, Effects};
-use crate::abilities::tags::Timer;
+use crate::abilities::timers::Timer;
 use crate::abilities::{EffectEnding, Notice};
 
 /// For one stack in one update.
@@ -25,7 +25,7 @@ impl Effects<'_> {
     pub(in crate::abilities) fn advance(&mut self, dt: f32) {
         self.catch_up();
         let goal = self.active.clock + f64::from(dt);
-        if goal >= self.active.wake_at {
+        if goal >= self.active.wake_at || self.tags.may_have_any(self.active.pausers) {
             self.advance_by_deadlines(dt, goal);
         } else {
             if self.active.wake_at < f64::INFINITY {
@@ -45,11 +45,15 @@ impl Effects<'_> {
         let end_of = |timer: &Timer| start + (f64::from(timer.seconds) - timer.elapsed);
         self.settle_if_paused_anew();
         loop {
-            let mut next = self.active.next_deadline();
-            if self.active.stacks.iter().any(|state| state.paused_at.is_some()) {
-                next = self.tags.timers().iter().map(end_of).fold(next, f64::min);
+            let deadline = self.active.next_deadline();
+            let mut next = deadline;
+            if self.active.is_any_paused() {
+                next = self.tags.timers().map(|timer| end_of(&timer)).fold(next, f64::min);
             }
             if next - slack_at(next) > goal {
+                if deadline < f64::INFINITY {
+                    self.active.clock = goal;
+                }
                 break;
             }
             let until = next + slack_at(next);
@@ -63,9 +67,6 @@ impl Effects<'_> {
             } else {
                 self.settle_if_paused_anew();
             }
-        }
-        if self.active.next_deadline() < f64::INFINITY {
-            self.active.clock = goal;
         }
         self.tags.advance(dt);
         self.settle_if_paused_anew();
@@ -110,10 +111,14 @@ impl ActiveEffects {
         if self.stacks.is_empty() {
             self.clock = 0.0;
         }
-        // The game can add or remove the tag that pauses a stack at any time.
-        let must_look = self.stacks.iter().any(|state| state.can_pause);
-        let next = if must_look { f64::NEG_INFINITY } else { self.next_deadline() };
+        self.pausers = self.stacks.iter().fold(0, |filter, state| filter | state.pausers);
+        // The game can remove the tag that has paused a stack at any time.
+        let next = if self.is_any_paused() { f64::NEG_INFINITY } else { self.next_deadline() };
         self.wake_at = next - slack_at(next.max(0.0));
+    }
+
+    fn is_any_paused(&self) -> bool {
+        self.stacks.iter().any(|state| state.paused_at.is_some())
     }
 
     fn next_deadline(&self) -> f64 {

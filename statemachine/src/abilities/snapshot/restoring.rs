@@ -41,7 +41,9 @@ impl<B: Clone> Snapshot<B> {
         }
         self.restore_effects(&mut character, registry)?;
         // Last, or the tags above would count as arriving now.
-        watches.into_iter().for_each(|watch| character.tags.watch(watch));
+        for watch in watches {
+            character.tags.watch(watch);
+        }
         Ok(character)
     }
 
@@ -135,6 +137,7 @@ impl<B: Clone> SavedRun<B> {
         abilities.running += u32::from(granted.state.is_none());
         granted.state = Some(RunState {
             run: Run { ability, serial: self.serial },
+            place: granted.place,
             clock: Clock::from_sum(self.elapsed),
             is_committed: self.is_committed,
             ending: None,
