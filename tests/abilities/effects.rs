@@ -18,6 +18,7 @@ Drain = { duration = 2, period = 1, add = { Health = "-source.Attack" } }
 
 [abilities]
 Run = { canceled_by = ["Slowed"] }
+Charge = { add = ["Unstoppable"] }
 "#;
 
 fn game() -> Game {
@@ -111,6 +112,16 @@ fn its_tags_cancel_a_run_unless_it_is_paused_from_the_start() {
     game.heard();
     game.update(10.0);
     assert_eq!(game.heard(), ["Rage expired", "Harm.Slow expired", "Run cancelled by Slowed"]);
+}
+
+#[test]
+fn the_tags_of_a_run_pause_it_at_once() {
+    let mut game = game();
+    game.apply("Harm.Slow");
+    let run = game.start("Charge").unwrap();
+    assert_eq!(game.stat("Speed"), 6.0);
+    game.finish(run);
+    assert_eq!(game.stat("Speed"), 3.0);
 }
 
 #[test]

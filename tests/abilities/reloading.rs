@@ -52,6 +52,19 @@ fn a_shorter_period_makes_up_for_one_tick_only_and_a_new_bound_holds() {
 }
 
 #[test]
+fn a_lower_limit_holds_at_once_and_a_new_end_counts_from_the_reload() {
+    let mut game = game();
+    reload(&mut game, "duration = 4", "duration = 'until_removed'").unwrap();
+    let _ = ["Slow", "Slow", "Slow", "Poison"].map(|effect| game.apply(effect));
+    game.update(20.0);
+    reload(&mut game, "duration = 4", "duration = 4, stack_limit = 1").unwrap();
+    game.update(1.0);
+    assert_eq!((game.stat("Speed"), game.times_left()), (4.0, vec![3.0, 3.0, 3.0, 39.0]));
+    game.apply("Slow");
+    assert_eq!(game.times_left(), [39.0, 4.0]);
+}
+
+#[test]
 fn a_run_commits_by_the_new_numbers_and_lets_go_of_its_old_tags() {
     let mut game = game();
     let run = game.start("Dash").unwrap();

@@ -146,6 +146,20 @@ fn a_snapshot_is_the_same_character_in_every_format() {
 }
 
 #[test]
+fn a_pause_that_is_still_to_come_and_an_endless_stat_survive_a_snapshot() {
+    let registry = registry(&[], FILE, 1.0);
+    let (mut mage, names) = (Character::new(), registry.names());
+    mage.effects(&registry).apply(names["Slow"]).unwrap();
+    mage.tags.add(names["Casting"], names);
+    assert_eq!(mage.snapshot(&registry).restore(&registry).unwrap(), mage);
+
+    mage.stats.set(names["Power"], f32::INFINITY);
+    let text = serde_json::to_string(&mage.snapshot(&registry)).unwrap();
+    let loaded = serde_json::from_str::<Snapshot<Spell>>(&text).unwrap().restore(&registry);
+    assert_eq!(loaded.unwrap().stats.get(names["Power"]), f32::MAX);
+}
+
+#[test]
 fn golden_snapshots_restore_by_name() {
     let old = registry(&[], FILE, 1.0);
     let expected = future(&mut mage(&old), &old);

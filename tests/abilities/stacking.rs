@@ -67,3 +67,22 @@ fn applying_it_faster_than_its_period_neither_stops_nor_hastens_the_ticks() {
     }
     assert_eq!(game.stat("Health"), -3.0);
 }
+
+#[test]
+fn a_stack_that_a_run_holds_covers_the_others_and_replaces_none() {
+    let mut game = Game::of(
+        "effects.Slow = { duration = 9, multiply = { Speed = 0.5 }, stack_limit = 1 }
+        abilities = { Aim.held_effects = ['Slow'], Block.held_effects = ['Slow'] }",
+    );
+    let slow = game.tag("Slow");
+    game.set_stat("Speed", 8.0);
+    let aim = game.start("Aim").unwrap();
+    let enemys = game.apply("Slow");
+    let block = game.start("Block").unwrap();
+    assert_eq!((game.stat("Speed"), game.hero.active_effects().stacks(slow)), (4.0, 1));
+    game.finish(block);
+    assert!(game.remove(enemys));
+    assert_eq!(game.stat("Speed"), 4.0);
+    game.finish(aim);
+    assert_eq!(game.stat("Speed"), 8.0);
+}

@@ -18,6 +18,7 @@ Half = { duration = "until_removed", multiply = { Speed = 0.5 } }
 Root = { duration = "until_removed", set = { Speed = 0 } }
 Launch = { duration = "until_removed", set = { Speed = 500 } }
 Fortify = { duration = 5, add = { MaxHealth = 50 }, stack_limit = 1 }
+Ring = { duration = "until_removed", add = { Mana = 20 } }
 LevelUp = { add = { Health = 10, MaxHealth = 10 } }
 Hit = { add = { Health = -60 } }
 Heal = { add = { Health = 1000 } }
@@ -128,4 +129,24 @@ fn a_bound_that_was_never_set_is_none_and_only_set_stats_are_listed() {
     let health = game.set_stat("Health", 40.0);
     game.update(0.0);
     assert_eq!(game.hero.stats.iter().collect::<Vec<_>>(), [(health, 40.0)]);
+}
+
+#[test]
+fn a_lasting_bonus_pays_for_nothing() {
+    let mut game = game();
+    game.apply("Ring");
+    game.perform("Blast");
+    assert_eq!((game.stat("Mana"), &*game.refusal("Blast")), (20.0, "short of `Mana` by 5"));
+}
+
+#[test]
+fn stats_that_are_swapped_for_an_old_clone_lose_its_modifiers() {
+    let mut game = game();
+    let half = game.apply("Half");
+    let checkpoint = game.hero.stats.clone();
+    assert!(checkpoint.bases().any(|base| base == (game.tag("Speed"), 6.0)));
+    game.remove(half);
+    game.hero.stats = checkpoint;
+    game.update(0.0);
+    assert_eq!(game.stat("Speed"), 6.0);
 }

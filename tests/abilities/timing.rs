@@ -92,3 +92,16 @@ fn the_longest_update_leaves_time_as_fine_as_it_was() {
 fn an_update_of_endless_ticks_is_refused() {
     poisoned("'until_removed'", 1.0).update(1e30);
 }
+
+#[test]
+fn the_effects_of_a_cancelled_run_tick_no_more() {
+    let mut game = Game::of(
+        "effects.Heal = { duration = 'until_removed', period = 0.25, add = { Ticks = 1 } }
+        abilities.Channel = { held_effects = ['Heal'], canceled_by = ['Stunned'] }",
+    );
+    game.start("Channel").unwrap();
+    game.update(1.0);
+    game.add_for("Stunned", 1.0);
+    game.update(5.0);
+    assert_eq!((game.stat("Ticks"), game.is_running("Channel")), (4.0, false));
+}

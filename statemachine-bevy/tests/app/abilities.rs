@@ -1,6 +1,6 @@
 use bevy_app::{FixedUpdate, Update};
 use bevy_ecs::prelude::*;
-use statemachine::abilities::{Names, Save, Stats, Tag};
+use statemachine::abilities::{Effect, Names, Save, Stats, Tag};
 use statemachine_bevy::{
     AbilitiesPlugin, AbilityCommands, AbilityRegistry, AbilitySystems, CancelAbility,
     CommitAbility, EndAbility, GrantAbility, GrantedAbilities, HeldTags, ItemCounts, RevokeAbility,
@@ -219,4 +219,29 @@ fn a_save_is_restored_through_the_actor() {
     game.app.take_diary();
     game.trigger(TryAbility { entity, ability });
     assert_eq!(game.app.take_diary(), ["Dash: 1.00 s of cooldown left"]);
+}
+
+#[test]
+fn an_effect_without_tags_runs_out_and_ends_with_the_component() {
+    let mut game = Game::new();
+    let halve = Effect::new("Drain").duration(0.25).multiply("Mana", 0.5);
+    let halve =
+        game.app.world_mut().resource_mut::<AbilityRegistry<Stage>>().define_effect(halve).unwrap();
+    let mana = |game: &Game| game.app.get::<StatAmounts>(game.mage).get(game.tag("Mana"));
+    let full = mana(&game);
+    for is_removed in [false, true] {
+        let world = game.app.world_mut();
+        world
+            .commands()
+            .entity(game.mage)
+            .with_actor::<Stage>(move |actor| _ = actor.effects().apply(halve));
+        world.flush();
+        assert_eq!(mana(&game), full / 2.0);
+        if is_removed {
+            game.app.world_mut().entity_mut(game.mage).remove::<GrantedAbilities<Stage>>();
+        } else {
+            game.app.frames(2);
+        }
+        assert_eq!(mana(&game), full);
+    }
 }

@@ -107,6 +107,7 @@ fn note_notice(
         Notice::Ended(run, Ending::Canceled { by }) => {
             (run.ability(), format!("canceled by {}", by.map_or("the game", |by| names.path(by))))
         }
+        Notice::EffectApplied { .. } | Notice::EffectEnded { .. } => return,
         other => panic!("unexpected {other:?}"),
     };
     diary.note(format!("{}: {what}", names.path(ability)));

@@ -128,6 +128,27 @@ impl Amounts<f32> {
     pub fn base(&self, stat: Tag) -> f32 {
         self.find(stat).and_then(|amount| amount.base).unwrap_or_default()
     }
+
+    /// The stats that have been set, and their bases: what to save of them.
+    pub fn bases(&self) -> impl Iterator<Item = (Tag, f32)> {
+        self.sorted.iter().filter_map(|amount| Some((amount.kind, amount.base?)))
+    }
+}
+
+/// What a cost can be paid from. A lasting bonus is not, since paying would not use it up.
+#[inline]
+pub(super) fn spendable(stats: &(impl Stats + ?Sized), stat: Tag, names: &Names) -> f32 {
+    let Some(amounts) = stats.as_amounts() else { return stats.amount(stat, names) };
+    match amounts.find(stat) {
+        Some(&Amount { base: Some(base), current, .. }) => {
+            if current < base {
+                current
+            } else {
+                base
+            }
+        }
+        _ => 0.0,
+    }
 }
 
 impl<N: Clone> Clone for Amounts<N> {

@@ -1,6 +1,7 @@
 use core::any::Any;
 use core::fmt;
 
+use super::amounts::spendable;
 use super::granted::RunState;
 use super::rulebook::Rulebook;
 use super::rules::Rules;
@@ -86,7 +87,7 @@ impl<'a, W: ?Sized> Cast<'a, W> {
         self.check_commit().inspect_err(|&why| self.notify(Notice::CommitRefused(run, why)))?;
         for &(stat, cost) in &self.rules().stat_costs {
             // The check forgives rounding, which must not leave a debt.
-            let paid = cost.min(self.stats.amount(stat, self.names));
+            let paid = cost.min(spendable(self.stats, stat, self.names));
             self.stats.add(stat, -paid, self.names);
         }
         for &(item, cost) in &self.rules().item_costs {

@@ -3,7 +3,8 @@
 use super::rules::Rules;
 use super::{Refusal, Tag, Tags};
 
-/// The stored uses of an ability, for a UI. One without `charges` has one.
+/// The stored uses of an ability, for a UI. One without `charges` has one. A tag or a cost can still
+/// keep it from starting, which [`check`](super::Character::check) tells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Charges {

@@ -3,6 +3,7 @@
 
 use alloc::boxed::Box;
 
+use super::amounts::spendable;
 use super::charges::check_cooldown;
 use super::rules::Rules;
 use super::tallies::filter_of;
@@ -67,7 +68,7 @@ impl Conditions {
                     check_cooldown(cooldown, of, tags)?;
                 }
                 Price::Stat { stat, cost, rounding } => {
-                    let amount = stats.amount(stat, names);
+                    let amount = spendable(stats, stat, names);
                     let by = if amount.is_nan() { cost } else { cost - amount };
                     if by > rounding {
                         return Err(Refusal::StatShort { stat, by });

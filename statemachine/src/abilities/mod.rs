@@ -49,6 +49,7 @@ mod registry;
 mod room;
 mod rulebook;
 mod rules;
+mod running;
 #[cfg(feature = "serde")]
 mod saving;
 #[cfg(feature = "serde")]

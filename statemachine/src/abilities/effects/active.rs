@@ -27,6 +27,8 @@ pub struct ActiveEffects {
     pub(in crate::abilities) applied: u32,
     /// That of the rulebook which `stacks` follows.
     pub(in crate::abilities) revision: u32,
+    /// Counts the times that the modifiers were worked out, to tell stats that were swapped for others.
+    pub(super) stamp: u32,
     /// What the character's abilities have for others.
     pub(in crate::abilities) outgoing: Roomy<(Target, Application)>,
 }
@@ -40,9 +42,12 @@ pub struct StackState {
     pub began: f64,
     pub last_tick: f64,
     pub paused_at: Option<f64>,
+    /// Newer stacks fill the limit, so this one neither modifies nor ticks.
+    pub is_covered: bool,
     /// This and the rest are copies from the effect's rules.
     pub duration: f32,
     pub period: Option<f32>,
+    pub limit: usize,
     /// The filter of `paused_by`.
     pub pausers: u64,
 }
@@ -72,14 +77,15 @@ impl ActiveEffects {
             pausers: 0,
             applied: 0,
             revision: 0,
+            stamp: 0,
             outgoing: Roomy::new(),
         }
     }
 
-    /// How many stacks of this very effect there are, paused ones included.
+    /// How many stacks of this very effect there are, paused ones included, up to its limit.
     #[must_use]
     pub fn stacks(&self, effect: Tag) -> usize {
-        self.stacks.iter().filter(|state| state.effect() == effect).count()
+        self.stacks.iter().filter(|state| state.effect() == effect && !state.is_covered).count()
     }
 
     /// The seconds until the last stack of this very effect ends, if there is one.
@@ -103,7 +109,7 @@ impl ActiveEffects {
 }
 
 impl Clone for ActiveEffects {
-    clone_by_field!(stacks, clock, wake_at, pausers, applied, revision, outgoing);
+    clone_by_field!(stacks, clock, wake_at, pausers, applied, revision, stamp, outgoing);
 }
 
 impl PartialEq for ActiveEffects {
@@ -122,8 +128,10 @@ impl StackState {
             began: now,
             last_tick: now,
             paused_at: None,
-            duration: f32::INFINITY,
+            is_covered: false,
+            duration: 0.0,
             period: None,
+            limit: usize::MAX,
             pausers: 0,
         }
     }
@@ -139,8 +147,13 @@ impl StackState {
     /// Takes on the times of `rules`. Ticks that they would have had in the past are not made up for.
     pub fn follow(&mut self, rules: &EffectRules, clock: f64) {
         let now = self.paused_at.unwrap_or(clock);
-        self.duration = rules.duration.unwrap_or(0.0);
-        self.period = rules.period;
+        let duration = rules.duration.unwrap_or(0.0);
+        if self.duration.is_infinite() && duration.is_finite() {
+            // The clock may have stood still since it was applied.
+            self.began = now;
+        }
+        self.duration = duration;
+        (self.period, self.limit) = (rules.period, rules.stack_limit);
         self.pausers = filter_of(rules.paused_by.iter().copied());
         if let Some(period) = rules.period.map(f64::from) {
             if self.last_tick + period < now {

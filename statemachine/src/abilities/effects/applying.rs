@@ -1,4 +1,4 @@
-//! Applying and removing effects, and what follows from that for tags and stats.
+//! Applying and removing effects.
 
 use core::fmt;
 
@@ -6,8 +6,6 @@ use super::active::StackState;
 use super::{ActiveEffects, Application, EffectRules, Refresh, Stack, StackBy};
 use crate::abilities::conditions::{forbid, require};
 use crate::abilities::rulebook::Rulebook;
-use crate::abilities::stats::{Modifier, Side};
-use crate::abilities::tags::Holder;
 use crate::abilities::{EffectEnding, Notice, Refusal, Stats, Tag, Tags};
 
 /// A character's effects, tags and stats, borrowed in order to apply and remove effects.
@@ -27,7 +25,6 @@ pub struct Effects<'a> {
 }
 
 const REMOVED: EffectEnding = EffectEnding::Removed { by: None };
-const USUAL_STACKS: usize = 8;
 
 impl<'a> Effects<'a> {
     /// Has `observer`, in place of any earlier one, told of what happens to effects and bounds.
@@ -126,10 +123,9 @@ impl<'a> Effects<'a> {
         Ok(stack)
     }
 
-    /// Follows the end of a run of `ability`. Its own tags may have paused other stacks.
+    /// Follows the end of a run of `ability`.
     pub(in crate::abilities) fn end_of_run(&mut self, ability: Tag) {
         self.remove_where(|state| state.holder == Some(ability));
-        self.settle_if_paused_anew();
     }
 
     fn remove_where(&mut self, is_over: impl Fn(&StackState) -> bool) -> usize {
@@ -139,46 +135,6 @@ impl<'a> Effects<'a> {
             self.settle();
         }
         count
-    }
-
-    /// Takes in what has happened since the last call: a reload, or a stat that the game has set.
-    #[inline]
-    pub(in crate::abilities) fn catch_up(&mut self) {
-        let revision = self.book.revision;
-        let shaping = self.stats.as_amounts().map(|amounts| &amounts.shaping);
-        let (is_stale, has_unheard) =
-            shaping.map_or((false, false), |it| (it.revision != revision, it.has_unheard));
-        if is_stale || self.active.revision != revision {
-            self.follow_the_rulebook();
-            self.announce_bounds();
-        } else if has_unheard {
-            self.announce_bounds();
-        }
-    }
-
-    /// Works out anew all that follows from the stacks.
-    #[cold]
-    pub(in crate::abilities) fn follow_the_rulebook(&mut self) {
-        let (book, clock) = (self.book, self.active.clock);
-        self.active.revision = book.revision;
-        if book.effects().next().is_some() {
-            self.reserve(USUAL_STACKS);
-        }
-        self.tags.release_all(Holder::Effects);
-        for place in 0..self.active.stacks.len() {
-            let state = &mut self.active.stacks[place];
-            let rules = book.rules_of(state.effect());
-            state.follow(rules, clock);
-            if state.paused_at.is_none() {
-                self.hold_tags(rules);
-            }
-        }
-        if let Some(amounts) = self.stats.as_amounts_mut() {
-            amounts.learn(book);
-        }
-        self.review_pauses();
-        self.modify_stats(false);
-        self.active.set_alarm();
     }
 
     fn check(&self, application: &Application) -> Result<&'a EffectRules, Refusal> {
@@ -206,8 +162,12 @@ impl<'a> Effects<'a> {
     fn add_stack(&mut self, mut new: StackState, rules: &EffectRules) {
         let (now, application) = (self.active.clock, new.application);
         let is_in_group = |state: &StackState| count_together(rules, &application, state);
-        if self.is_at_limit(rules, &application) {
-            let place = self.active.stacks.iter().position(is_in_group).expect("a limit is not 0");
+        // A stack that a run holds may end at any time, so it replaces none, and none replaces it.
+        let can_go = |state: &StackState| is_in_group(state) && state.holder.is_none();
+        while new.holder.is_none()
+            && self.active.stacks.iter().filter(|it| can_go(it)).count() >= rules.stack_limit
+        {
+            let place = self.active.stacks.iter().position(can_go).expect("a limit is not 0");
             let oldest = self.end(place, EffectEnding::Replaced);
             // Or a poison that is applied faster than its period would never tick.
             new.last_tick = oldest.last_tick + oldest.paused_at.map_or(0.0, |at| now - at);
@@ -252,112 +212,6 @@ impl<'a> Effects<'a> {
         state
     }
 
-    /// Follows a change of the stacks. It comes once, after all of the change, because a maximum that
-    /// dips for a moment would take health with it.
-    pub(super) fn settle(&mut self) {
-        self.review_pauses();
-        self.modify_stats(true);
-        self.active.set_alarm();
-        self.announce_bounds();
-    }
-
-    /// Pauses and resumes stacks as the tags demand, and tells whether there were any.
-    pub(super) fn review_pauses(&mut self) -> bool {
-        let mut has_changed = false;
-        // It ends because the rulebook refuses effects that pause each other.
-        while let Some(place) = self.next_to_switch() {
-            let (state, now) = (&mut self.active.stacks[place], self.active.clock);
-            let rules = self.book.rules_of(state.effect());
-            if let Some(paused_at) = state.paused_at.take() {
-                state.began += now - paused_at;
-                state.last_tick += now - paused_at;
-                self.hold_tags(rules);
-            } else {
-                state.paused_at = Some(now);
-                self.release_tags(rules);
-            }
-            has_changed = true;
-        }
-        has_changed
-    }
-
-    fn next_to_switch(&self) -> Option<usize> {
-        self.active.stacks.iter().position(|state| {
-            let is_held_up = self.tags.may_have_any(state.pausers)
-                && self.is_held_up(self.book.rules_of(state.effect()));
-            is_held_up != state.paused_at.is_some()
-        })
-    }
-
-    fn is_held_up(&self, rules: &EffectRules) -> bool {
-        rules.paused_by.iter().any(|&tag| self.tags.has(tag))
-    }
-
-    fn hold_tags(&mut self, rules: &EffectRules) {
-        for &tag in &rules.holds {
-            self.tags.hold(tag, Holder::Effects, 1, &self.book.names);
-        }
-    }
-
-    fn release_tags(&mut self, rules: &EffectRules) {
-        for &tag in &rules.holds {
-            self.tags.release(tag, Holder::Effects);
-        }
-    }
-
-    /// Starts from the bases each time, so that a stack which has ended leaves no rounding behind.
-    fn modify_stats(&mut self, is_news: bool) {
-        let Some(amounts) = self.stats.as_amounts_mut() else { return };
-        amounts.shaping.clear_modifiers();
-        let is_modifying =
-            |state: &&StackState| state.paused_at.is_none() && state.period.is_none();
-        for state in self.active.stacks.iter().filter(is_modifying) {
-            for change in self.book.rules_of(state.effect()).modifiers() {
-                if let Some(size) = change.size_in(&state.application) {
-                    amounts.shaping.modify(change.stat, change.operation, size);
-                }
-            }
-        }
-        amounts.settle(is_news);
-    }
-
-    pub(super) fn change_bases(&mut self, rules: &EffectRules, application: &Application) {
-        for changes in rules.changes.chunk_by(|one, next| one.stat == next.stat) {
-            let (stat, mut modifier) = (changes[0].stat, Modifier::NONE);
-            for change in changes {
-                if let Some(size) = change.size_in(application) {
-                    modifier.include(change.operation, size);
-                }
-            }
-            if let Some(amounts) = self.stats.as_amounts_mut() {
-                amounts.write(stat, modifier.apply(amounts.base(stat)));
-                amounts.shaping.touch(stat);
-            } else {
-                self.stats.add(stat, modifier.change_to(self.stat(stat)), &self.book.names);
-            }
-        }
-        // Only now, so that an effect can raise health together with its maximum.
-        if let Some(amounts) = self.stats.as_amounts_mut() {
-            amounts.settle(true);
-        }
-        self.announce_bounds();
-    }
-
-    fn announce_bounds(&mut self) {
-        let has_unheard = self.stats.as_amounts().is_some_and(|it| it.shaping.has_unheard);
-        if !has_unheard || (self.observer.is_none() && !self.is_update) {
-            return;
-        }
-        let Some(amounts) = self.stats.as_amounts_mut() else { return };
-        if let Some(observer) = &mut self.observer {
-            amounts.shaping.unheard().for_each(|(stat, side)| match side {
-                Side::Min => observer(Notice::StatAtMin(stat)),
-                Side::Max => observer(Notice::StatAtMax(stat)),
-            });
-        }
-        amounts.shaping.mark_all_heard();
-    }
-
     pub(super) fn notify(&mut self, notice: Notice) {
         if let Some(observer) = &mut self.observer {
             observer(notice);
@@ -365,7 +219,7 @@ impl<'a> Effects<'a> {
     }
 }
 
-fn count_together(rules: &EffectRules, new: &Application, old: &StackState) -> bool {
+pub(super) fn count_together(rules: &EffectRules, new: &Application, old: &StackState) -> bool {
     old.effect() == new.effect
         && (rules.stack_by == StackBy::Target || old.application.source == new.source)
 }

@@ -5,6 +5,7 @@ mod application;
 mod applying;
 mod definition;
 mod rules;
+mod settling;
 mod size;
 mod timing;
 

@@ -23,7 +23,7 @@ impl Effects<'_> {
     #[inline]
     #[track_caller]
     pub(in crate::abilities) fn advance(&mut self, dt: f32) {
-        self.catch_up();
+        self.catch_up_but_for_pauses();
         let goal = self.active.clock + f64::from(dt);
         if goal >= self.active.wake_at || self.tags.may_have_any(self.active.pausers) {
             self.advance_by_deadlines(dt, goal);
@@ -45,6 +45,9 @@ impl Effects<'_> {
         let end_of = |timer: &Timer| start + (f64::from(timer.seconds) - timer.elapsed);
         self.settle_if_paused_anew();
         loop {
+            if self.tags.has_arrivals() {
+                self.end_those_of_canceled_runs();
+            }
             let deadline = self.active.next_deadline();
             let mut next = deadline;
             if self.active.is_any_paused() {
@@ -73,9 +76,17 @@ impl Effects<'_> {
         self.active.set_alarm();
     }
 
-    pub(super) fn settle_if_paused_anew(&mut self) {
-        if self.review_pauses() {
-            self.settle();
+    /// The run itself ends after the effects have advanced, and they must not tick on until then.
+    #[cold]
+    fn end_those_of_canceled_runs(&mut self) {
+        let is_canceled = |state: &&StackState| {
+            state.holder.is_some_and(|it| self.tags.arrival_for(it).is_some())
+        };
+        if let Some(ability) =
+            self.active.stacks.iter().find(is_canceled).and_then(|state| state.holder)
+        {
+            self.end_of_run(ability);
+            self.end_those_of_canceled_runs();
         }
     }
 
@@ -87,7 +98,7 @@ impl Effects<'_> {
             };
             // On a clock of millions of years, the period alone would change nothing.
             state.last_tick += f64::from(period).max(state.last_tick * f64::EPSILON);
-            let StackState { stack, application, .. } = *state;
+            let StackState { stack, application, is_covered: false, .. } = *state else { continue };
             let (effect, source) = (application.effect, application.source);
             self.notify(Notice::EffectTicked { effect, stack, source });
             self.change_bases(self.book.rules_of(effect), &application);
@@ -117,7 +128,7 @@ impl ActiveEffects {
         self.wake_at = next - slack_at(next.max(0.0));
     }
 
-    fn is_any_paused(&self) -> bool {
+    pub(super) fn is_any_paused(&self) -> bool {
         self.stacks.iter().any(|state| state.paused_at.is_some())
     }
 

@@ -50,8 +50,10 @@ impl<B: Clone> Snapshot<B> {
             target,
             application: SavedApplication::of(application, names),
         });
+        // JSON has no infinity and no NaN.
+        let finite = |base: f32| if base.is_nan() { 0.0 } else { base.clamp(f32::MIN, f32::MAX) };
         let bases =
-            stats.iter().map(|(stat, _)| Value { stat: path(stat), value: stats.base(stat) });
+            stats.bases().map(|(stat, base)| Value { stat: path(stat), value: finite(base) });
         Self {
             version: KnownVersion,
             granted: abilities.iter().map(|ability| path(ability.tag())).collect(),

@@ -15,6 +15,8 @@ pub struct Shaping<N> {
     pub follow_write: Option<fn(&mut Amounts<N>, Tag, bool)>,
     /// That of the rulebook which the shapes are from.
     pub revision: u32,
+    /// That of the stacks which the modifiers are from.
+    pub stamp: u32,
     pub has_unheard: bool,
 }
 
@@ -38,7 +40,7 @@ pub enum Side {
 
 impl<N> Shaping<N> {
     pub const fn new() -> Self {
-        Self { shapes: Roomy::new(), follow_write: None, revision: 0, has_unheard: false }
+        Self { shapes: Roomy::new(), follow_write: None, revision: 0, stamp: 0, has_unheard: false }
     }
 
     pub fn unheard(&self) -> impl Iterator<Item = (Tag, Side)> {
@@ -86,7 +88,7 @@ impl<N> Shaping<N> {
 }
 
 impl<N> Clone for Shaping<N> {
-    clone_by_field!(shapes, follow_write, revision, has_unheard);
+    clone_by_field!(shapes, follow_write, revision, stamp, has_unheard);
 }
 
 impl Amounts<f32> {
