@@ -21,7 +21,7 @@ pub(super) fn register_all(
 }
 
 /// Up to this length, reading a list is faster than halving it.
-pub(super) const SHORT: usize = 16;
+const SHORT: usize = 16;
 
 #[inline]
 pub(super) fn find_sorted<T>(list: &[T], tag: Tag, tag_of: impl Fn(&T) -> Tag) -> Option<usize> {

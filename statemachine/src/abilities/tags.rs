@@ -182,6 +182,7 @@ impl Tags {
         self.tallies.answer_to(queries)
     }
 
+    #[inline]
     pub(super) fn hold(&mut self, tag: Tag, holder: Holder, count: u64, names: &Names) {
         self.arrive(tag, count, names);
         match self.position(tag, holder) {
@@ -200,6 +201,7 @@ impl Tags {
         true
     }
 
+    #[inline]
     pub(super) fn release_all(&mut self, holder: Holder) {
         self.holds.retain(|hold| {
             if hold.holder == holder {
@@ -209,6 +211,7 @@ impl Tags {
         });
     }
 
+    #[inline]
     pub(super) fn start_timer(&mut self, timer: Timer, names: &Names) {
         self.arrive(timer.tag, 1, names);
         self.timers.start(timer);
@@ -243,6 +246,7 @@ impl Tags {
         });
     }
 
+    #[inline]
     pub(super) fn watch(&mut self, watch: Watch) {
         self.has_arrivals |= watch.arrived.is_some();
         self.watches.push(watch);
@@ -263,6 +267,7 @@ impl Tags {
     }
 
     /// Drops the holds and the watches of `ability`.
+    #[inline]
     pub(super) fn forget(&mut self, ability: Tag) {
         self.watches.retain(|watch| watch.ability != ability);
         self.has_arrivals = self.watches.iter().any(|watch| watch.arrived.is_some());
@@ -287,6 +292,7 @@ impl Tags {
         (self.promised, self.promised_to_effects) = promises;
     }
 
+    #[inline]
     fn arrive(&mut self, tag: Tag, count: u64, names: &Names) {
         self.tallies.add(tag, count, names);
         for watch in self.watches.iter_mut() {

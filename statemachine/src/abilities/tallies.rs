@@ -1,6 +1,6 @@
 //! How often each tag is held, whoever holds it.
 
-use super::lookup::{SHORT, find_sorted};
+use super::lookup::find_sorted;
 use super::room::{Roomy, clone_by_field};
 use super::{Names, Tag};
 
@@ -79,7 +79,10 @@ impl Tallies {
     pub fn add(&mut self, held: Tag, count: u64, names: &Names) {
         let (mut next, mut exact, mut place) = (Some(held), count, self.sorted.len());
         while let Some(tag) = next {
-            place = self.place_for(tag, place);
+            // A parent tends to stand just before its child.
+            while place > 0 && self.sorted[place - 1].tag >= tag {
+                place -= 1;
+            }
             if let Some(tally) = self.sorted.get_mut(place).filter(|tally| tally.tag == tag) {
                 tally.exact += exact;
                 tally.with_descendants += count;
@@ -129,19 +132,6 @@ impl Tallies {
             find_sorted(&self.sorted, tag, |tally| tally.tag)
         } else {
             None
-        }
-    }
-
-    /// Where `tag` is or belongs, which is not after `end`. A parent tends to stand just before its child.
-    #[inline]
-    fn place_for(&self, tag: Tag, end: usize) -> usize {
-        if end <= SHORT {
-            self.sorted[..end]
-                .iter()
-                .rposition(|tally| tally.tag < tag)
-                .map_or(0, |place| place + 1)
-        } else {
-            self.sorted.partition_point(|tally| tally.tag < tag)
         }
     }
 }

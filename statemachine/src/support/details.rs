@@ -74,8 +74,19 @@ pub fn ended<S: Charted>(observer: &mut impl Observer<S>, outcome: Outcome, mach
 /// It gives `false`, so that it can follow a condition and `||`.
 #[inline]
 pub fn verdict<S: Charted>(observer: &mut impl Observer<S>, rule: u32, verdict: Verdict) -> bool {
-    tell(observer, DetailKind::Rule(RuleId(rule), verdict), Extra::None);
+    if observer.is_listening() {
+        tell_verdict(observer, rule, verdict);
+    }
     false
+}
+
+/// `cold` keeps rustc from copying it into every rule before it knows the observer, which slows the release
+/// build of a large machine.
+#[cold]
+#[inline]
+fn tell_verdict<S: Charted>(observer: &mut impl Observer<S>, rule: u32, verdict: Verdict) {
+    let kind = DetailKind::Rule(RuleId(rule), verdict);
+    observer.detail(&Detail { kind, chart: S::CHART, within: None, extra: Extra::None });
 }
 
 /// The two commonest verdicts are shorter, since a large machine has thousands of them.
