@@ -103,14 +103,9 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
             return Err(Refusal::NotRunning);
         }
         let mut event = Some(event);
-        let is_over = self.cast(index, |body, cx| {
-            let status = body.map(|body| body.receive_event(Parcel(&mut event), cx));
-            cx.is_over_with(status)
+        self.step(index, None, |body, cx| {
+            body.map(|body| body.receive_event(Parcel(&mut event), cx))
         });
-        if is_over == Some(true) {
-            self.end(index, Ending::Finished);
-        }
-        self.catch_up();
         if event.is_none() { Ok(()) } else { Err(Refusal::WrongEvent) }
     }
 
@@ -150,7 +145,7 @@ impl<'a, B: Body<W> + ?Sized, W: ?Sized> Actor<'a, B, W> {
     #[track_caller]
     pub fn update(&mut self, dt: f32) {
         require_step(dt);
-        if self.has_effects() {
+        if self.registry.book.has_effects() {
             Effects { is_update: true, ..self.effects() }.advance(dt);
         } else {
             self.tags.advance(dt);

@@ -135,6 +135,11 @@ impl Amounts<f32> {
     }
 }
 
+/// A stat as a number to reckon with or to save. NaN counts as nothing, and JSON has no infinity.
+pub(super) fn finite(amount: f32) -> f32 {
+    if amount.is_nan() { 0.0 } else { amount.clamp(f32::MIN, f32::MAX) }
+}
+
 /// What a cost can be paid from. A lasting bonus is not, since paying would not use it up.
 #[inline]
 pub(super) fn spendable(stats: &(impl Stats + ?Sized), stat: Tag, names: &Names) -> f32 {

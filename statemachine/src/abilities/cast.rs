@@ -100,7 +100,7 @@ impl<'a, W: ?Sized> Cast<'a, W> {
         }
         self.state.is_committed = true;
         self.notify(Notice::Committed(run));
-        if self.book.revision != 0 {
+        if self.book.has_effects() {
             self.apply_effects_of_commit();
         }
         Ok(())
@@ -111,8 +111,8 @@ impl<'a, W: ?Sized> Cast<'a, W> {
         self.state.ending.get_or_insert(Ending::Canceled { by: None });
     }
 
-    /// Holds `tag` until [`release`](Self::release) or the end of the run. Like the run, and unlike
-    /// a tag from [`Tags::add`], it is not saved.
+    /// Holds `tag` until [`release`](Self::release) or the end of the run. Unlike a tag from
+    /// [`Tags::add`], it is saved only where the run is: in a snapshot, and not in a `Save`.
     pub fn hold(&mut self, tag: Tag) {
         self.tags.hold(tag, Holder::Ability(self.state.run.ability), 1, self.names);
     }

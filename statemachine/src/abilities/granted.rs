@@ -180,6 +180,26 @@ impl<B: ?Sized> Abilities<B> {
         conditions.check_price(registry.names(), tags, stats, inventory)
     }
 
+    /// Gives the ability at `index` a run that has just begun.
+    #[inline]
+    pub(super) fn begin(
+        &mut self,
+        index: usize,
+        serial: u32,
+        target: Option<Target>,
+    ) -> &mut RunState {
+        let ability = &mut self.granted[index];
+        self.running += u32::from(ability.state.is_none());
+        ability.state.insert(RunState {
+            run: Run { ability: ability.tag, serial },
+            place: ability.place,
+            clock: Clock::ZERO,
+            is_committed: false,
+            ending: None,
+            target,
+        })
+    }
+
     pub(super) fn position(&self, ability: Tag) -> Option<usize> {
         self.granted.iter().position(|granted| granted.tag == ability)
     }

@@ -35,6 +35,12 @@ impl Rulebook {
         }
     }
 
+    /// Whether it has any effect or bound.
+    #[inline]
+    pub fn has_effects(&self) -> bool {
+        self.revision != 0
+    }
+
     #[inline]
     pub fn ability(&self, place: usize) -> &Rules {
         &self.abilities.get(place).expect("the ability was granted from another registry").rules

@@ -2,10 +2,8 @@
 
 use core::any::Any;
 
-use super::granted::RunState;
 use super::tags::Watch;
-use super::{Abilities, Actor, Body, Cast, Effects, Ending, Notice, Refusal, Run, Tag, Target};
-use crate::__private::Clock;
+use super::{Actor, Body, Cast, Effects, Ending, Notice, Refusal, Run, Status, Tag, Target};
 
 pub(super) const CANCELED: Ending = Ending::Canceled { by: None };
 
@@ -36,8 +34,7 @@ impl<B: Body<W> + ?Sized, W: ?Sized> Actor<'_, B, W> {
     #[inline(never)]
     fn begin_run(mut self, ability: Tag, target: Option<Target>, payload: Option<&dyn Any>) -> Run {
         let index = self.abilities.position(ability).expect("it has been checked");
-        let Abilities { granted, running, runs_started, .. } = &mut *self.abilities;
-        let granted = &mut granted[index];
+        let granted = &mut self.abilities.granted[index];
         let maker = self.registry.book.abilities[granted.place].maker;
         if let Some(body) = granted.next_body.take() {
             granted.body = body;
@@ -46,19 +43,11 @@ impl<B: Body<W> + ?Sized, W: ?Sized> Actor<'_, B, W> {
             // A reload has given it another body.
             (granted.maker, granted.body) = (maker, self.registry.make_body(maker));
         }
-        let run = Run { ability, serial: *runs_started };
-        (*running, *runs_started) = (*running + 1, run.serial.wrapping_add(1));
-        granted.state = Some(RunState {
-            run,
-            place: granted.place,
-            clock: Clock::ZERO,
-            is_committed: false,
-            ending: None,
-            target,
-        });
+        let serial = self.abilities.runs_started;
+        self.abilities.runs_started = serial.wrapping_add(1);
+        let run = self.abilities.begin(index, serial, target).run;
 
-        let is_over = self.cast(index, |body, cx| {
-            cx.payload = payload;
+        self.step(index, payload, |body, cx| {
             let rules = cx.rules();
             rules.add.iter().for_each(|&tag| cx.hold(tag));
             for &watched in &rules.canceled_by {
@@ -66,14 +55,28 @@ impl<B: Body<W> + ?Sized, W: ?Sized> Actor<'_, B, W> {
             }
             cx.notify(Notice::Started(run));
             rules.held_effects.iter().for_each(|&effect| _ = cx.hold_effect(effect));
-            let status = body.map(|body| body.start(cx));
+            body.map(|body| body.start(cx))
+        });
+        run
+    }
+
+    /// Calls the body of a running ability outside an update, and ends the run if the body says so.
+    #[inline]
+    pub(super) fn step(
+        &mut self,
+        index: usize,
+        payload: Option<&dyn Any>,
+        call: impl FnOnce(Option<&mut B>, &mut Cast<'_, W>) -> Option<Status>,
+    ) {
+        let is_over = self.cast(index, |body, cx| {
+            cx.payload = payload;
+            let status = call(body, cx);
             cx.is_over_with(status)
         });
         if is_over == Some(true) {
             self.end(index, Ending::Finished);
         }
         self.catch_up();
-        run
     }
 
     #[inline]
@@ -98,7 +101,7 @@ impl<B: Body<W> + ?Sized, W: ?Sized> Actor<'_, B, W> {
             }
             index += 1;
         }
-        if self.has_effects() {
+        if self.registry.book.has_effects() {
             self.reborrow().announce_after_runs();
         }
     }
@@ -117,15 +120,9 @@ impl<B: Body<W> + ?Sized, W: ?Sized> Actor<'_, B, W> {
         }
     }
 
-    /// Whether the registry has any effect or bound.
-    #[inline]
-    pub(super) fn has_effects(&self) -> bool {
-        self.registry.book.revision != 0
-    }
-
     #[inline]
     pub(super) fn catch_up(&mut self) {
-        if self.has_effects() {
+        if self.registry.book.has_effects() {
             self.effects().catch_up();
         }
     }
@@ -162,7 +159,7 @@ impl<B: Body<W> + ?Sized, W: ?Sized> Actor<'_, B, W> {
         self.tags.forget(run.ability);
         self.abilities.granted[index].state = None;
         self.abilities.running -= 1;
-        if self.has_effects() {
+        if self.registry.book.has_effects() {
             self.effects().end_of_run(run.ability);
         }
         self.notify(Notice::Ended(run, ending));

@@ -1,5 +1,6 @@
 //! An effect on its way to a character.
 
+use crate::abilities::amounts::finite;
 use crate::abilities::rulebook::Rulebook;
 use crate::abilities::{Registry, Stats, Tag};
 
@@ -65,8 +66,7 @@ impl Application {
         let used = book.effect(self.effect).map_or(&[][..], |rules| &rules.source_stats);
         self.source_stats = core::array::from_fn(|place| {
             let stat = *used.get(place)?;
-            let amount = stats.amount(stat, &book.names);
-            Some((stat, if amount.is_nan() { 0.0 } else { amount.clamp(f32::MIN, f32::MAX) }))
+            Some((stat, finite(stats.amount(stat, &book.names))))
         });
         self
     }

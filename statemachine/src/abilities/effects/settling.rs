@@ -14,9 +14,7 @@ impl Effects<'_> {
     #[inline]
     pub(in crate::abilities) fn catch_up(&mut self) {
         self.catch_up_but_for_pauses();
-        if self.may_pause_or_resume() {
-            self.settle_if_paused_anew();
-        }
+        self.settle_if_paused_anew();
     }
 
     #[inline]
@@ -81,7 +79,7 @@ impl Effects<'_> {
     }
 
     /// Pauses and resumes stacks as the tags demand, and tells whether there were any.
-    pub(super) fn review_pauses(&mut self) -> bool {
+    fn review_pauses(&mut self) -> bool {
         let mut has_changed = false;
         // It ends because the rulebook refuses effects that pause each other.
         while let Some(place) = self.next_to_switch() {
@@ -178,11 +176,6 @@ impl Effects<'_> {
             });
         }
         amounts.shaping.mark_all_heard();
-    }
-
-    #[inline]
-    fn may_pause_or_resume(&self) -> bool {
-        self.tags.may_have_any(self.active.pausers) || self.active.is_any_paused()
     }
 
     pub(super) fn settle_if_paused_anew(&mut self) {

@@ -128,7 +128,7 @@ impl ActiveEffects {
         self.wake_at = next - slack_at(next.max(0.0));
     }
 
-    pub(super) fn is_any_paused(&self) -> bool {
+    fn is_any_paused(&self) -> bool {
         self.stacks.iter().any(|state| state.paused_at.is_some())
     }
 

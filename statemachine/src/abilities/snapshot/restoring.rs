@@ -7,11 +7,10 @@ use core::mem;
 use super::{SavedApplication, SavedRun, Snapshot};
 use crate::__private::Clock;
 use crate::abilities::effects::StackState;
-use crate::abilities::granted::RunState;
 use crate::abilities::saving::{Count, Timer, find_ability, find_tag};
 use crate::abilities::stats::Side;
 use crate::abilities::tags::{Holder, Watch};
-use crate::abilities::{Application, Character, Registry, Run, Tag, UnknownName};
+use crate::abilities::{Application, Character, Registry, Tag, UnknownName};
 
 impl<B: Clone> Snapshot<B> {
     /// The character as it was, under the numbers that `registry` has now.
@@ -133,16 +132,9 @@ impl<B: Clone> SavedRun<B> {
         let (ability, names) = (find_ability(registry, &self.ability)?, registry.names());
         abilities.grant(ability, registry, tags)?;
         let index = abilities.position(ability).expect("it has just been granted");
+        let state = abilities.begin(index, self.serial, self.target);
+        (state.clock, state.is_committed) = (Clock::from_sum(self.elapsed), self.is_committed);
         let granted = &mut abilities.granted[index];
-        abilities.running += u32::from(granted.state.is_none());
-        granted.state = Some(RunState {
-            run: Run { ability, serial: self.serial },
-            place: granted.place,
-            clock: Clock::from_sum(self.elapsed),
-            is_committed: self.is_committed,
-            ending: None,
-            target: self.target,
-        });
         let body = self.body.as_ref().map(|body| Box::new(body.state.clone()));
         // The saved body may be from before a patch, so it serves only this run.
         granted.next_body = Some(mem::replace(&mut granted.body, body));

@@ -5,6 +5,7 @@ use alloc::string::String;
 use super::{
     Canceler, Outgoing, SavedApplication, SavedBody, SavedRun, SavedStack, Snapshot, Value,
 };
+use crate::abilities::amounts::finite;
 use crate::abilities::saving::{Count, Timer};
 use crate::abilities::stats::Side;
 use crate::abilities::tags::Holder;
@@ -50,8 +51,6 @@ impl<B: Clone> Snapshot<B> {
             target,
             application: SavedApplication::of(application, names),
         });
-        // JSON has no infinity and no NaN.
-        let finite = |base: f32| if base.is_nan() { 0.0 } else { base.clamp(f32::MIN, f32::MAX) };
         let bases =
             stats.bases().map(|(stat, base)| Value { stat: path(stat), value: finite(base) });
         Self {
