@@ -3,8 +3,12 @@
 #[cfg(doctest)]
 #[doc = include_str!("../docs/abilities.md")]
 mod abilities {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/effects.md")]
 mod effects {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/rollback.md")]
 mod rollback {}
 

@@ -1,62 +1,74 @@
-//! Lends entities their contexts, and finds out why an entity has none.
+//! Lends entities their contexts.
 
-use std::any::TypeId;
-use std::marker::PhantomData;
+use std::sync::{Mutex, PoisonError};
 
-use bevy_ecs::archetype::Archetypes;
-use bevy_ecs::component::{ComponentId, ComponentIdFor, Mutable};
-use bevy_ecs::entity::{Entities, EntityHashSet};
+use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{IterQueryData, QueryData, QueryFilter, QueryItem};
+use bevy_ecs::query::{IterQueryData, QueryItem};
 use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamValidationError};
+use bevy_ecs::world::CommandQueue;
 
-use crate::misuse::{Lack, name_of};
-use crate::{EntityContext, Parts};
+use crate::disabling::Seeing;
+use crate::misuse::{Diagnosis, Lack, name_of};
+use crate::{EntityContext, Parts, SharedParam, TimeScale, hook_commands};
+
+type Borrowing<T, Also, C> =
+    (Entity, &'static mut T, Also, Has<TimeScale>, <C as EntityContext>::Components);
 
 /// The entities that hold a `T`, each with its data `Also` and its context `C`.
+///
+/// Each `visit` tells whether it may have written to the context.
 #[derive(SystemParam)]
-pub(crate) struct Lender<'w, 's, T, Also, C, F>
+pub(crate) struct Lender<'w, 's, T, Also, C, const SEES_DISABLED: bool>
 where
     T: Component<Mutability = Mutable>,
     Also: IterQueryData + 'static,
     C: EntityContext,
-    F: QueryFilter + 'static,
 {
-    complete: Query<'w, 's, (Entity, &'static mut T, Also, <C as EntityContext>::Components), F>,
-    holders: Query<'w, 's, Entity, (With<T>, F)>,
-    entities: &'w Entities,
-    archetypes: &'w Archetypes,
-    held: ComponentIdFor<'s, T>,
+    /// Comes before the context's parameters, which may have commands of their own.
+    pub commands: Commands<'w, 's>,
+    complete: Seeing<'w, 's, Borrowing<T, Also, C>, SEES_DISABLED>,
     /// A missing resource is no mistake until an entity needs it.
     resources: Result<
         StaticSystemParam<'w, 's, <C as EntityContext>::Resources>,
         SystemParamValidationError,
     >,
-    commands: Commands<'w, 's>,
-    required: Local<'s, Required<(Also, <C as EntityContext>::Components)>>,
-    reported: Local<'s, EntityHashSet>,
+    /// Kept apart so that they come last, and a hook that despawns its entity cuts off no signal.
+    of_hooks: Local<'s, CommandQueue>,
+    diagnosis: Diagnosis<'w, 's, T, Also, <C as EntityContext>::Components>,
 }
 
-impl<T, Also, C, F> Lender<'_, '_, T, Also, C, F>
+/// One entity, apart from its context.
+pub(crate) struct Borrower<'a, T, Also: IterQueryData> {
+    pub entity: Entity,
+    pub held: Mut<'a, T>,
+    pub also: QueryItem<'a, 'a, Also>,
+    pub has_time_scale: bool,
+}
+
+impl<T, Also, C, const SEES_DISABLED: bool> Lender<'_, '_, T, Also, C, SEES_DISABLED>
 where
     T: Component<Mutability = Mutable>,
     Also: IterQueryData + 'static,
     C: EntityContext,
-    F: QueryFilter + 'static,
 {
     /// Builds the context of one entity.
+    #[inline]
     pub fn lend_to(
         &mut self,
         entity: Entity,
-        visit: impl FnOnce(Mut<T>, QueryItem<Also>, &mut C::Item<'_>),
+        visit: impl FnOnce(Borrower<T, Also>, &mut C::Item<'_>) -> bool,
     ) -> Result<(), Lack> {
-        let Ok((_, held, also, components)) = self.complete.reborrow().get_inner(entity) else {
-            return Err(self.lack_of(entity));
+        let Ok((_, held, also, has_time_scale, components)) =
+            self.complete.query.reborrow().get_inner(entity)
+        else {
+            return Err(self.diagnosis.lack_of(entity));
         };
         let resources =
             self.resources.as_deref_mut().map_err(|error| Lack::resource::<C>(error))?;
-        let parts = Parts { entity, components, resources, commands: self.commands.reborrow() };
-        C::lend(parts, |cx| visit(held, also, cx));
+        let commands = self.commands.rebound_to(&mut self.of_hooks);
+        let parts = Parts { entity, components, resources, commands };
+        C::__lend_and_mark(parts, |cx| visit(Borrower { entity, held, also, has_time_scale }, cx));
         Ok(())
     }
 
@@ -64,73 +76,127 @@ where
     #[inline]
     pub fn lend_to_each(
         &mut self,
-        is_due: impl Fn(&T, &QueryItem<Also>) -> bool,
-        mut visit: impl FnMut(Entity, Mut<T>, QueryItem<Also>, &mut C::Item<'_>),
+        is_due: impl Fn(&Borrower<T, Also>) -> bool,
+        mut visit: impl FnMut(Borrower<T, Also>, &mut C::Item<'_>) -> bool,
     ) -> Result {
-        let resources = match self.resources.as_deref_mut() {
-            Ok(resources) => resources,
-            Err(error) if error.skipped || self.complete.is_empty() => return Ok(()),
-            Err(error) => {
-                let lack = Lack::resource::<C>(error);
-                return Err(format!("`{}` cannot run: {lack}", name_of::<T>()).into());
-            }
+        let Ok(resources) = self.resources.as_deref_mut() else {
+            return self.do_without_resources();
         };
-        // `for_each` has three copies of its loop, and the optimiser inlines a machine into none.
-        for (entity, held, also, components) in self.complete.reborrow() {
-            if is_due(&held, &also) {
-                let commands = self.commands.reborrow();
-                let parts = Parts { entity, components, resources, commands };
-                C::lend(parts, |cx| visit(entity, held, also, cx));
-            }
-        }
+        let mut commands = self.commands.rebound_to(&mut self.of_hooks);
+        // `for_each` is much faster than `for`, but has three loops, and the optimiser inlines a machine
+        // into none of them unless it is told to.
+        self.complete.query.reborrow().into_iter().for_each(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |(entity, held, also, has_time_scale, components)| {
+                let borrower = Borrower { entity, held, also, has_time_scale };
+                if is_due(&borrower) {
+                    let parts =
+                        Parts { entity, components, resources, commands: commands.reborrow() };
+                    C::__lend_and_mark(
+                        parts,
+                        #[cfg_attr(not(debug_assertions), inline(always))]
+                        |cx| visit(borrower, cx),
+                    );
+                }
+            },
+        );
         Ok(())
     }
 
-    /// Logs each entity that lacks a component, once for as long as it does.
-    pub fn report_incomplete(&mut self) {
-        // Counting goes by tables, so the usual case does not visit the entities.
-        if self.holders.count() == self.complete.count() {
-            self.reported.clear();
-            return;
-        }
-        let incomplete: EntityHashSet =
-            self.holders.iter().filter(|&entity| !self.complete.contains(entity)).collect();
-        for &entity in incomplete.iter().filter(|&entity| !self.reported.contains(entity)) {
-            log::error!("`{}` of {entity} cannot run: {}", name_of::<T>(), self.lack_of(entity));
-        }
-        *self.reported = incomplete;
-    }
-
-    fn lack_of(&self, entity: Entity) -> Lack {
-        let Ok(location) = self.entities.get_spawned(entity) else { return Lack::Gone };
-        let archetype = &self.archetypes[location.archetype_id];
-        if !archetype.contains(self.held.get()) {
-            return Lack::Receiver(name_of::<T>());
-        }
-        if !self.holders.contains(entity) {
-            return Lack::Disabled;
-        }
-        let missing = self.required.components.iter().filter(|(id, _)| !archetype.contains(*id));
-        let needed = if TypeId::of::<Also>() == TypeId::of::<()>() {
-            name_of::<C::Components>()
-        } else {
-            name_of::<(Also, C::Components)>()
+    /// Builds the context of every entity, on all of Bevy's threads. Each batch of entities has an `Output` of its own.
+    pub fn lend_in_parallel<Output: Default + Send>(
+        &mut self,
+        visit: impl Fn(&mut Output, Borrower<T, Also>, &mut C::Item<'_>) -> bool + Sync,
+    ) -> Result<Vec<Output>>
+    where
+        C::Resources: SharedParam,
+    {
+        let Ok(shared) = self.resources.as_deref() else {
+            return self.do_without_resources().map(|()| Vec::new());
         };
-        Lack::Components { needed, missing: missing.map(|(_, name)| name.clone()).collect() }
+        let (done, commands) = (Mutex::new(Vec::new()), &self.commands);
+        self.complete.query.reborrow().par_iter_inner().for_each_init(
+            || {
+                (
+                    Batch::new(&done),
+                    <C::Resources as SharedParam>::share(shared),
+                    CommandQueue::default(),
+                )
+            },
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |(batch, resources, queue), (entity, held, also, has_time_scale, components)| {
+                let borrower = Borrower { entity, held, also, has_time_scale };
+                let parts =
+                    Parts { entity, components, resources, commands: commands.rebound_to(queue) };
+                C::__lend_and_mark(
+                    parts,
+                    #[cfg_attr(not(debug_assertions), inline(always))]
+                    |cx| visit(&mut batch.work.0, borrower, cx),
+                );
+                if !queue.is_empty() {
+                    batch.work.1.push((entity, std::mem::take(queue)));
+                }
+            },
+        );
+
+        let done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (outputs, queues): (Vec<_>, Vec<_>) = done.into_iter().unzip();
+        // The order must not depend on the threads.
+        let mut queues: Vec<_> = queues.into_iter().flatten().collect();
+        queues.sort_unstable_by_key(|(entity, _)| entity.index());
+        queues.iter_mut().for_each(|(_, queue)| self.of_hooks.append(queue));
+        Ok(outputs)
+    }
+
+    /// Ends a round of visits, once what has to come before the commands of its hooks is queued.
+    #[inline]
+    pub fn queue_commands_of_hooks(&mut self) {
+        hook_commands::queue(&mut self.of_hooks, &mut self.commands);
+    }
+
+    /// What the entity holds, if its context has all its components.
+    pub fn get(&self, entity: Entity) -> Option<&T> {
+        self.complete.query.get(entity).ok().map(|(_, held, ..)| held)
+    }
+
+    /// Logs each of the `holders` that lacks a component, once for as long as it does.
+    pub fn report_incomplete(&mut self, holders: &Query<Entity, With<T>>) {
+        let complete = &self.complete.query;
+        // Counting goes by tables, so the usual case does not visit the entities.
+        let is_any = holders.count() != complete.count();
+        let incomplete = holders.iter().filter(|&entity| !complete.contains(entity));
+        self.diagnosis.report(is_any.then_some(incomplete).into_iter().flatten());
+    }
+
+    #[cold]
+    fn do_without_resources(&self) -> Result {
+        match &self.resources {
+            Err(error) if !error.skipped && !self.complete.query.is_empty() => {
+                let lack = Lack::resource::<C>(error);
+                Err(format!("`{}` cannot run: {lack}", name_of::<T>()).into())
+            }
+            _ => Ok(()),
+        }
     }
 }
 
-/// The components without which an entity does not match `D`, with Bevy's names for them.
-pub(crate) struct Required<D> {
-    components: Vec<(ComponentId, String)>,
-    data: PhantomData<fn() -> D>,
+type Work<Output> = (Output, Vec<(Entity, CommandQueue)>);
+
+/// Bevy drops the state of a batch when that is over, so this is how its work comes back.
+struct Batch<'a, Output: Default> {
+    work: Work<Output>,
+    done: &'a Mutex<Vec<Work<Output>>>,
 }
 
-impl<D: QueryData> FromWorld for Required<D> {
-    fn from_world(world: &mut World) -> Self {
-        let query = world.query::<D>();
-        let named = |id| Some((id, world.components().get_name(id)?.shortname().to_string()));
-        let components = query.component_access().with_filters().filter_map(named).collect();
-        Self { components, data: PhantomData }
+impl<'a, Output: Default> Batch<'a, Output> {
+    fn new(done: &'a Mutex<Vec<Work<Output>>>) -> Self {
+        Self { work: Work::default(), done }
+    }
+}
+
+impl<Output: Default> Drop for Batch<'_, Output> {
+    fn drop(&mut self) {
+        let work = std::mem::take(&mut self.work);
+        self.done.lock().unwrap_or_else(PoisonError::into_inner).push(work);
     }
 }

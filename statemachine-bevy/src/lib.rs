@@ -42,6 +42,8 @@
 //! assert_eq!(world.get::<Light>(torch).unwrap().0, 1.0);
 //! ```
 //!
+//! The feature `reflect` lets machines and abilities go into Bevy's scenes and inspectors.
+//!
 //! The repository's `docs/bevy.md` is the manual.
 
 #![forbid(unsafe_code)]
@@ -50,6 +52,8 @@
 
 mod abilities;
 mod context;
+mod disabling;
+mod hook_commands;
 mod lender;
 mod machines;
 mod misuse;
@@ -57,15 +61,24 @@ mod outbox;
 mod timing;
 
 pub use abilities::{
-    AbilitiesPlugin, AbilityCommands, AbilityNotice, AbilityRegistry, AbilitySystems,
+    AbilitiesPlugin, AbilityCommands, AbilityNotice, AbilityRegistry, AbilitySystems, ApplyEffect,
     CancelAbility, CommitAbility, EndAbility, EntityBody, GrantAbility, GrantedAbilities, HeldTags,
-    ItemCounts, RevokeAbility, StatAmounts, TryAbility,
+    ItemCounts, RemoveEffect, RevokeAbility, StatAmounts, TryAbility, TryAbilityAt, entity_of,
+    target_of,
 };
-pub use context::{EntityContext, Parts};
+#[doc(hidden)]
+pub use bevy_ecs::change_detection::Mut as __Mut;
+#[doc(hidden)]
+pub use context::fields::Field as __Field;
+pub use context::{EntityContext, Parts, SharedParam};
+#[cfg(feature = "reflect")]
+pub use machines::ReflectableMachine;
 pub use machines::{
-    EntityMachine, EventFor, MachineCommands, MachinePlugin, MachineSignal, MachineSystems,
-    SignalSink, StateMachine,
+    ActiveStates, EntityMachine, EventFor, MachineCommands, MachinePlugin, MachineSignal,
+    MachineSystems, Machines, SignalSink, StateMachine,
 };
+pub use misuse::CallError;
+pub use timing::TimeScale;
 
 mod sealed {
     /// Keeps the traits that extend `EntityCommands` free to grow.

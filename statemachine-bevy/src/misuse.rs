@@ -1,20 +1,43 @@
 //! The messages for calls that cannot be made.
 
-use std::any::type_name;
+use std::any::{TypeId, type_name};
+use std::error::Error;
 use std::fmt;
+use std::marker::PhantomData;
 
+use bevy_ecs::archetype::Archetypes;
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::entity::{Entities, EntityHashSet};
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemParamValidationError;
+use bevy_ecs::query::QueryData;
+use bevy_ecs::system::{SystemParam, SystemParamValidationError};
 use bevy_ecs::utils::prelude::ShortName;
 use bevy_ecs::world::DeferredWorld;
 
 use crate::EntityContext;
 
+/// Why a call could not be made on an entity: it is gone, or lacks the machine or a part of the context.
+#[derive(Debug)]
+pub struct CallError {
+    pub(crate) entity: Entity,
+    pub(crate) lack: Lack,
+}
+
+impl fmt::Display for CallError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cannot call the machine of {}: {}", self.entity, self.lack)
+    }
+}
+
+impl Error for CallError {}
+
 /// Why a call cannot be made on an entity.
+#[derive(Debug)]
 pub(crate) enum Lack {
     Gone,
-    Disabled,
     Start,
+    /// The component is there, but is about to be dropped, or a hook has panicked as it started.
+    Machine,
     /// It does not have the component that the call is for.
     Receiver(String),
     /// Bevy knows the names in `missing` only with its `debug` feature; `needed` is always known.
@@ -31,7 +54,7 @@ pub(crate) enum Lack {
 impl Lack {
     pub fn resource<C: EntityContext>(error: &SystemParamValidationError) -> Self {
         let reason = format!("{}{}: {}", error.param.shortname(), error.field, error.message);
-        Self::Resource { needed: name_of::<C::Resources>(), reason }
+        Self::Resource { needed: list_of::<C::Resources>(), reason }
     }
 
     pub fn log_dropped(&self, what: impl fmt::Display, entity: Entity) {
@@ -43,8 +66,8 @@ impl fmt::Display for Lack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Gone => f.write_str("the entity is gone"),
-            Self::Disabled => f.write_str("the entity is hidden by a disabling component"),
             Self::Start => f.write_str("the machine went before it had the context to start"),
+            Self::Machine => f.write_str("the machine has stopped"),
             Self::Receiver(name) => write!(f, "the entity has no `{name}`"),
             Self::Components { needed, missing } => {
                 write!(f, "the entity lacks a component of `{needed}` ({})", missing.join(", "))
@@ -56,12 +79,71 @@ impl fmt::Display for Lack {
     }
 }
 
+/// Finds out why an entity that should hold a `T` does not match `Also` and `Components`.
+#[derive(SystemParam)]
+pub(crate) struct Diagnosis<'w, 's, T, Also, Components>
+where
+    T: Component,
+    Also: QueryData + 'static,
+    Components: QueryData + 'static,
+{
+    entities: &'w Entities,
+    archetypes: &'w Archetypes,
+    findings: Local<'s, Findings<T, (Also, Components)>>,
+}
+
+pub(crate) struct Findings<T, D> {
+    held: ComponentId,
+    /// The components without which an entity does not match `D`, with Bevy's names for them.
+    required: Vec<(ComponentId, String)>,
+    reported: EntityHashSet,
+    types: PhantomData<fn(T, D)>,
+}
+
+impl<T: Component, D: QueryData> FromWorld for Findings<T, D> {
+    fn from_world(world: &mut World) -> Self {
+        let (held, query) = (world.register_component::<T>(), world.query::<D>());
+        let named = |id| Some((id, world.components().get_name(id)?.shortname().to_string()));
+        let required = query.component_access().with_filters().filter_map(named).collect();
+        Self { held, required, reported: EntityHashSet::new(), types: PhantomData }
+    }
+}
+
+impl<T: Component, Also: QueryData, Components: QueryData> Diagnosis<'_, '_, T, Also, Components> {
+    #[cold]
+    pub fn lack_of(&self, entity: Entity) -> Lack {
+        let Ok(location) = self.entities.get_spawned(entity) else { return Lack::Gone };
+        let archetype = &self.archetypes[location.archetype_id];
+        if !archetype.contains(self.findings.held) {
+            return Lack::Receiver(name_of::<T>());
+        }
+        let missing = self.findings.required.iter().filter(|(id, _)| !archetype.contains(*id));
+        let needed = if TypeId::of::<Also>() == TypeId::of::<()>() {
+            list_of::<Components>()
+        } else {
+            list_of::<(Also, Components)>()
+        };
+        Lack::Components { needed, missing: missing.map(|(_, name)| name.clone()).collect() }
+    }
+
+    /// Logs those that were not `incomplete` the last time.
+    pub fn report(&mut self, incomplete: impl Iterator<Item = Entity>) {
+        let incomplete: EntityHashSet = incomplete.collect();
+        for &entity in incomplete.iter().filter(|&entity| !self.findings.reported.contains(entity))
+        {
+            log::error!("`{}` of {entity} cannot run: {}", name_of::<T>(), self.lack_of(entity));
+        }
+        self.findings.reported = incomplete;
+    }
+}
+
 /// Raises an error unless `Installed`, a resource of the plugin that runs `T`, is there.
 pub(crate) fn require_plugin<T, Installed: Resource>(
     mut world: DeferredWorld,
     plugin: impl FnOnce() -> String,
 ) {
-    if !world.contains_resource::<Installed>() {
+    // A world without schedules runs nothing. It holds a scene that will be copied into the app's.
+    if !world.contains_resource::<Installed>() && world.contains_resource::<Schedules>() {
         let (held, plugin) = (name_of::<T>(), plugin());
         let message = format!("a `{held}` was inserted, but the app has no `{plugin}` to run it");
         world.commands().queue(|_: &mut World| -> Result { Err(message.into()) });
@@ -71,4 +153,14 @@ pub(crate) fn require_plugin<T, Installed: Resource>(
 /// The name of a type without its modules and lifetimes.
 pub(crate) fn name_of<T: ?Sized>() -> String {
     ShortName(type_name::<T>()).to_string().replace("'_, ", "").replace("<'_>", "")
+}
+
+/// The name of a tuple, without the nested pairs of `entity_context!`.
+fn list_of<T>() -> String {
+    let name = name_of::<T>();
+    if !name.contains(", ())") {
+        return name;
+    }
+    let bare = name.replace(['(', ')'], "").replace(", >", ">");
+    format!("({})", bare.split(", ").filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", "))
 }

@@ -36,6 +36,22 @@ impl<E: for<'a> Event<Trigger<'a>: Default>> Outbox<E> {
         }
     }
 
+    /// An empty outbox for a part of the work, which [`merge`](Self::merge) takes back.
+    pub fn branch(&self) -> Self {
+        Self { events: VecDeque::new(), is_heard: self.is_heard }
+    }
+
+    /// Orders the events of `branches` by their entities, whichever thread made them.
+    pub fn merge(&mut self, branches: impl Iterator<Item = Self>)
+    where
+        E: EntityEvent,
+    {
+        let known = self.events.len();
+        self.events.extend(branches.flat_map(|branch| branch.events));
+        self.events.make_contiguous()[known..].sort_by_key(|event| event.event_target().index());
+    }
+
+    #[inline]
     pub fn queue_delivery(&self, commands: &mut Commands) {
         if !self.events.is_empty() {
             commands.queue(Self::deliver);

@@ -5,33 +5,23 @@ use bevy_ecs::prelude::*;
 use statemachine::abilities::{Cast, Definition, MachineBody};
 use statemachine::state_machine;
 use statemachine_bevy::{
-    AbilitiesPlugin, AbilityRegistry, AbilitySystems, EntityContext, GrantedAbilities, HeldTags,
-    MachineCommands, MachineSystems, Parts, StatAmounts,
+    AbilitiesPlugin, AbilityRegistry, AbilitySystems, GrantedAbilities, HeldTags, MachineCommands,
+    MachineSystems, StatAmounts, entity_context,
 };
 
 use crate::ghoul::{Distance, Ghoul, GhoulEvent, Hunting, Tally};
 
 const NOVA_RADIUS: f32 = 15.0;
 
-type Hunters<'w, 's> = Query<'w, 's, (Entity, &'static Distance), With<Hunting>>;
-
-/// What a spell can reach.
-pub struct Field<'a> {
-    hunters: &'a Hunters<'a, 'a>,
-    commands: Commands<'a, 'a>,
+entity_context! {
+    /// What a spell can reach.
+    pub struct Field<'a> {
+        hunters: Query<'a, 'a, (Entity, &'static Distance), With<Hunting>>,
+        commands: Commands<'a, 'a>,
+    }
 }
 
 pub type Spells = AbilityRegistry<Field<'static>>;
-
-impl EntityContext for Field<'static> {
-    type Components = ();
-    type Resources = Hunters<'static, 'static>;
-    type Item<'a> = Field<'a>;
-
-    fn lend<R>(parts: Parts<Self>, call: impl FnOnce(&mut Field) -> R) -> R {
-        call(&mut Field { hunters: parts.resources, commands: parts.commands })
-    }
-}
 
 impl Field<'_> {
     fn freeze(&mut self) {

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use statemachine::state_machine;
-use statemachine_bevy::{EntityContext, EntityMachine, MachinePlugin, Parts, StateMachine};
+use statemachine_bevy::{EntityMachine, MachinePlugin, StateMachine, entity_context};
 
 /// How far from the caster a ghoul is, in metres.
 #[derive(Component)]
@@ -24,23 +24,13 @@ pub struct Hunting;
 #[derive(Component, Default)]
 pub struct Frozen;
 
-pub struct Body<'a> {
-    entity: Entity,
-    distance: Mut<'a, Distance>,
-    speed: &'a Speed,
-    tally: &'a mut Tally,
-    commands: Commands<'a, 'a>,
-}
-
-impl EntityContext for Body<'static> {
-    type Components = (&'static mut Distance, &'static Speed);
-    type Resources = ResMut<'static, Tally>;
-    type Item<'a> = Body<'a>;
-
-    #[inline]
-    fn lend<R>(parts: Parts<Self>, call: impl FnOnce(&mut Body) -> R) -> R {
-        let Parts { entity, components: (distance, speed), resources: tally, commands, .. } = parts;
-        call(&mut Body { entity, distance, speed, tally, commands })
+entity_context! {
+    pub struct Body<'a> {
+        entity: Entity,
+        distance: Mut<'a, Distance>,
+        speed: &'a Speed,
+        tally: ResMut<'a, Tally>,
+        commands: Commands<'a, 'a>,
     }
 }
 

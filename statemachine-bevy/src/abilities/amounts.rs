@@ -3,12 +3,16 @@
 use std::ops::{Deref, DerefMut};
 
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::{Reflect, std_traits::ReflectDefault};
 use statemachine::abilities::{Amounts, Inventory, Names, Stats, Tag};
 
 macro_rules! amounts_component {
     ($(#[$doc:meta])* $name:ident($number:ty)) => {
         $(#[$doc])*
         #[derive(Component, Clone, Debug, Default)]
+        #[cfg_attr(feature = "reflect", derive(Reflect), reflect(opaque, Clone, Debug, Default))]
+        #[cfg_attr(feature = "reflect", type_path = "statemachine_bevy")]
         pub struct $name(pub Amounts<$number>);
 
         impl $name {
@@ -81,23 +85,50 @@ impl Inventory for ItemCounts {
 /// A component to pay from, which counts as changed only when it does. Without one, there is nothing.
 pub(super) struct Purse<'a, T>(pub Option<Mut<'a, T>>);
 
-impl<S: Stats> Stats for Purse<'_, S> {
+/// The same for stats. Effects borrow their amounts whole, whether or not they change any.
+pub(super) struct StatPurse<'a, S> {
+    stats: Option<Mut<'a, S>>,
+    before: &'a mut Amounts<f32>,
+    is_lent: bool,
+}
+
+impl<'a, S: Stats> StatPurse<'a, S> {
+    /// `room` is for a copy of the amounts.
+    pub fn new(stats: Option<Mut<'a, S>>, room: &'a mut Amounts<f32>) -> Self {
+        Self { stats, before: room, is_lent: false }
+    }
+
+    pub fn mark_if_changed(self) {
+        if let Some(mut stats) = self.stats
+            && self.is_lent
+            && stats.as_amounts() != Some(self.before)
+        {
+            stats.set_changed();
+        }
+    }
+}
+
+impl<S: Stats> Stats for StatPurse<'_, S> {
     fn amount(&self, stat: Tag, names: &Names) -> f32 {
-        self.0.as_ref().map_or(0.0, |stats| stats.amount(stat, names))
+        self.stats.as_ref().map_or(0.0, |stats| stats.amount(stat, names))
     }
 
     fn add(&mut self, stat: Tag, change: f32, names: &Names) {
-        if let Some(stats) = &mut self.0 {
+        if let Some(stats) = &mut self.stats {
             stats.add(stat, change, names);
         }
     }
 
     fn as_amounts(&self) -> Option<&Amounts<f32>> {
-        self.0.as_ref()?.as_amounts()
+        self.stats.as_ref()?.as_amounts()
     }
 
     fn as_amounts_mut(&mut self) -> Option<&mut Amounts<f32>> {
-        self.0.as_mut()?.as_amounts_mut()
+        let amounts = self.stats.as_mut()?.bypass_change_detection().as_amounts_mut()?;
+        if !std::mem::replace(&mut self.is_lent, true) {
+            self.before.clone_from(amounts);
+        }
+        Some(amounts)
     }
 }
 

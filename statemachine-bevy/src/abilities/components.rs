@@ -6,10 +6,12 @@ use std::ops::{Deref, DerefMut};
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
+#[cfg(feature = "reflect")]
+use bevy_reflect::{Reflect, std_traits::ReflectDefault};
 use statemachine::abilities::{Abilities, Tag, Tags};
 
 use super::plugin::Installed;
-use super::{AbilityNotice, EntityBody};
+use super::{AbilityNotice, EntityBody, entity_of, target_of};
 use crate::EntityContext;
 use crate::misuse::{name_of, require_plugin};
 use crate::outbox::Outbox;
@@ -19,18 +21,37 @@ use crate::outbox::Outbox;
 /// Read it to see what is running or could start, and change it with events such as
 /// [`TryAbility`](super::TryAbility). Every run and effect ends when this component or the tags are
 /// removed or replaced, or the entity is despawned.
+///
+/// A clone, and a copy in a scene, has the grants and the effects. It has no runs, because a body cannot be copied.
 #[derive(Component)]
 #[require(HeldTags)]
-#[component(on_add = require_its_plugin::<C>)]
+#[component(on_add = require_its_plugin::<C>, map_entities = map_sources::<C, _>)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(opaque, Clone, Debug, Default, type_path = false)
+)]
 pub struct GrantedAbilities<C: EntityContext = ()> {
     pub(super) abilities: Abilities<EntityBody<C>>,
     pub(super) first_grants: Vec<Tag>,
+    /// It has been inserted or loaded since the last update.
+    pub(super) is_new: bool,
 }
 
 impl<C: EntityContext> GrantedAbilities<C> {
     /// These abilities, which are granted as the component is inserted.
     pub fn new(abilities: impl IntoIterator<Item = Tag>) -> Self {
-        Self { abilities: Abilities::new(), first_grants: abilities.into_iter().collect() }
+        Self::of(Abilities::new(), abilities.into_iter().collect())
+    }
+
+    pub(super) fn of(abilities: Abilities<EntityBody<C>>, first_grants: Vec<Tag>) -> Self {
+        Self { abilities, first_grants, is_new: true }
+    }
+}
+
+impl<C: EntityContext> Clone for GrantedAbilities<C> {
+    fn clone(&self) -> Self {
+        Self::of(self.abilities.__without_runs(), self.first_grants.clone())
     }
 }
 
@@ -55,8 +76,14 @@ impl<C: EntityContext> fmt::Debug for GrantedAbilities<C> {
 }
 
 /// An entity's [`Tags`]. The plugin runs their timers, whether or not the entity has abilities.
-#[derive(Component, Debug, Default)]
+#[derive(Component, Clone, Debug, Default)]
 #[component(on_add = require_any_plugin)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(opaque, Clone, Debug, Default),
+    type_path = "statemachine_bevy"
+)]
 pub struct HeldTags(pub Tags);
 
 impl Deref for HeldTags {
@@ -71,6 +98,15 @@ impl DerefMut for HeldTags {
     fn deref_mut(&mut self) -> &mut Tags {
         &mut self.0
     }
+}
+
+fn map_sources<C: EntityContext, M: EntityMapper>(
+    granted: &mut GrantedAbilities<C>,
+    mapper: &mut M,
+) {
+    granted.abilities.__map_targets(|source| {
+        entity_of(source).map_or(source, |entity| target_of(mapper.get_mapped(entity)))
+    });
 }
 
 fn require_its_plugin<C: EntityContext>(world: DeferredWorld, _: HookContext) {

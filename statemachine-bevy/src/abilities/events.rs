@@ -3,7 +3,8 @@
 use bevy_ecs::prelude::*;
 use statemachine::abilities::{Notice, Tag};
 
-/// A [`Notice`] of an entity's abilities: a start, a refusal, a commit or an end.
+/// A [`Notice`] of an entity's abilities: a start, a refusal, a commit or an end, or what happens to its
+/// effects and the bounds of its stats.
 ///
 /// Notices are triggered in order once the call is over. After a despawn, the entity is gone by then.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
@@ -19,6 +20,7 @@ pub struct AbilityNotice {
 pub(super) enum Action {
     Grant,
     Try,
+    TryAt(Entity),
     Commit,
     End,
     Cancel,
@@ -26,7 +28,7 @@ pub(super) enum Action {
 }
 
 pub(super) trait Request: EntityEvent {
-    const ACTION: Action;
+    fn action(&self) -> Action;
 
     fn ability(&self) -> Tag;
 }
@@ -44,7 +46,9 @@ macro_rules! requests {
         }
 
         impl Request for $name {
-            const ACTION: Action = Action::$action;
+            fn action(&self) -> Action {
+                Action::$action
+            }
 
             fn ability(&self) -> Tag {
                 self.ability
@@ -68,4 +72,25 @@ requests! {
     CancelAbility => Cancel;
     /// Takes an ability away, and cancels it if it is running.
     RevokeAbility => Revoke;
+}
+
+/// [`TryAbility`], for a run that is aimed at another entity. The effects that the run sends land there.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TryAbilityAt {
+    /// The entity that has the ability.
+    pub entity: Entity,
+    /// The ability's own tag.
+    pub ability: Tag,
+    /// The entity that it is aimed at, which needs [`GrantedAbilities`](super::GrantedAbilities) to take effects.
+    pub target: Entity,
+}
+
+impl Request for TryAbilityAt {
+    fn action(&self) -> Action {
+        Action::TryAt(self.target)
+    }
+
+    fn ability(&self) -> Tag {
+        self.ability
+    }
 }

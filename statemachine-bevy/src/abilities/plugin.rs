@@ -7,10 +7,10 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use statemachine::abilities::{Inventory, Stats};
 
-use super::systems::{self, Setup};
+use super::caster::Setup;
 use super::{
     AbilityNotice, AbilityRegistry, CancelAbility, CommitAbility, EndAbility, GrantAbility,
-    ItemCounts, RevokeAbility, StatAmounts, TryAbility,
+    ItemCounts, RevokeAbility, StatAmounts, TryAbility, TryAbilityAt, effects, systems,
 };
 use crate::EntityContext;
 use crate::outbox::Outbox;
@@ -89,16 +89,22 @@ where
         Outbox::<AbilityNotice>::install(app);
         app.init_resource::<AbilityRegistry<C>>()
             .insert_resource(Installed::<C>(PhantomData))
-            .add_observer(systems::make_first_grants::<C>)
+            .add_observer(systems::take_in_inserted::<Self>)
             .add_observer(systems::answer::<Self, GrantAbility>)
             .add_observer(systems::answer::<Self, TryAbility>)
+            .add_observer(systems::answer::<Self, TryAbilityAt>)
             .add_observer(systems::answer::<Self, CommitAbility>)
             .add_observer(systems::answer::<Self, EndAbility>)
             .add_observer(systems::answer::<Self, CancelAbility>)
             .add_observer(systems::answer::<Self, RevokeAbility>)
+            .add_observer(effects::apply::<Self>)
+            .add_observer(effects::land::<Self>)
+            .add_observer(effects::remove::<Self>)
             .add_observer(systems::call::<Self>)
             .add_observer(systems::cancel_all::<Self>)
             .add_systems(self.schedule, systems::update::<Self>.in_set(AbilitySystems));
+        #[cfg(feature = "reflect")]
+        super::reflection::install::<Self>(app);
     }
 
     /// The same for any parameters, so that Bevy refuses a second plugin, which would run every

@@ -3,14 +3,16 @@
 use bevy_ecs::prelude::*;
 use statemachine::Receive;
 
-use super::{Call, EntityMachine, SignalSink, StateMachine};
+use super::courier::{deliver, log_dropped};
+use super::{EntityMachine, SignalSink, StateMachine};
 use crate::EntityContext;
-use crate::misuse::{Lack, name_of};
+use crate::misuse::Lack;
 
 /// Adds the calls of a machine to `EntityCommands`.
 ///
 /// They are made when the commands are applied, in order, and also during a pause. One for an entity
-/// that is gone, or that has no such machine, is dropped with a warning in the log.
+/// that is gone, or that has no such machine, is dropped with a warning in the log. For a call that is made
+/// at once and gives its outcome, see [`Machines`](super::Machines).
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -34,9 +36,7 @@ use crate::misuse::{Lack, name_of};
 /// ```
 pub trait MachineCommands: crate::sealed::Commands {
     /// Sends `event` to the entity's machine `M`.
-    fn send<M: EntityMachine>(&mut self, event: impl EventFor<M>) -> &mut Self {
-        self.call::<M>(|machine, cx, signals| event.send_to(machine, cx, signals))
-    }
+    fn send<M: EntityMachine>(&mut self, event: impl EventFor<M>) -> &mut Self;
 
     /// Lends out the entity's machine `M` and its context for any other call, such as a delegate,
     /// `restart` or `sync_to`. Pass the sink to the call's `_observed` twin to have its signals heard.
@@ -47,9 +47,21 @@ pub trait MachineCommands: crate::sealed::Commands {
         + Sync
         + 'static,
     ) -> &mut Self;
+
+    /// Puts `machine` in the place of the entity's machine `M`, or inserts it if there is none: for a
+    /// quickload or a rollback. No hook of either machine runs, and the markers follow.
+    fn restore_machine<M: EntityMachine>(&mut self, machine: M) -> &mut Self;
 }
 
+// An entity command would treat an entity that is gone as an error, and panic.
 impl MachineCommands for EntityCommands<'_> {
+    #[inline]
+    fn send<M: EntityMachine>(&mut self, event: impl EventFor<M>) -> &mut Self {
+        let entity = self.id();
+        self.commands_mut().queue(move |world: &mut World| send_now(entity, event, world));
+        self
+    }
+
     fn call<M: EntityMachine>(
         &mut self,
         call: impl FnOnce(&mut M, &mut <M::Context as EntityContext>::Item<'_>, &mut SignalSink<M>)
@@ -58,14 +70,35 @@ impl MachineCommands for EntityCommands<'_> {
         + 'static,
     ) -> &mut Self {
         let entity = self.id();
-        // An entity command would treat an entity that is gone as an error, and panic.
         self.commands_mut().queue(move |world: &mut World| {
-            if let Err(lack) = deliver::<M>(world, entity, Box::new(call)) {
-                log_dropped::<M>(&lack, entity);
-            }
+            deliver::<M>(
+                entity,
+                |machine, cx, signals| {
+                    call(machine, cx, signals);
+                    true
+                },
+                world,
+            );
         });
         self
     }
+
+    fn restore_machine<M: EntityMachine>(&mut self, machine: M) -> &mut Self {
+        let entity = self.id();
+        self.commands_mut().queue(move |world: &mut World| match world.get_entity_mut(entity) {
+            Ok(mut entity) => StateMachine::running(machine).take_the_place_on(&mut entity),
+            Err(_) => log_dropped::<M>(&Lack::Gone, entity),
+        });
+        self
+    }
+}
+
+pub(super) fn send_now<M: EntityMachine>(
+    entity: Entity,
+    event: impl EventFor<M>,
+    world: &mut World,
+) {
+    deliver::<M>(entity, |machine, cx, signals| event.send_to(machine, cx, signals).1, world);
 }
 
 /// An event that the machine `M` takes. Every such type that can cross threads implements this.
@@ -78,39 +111,41 @@ impl<M, E: Send + Sync + 'static> EventFor<M> for E where
 }
 
 mod sealed {
+    use statemachine::Outcome;
+    use statemachine::signals::Observer as _;
+
     use super::{EntityContext, EntityMachine, Receive, SignalSink};
     use crate::machines::ContextOf;
+    use crate::machines::activity::Activity;
 
     pub trait Event<M: EntityMachine> {
-        fn send_to(self, machine: &mut M, cx: &mut ContextOf<'_, M>, signals: &mut SignalSink<M>);
+        /// Also tells whether anything may have changed.
+        fn send_to(
+            self,
+            machine: &mut M,
+            cx: &mut ContextOf<'_, M>,
+            signals: &mut SignalSink<M>,
+        ) -> (Outcome, bool);
     }
 
     impl<M, E> Event<M> for E
     where
         M: EntityMachine + for<'a> Receive<E, <M::Context as EntityContext>::Item<'a>>,
     {
-        fn send_to(self, machine: &mut M, cx: &mut ContextOf<'_, M>, signals: &mut SignalSink<M>) {
-            machine.send_observed(self, cx, signals);
+        #[inline]
+        fn send_to(
+            self,
+            machine: &mut M,
+            cx: &mut ContextOf<'_, M>,
+            signals: &mut SignalSink<M>,
+        ) -> (Outcome, bool) {
+            let mut activity = Activity::default();
+            let outcome = if signals.is_listening() {
+                machine.send_observed(self, cx, &mut (&mut activity, signals))
+            } else {
+                machine.send_observed(self, cx, &mut activity)
+            };
+            (outcome, activity.has_acted || outcome != Outcome::Ignored)
         }
     }
-}
-
-/// Takes a call to the plugin's observer, which can borrow the context. Without a call, it only
-/// asks for the start.
-#[derive(Event)]
-pub(super) struct Delivery<M: EntityMachine> {
-    pub entity: Entity,
-    pub call: Option<Call<M>>,
-}
-
-fn deliver<M: EntityMachine>(world: &mut World, entity: Entity, call: Call<M>) -> Result<(), Lack> {
-    let mut target = world.get_entity_mut(entity).map_err(|_| Lack::Gone)?;
-    let machine = target.get_mut::<StateMachine<M>>();
-    let call = machine.ok_or_else(|| Lack::Receiver(name_of::<StateMachine<M>>()))?.hold(call);
-    world.trigger(Delivery { entity, call });
-    Ok(())
-}
-
-pub(super) fn log_dropped<M>(lack: &Lack, entity: Entity) {
-    lack.log_dropped(format_args!("an event or call for `{}`", name_of::<M>()), entity);
 }

@@ -5,10 +5,13 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use super::{EntityMachine, StateMachine};
+use super::{ActiveStates, EntityMachine, StateMachine};
 
 #[derive(Resource)]
-pub(super) struct Markers<M: EntityMachine>(pub Arc<[Marker<M::State>]>);
+pub(super) struct Markers<M: EntityMachine> {
+    pub all: Arc<[Marker<M::State>]>,
+    pub tracks_states: bool,
+}
 
 #[derive(Clone)]
 pub(super) struct Marker<S> {
@@ -29,30 +32,42 @@ impl<S> Marker<S> {
     }
 }
 
+/// It looks at the machines as they are now, so it is right in any order.
+pub(super) fn refresh<M: EntityMachine>(
+    entities: impl IntoIterator<Item = Entity>,
+    world: &mut World,
+) {
+    if let Some(Markers { all, tracks_states }) = world.get_resource::<Markers<M>>() {
+        let markers = Markers::<M> { all: Arc::clone(all), tracks_states: *tracks_states };
+        entities.into_iter().for_each(|entity| markers.refresh(entity, world));
+    }
+}
+
 impl<M: EntityMachine> Markers<M> {
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.all.is_empty() && !self.tracks_states
     }
 
-    /// The command looks at the machines as they are by then, so it is right in any order.
+    #[inline]
     pub fn queue_refresh(
         &self,
         entities: impl IntoIterator<Item = Entity> + Send + 'static,
         commands: &mut Commands,
     ) {
         if !self.is_empty() {
-            let markers = Self(Arc::clone(&self.0));
-            commands.queue(move |world: &mut World| {
-                entities.into_iter().for_each(|entity| markers.refresh(entity, world));
-            });
+            commands.queue(move |world: &mut World| refresh::<M>(entities, world));
         }
     }
 
     /// Removes before it inserts, as a machine exits before it enters.
     fn refresh(&self, entity: Entity, world: &mut World) {
         let Ok(mut entity) = world.get_entity_mut(entity) else { return };
+        if self.tracks_states {
+            ActiveStates::<M>::refresh(&mut entity);
+        }
         for is_inserting in [false, true] {
-            for marker in self.0.iter() {
+            for marker in self.all.iter() {
                 // An observer of the previous marker may have despawned the entity.
                 if entity.is_despawned() {
                     return;

@@ -1,18 +1,31 @@
 //! Machines as components.
 
+mod active_states;
+mod activity;
+mod cloning;
 mod commands;
 mod component;
+mod courier;
+mod lifecycle;
 mod markers;
+mod pace;
 mod plugin;
+#[cfg(feature = "reflect")]
+mod reflection;
+mod runner;
 mod signals;
-mod systems;
+mod ticking;
 mod watchers;
 
 use statemachine::{Inspect, Machine};
 
+pub use active_states::ActiveStates;
 pub use commands::{EventFor, MachineCommands};
 pub use component::StateMachine;
 pub use plugin::{MachinePlugin, MachineSystems};
+#[cfg(feature = "reflect")]
+pub use reflection::ReflectableMachine;
+pub use runner::Machines;
 pub use signals::{MachineSignal, SignalSink};
 
 use crate::EntityContext;
@@ -29,7 +42,7 @@ pub trait EntityMachine:
     + Sync
     + 'static
 {
-    /// Where its context comes from: `()`, `&'static mut` a component, or your own [`EntityContext`].
+    /// Where its context comes from: `()`, `&'static mut` a component, or another [`EntityContext`].
     type Context: EntityContext;
 }
 

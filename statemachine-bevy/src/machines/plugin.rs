@@ -3,18 +3,26 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bevy_app::{App, FixedUpdate, Plugin, Update};
+use bevy_app::{
+    App, FixedFirst, FixedLast, FixedMain, FixedPostUpdate, FixedPreUpdate, FixedUpdate, Plugin,
+    Update,
+};
+use bevy_ecs::component::Components;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, InternedSystemSet, ScheduleLabel};
-use bevy_time::Real;
 
+use super::commands::send_now;
+use super::courier::Courier;
 use super::markers::{Marker, Markers};
+use super::pace::Pace;
+use super::ticking::{self, Sweep};
 use super::watchers::{MakeWatcher, Watchers};
-use super::{EntityMachine, MachineSignal, systems};
+use super::{ActiveStates, EntityMachine, EventFor, MachineSignal, StateMachine, lifecycle};
 use crate::misuse::name_of;
 use crate::outbox::Outbox;
+use crate::{EntityContext, SharedParam};
 
-/// Starts, ticks and stops every [`StateMachine<M>`](super::StateMachine).
+/// Starts, ticks and stops every [`StateMachine<M>`].
 ///
 /// It ticks them in `Update` by Bevy's `Time`, so they follow the speed of `Time<Virtual>`, and are not
 /// ticked while it is paused.
@@ -39,11 +47,17 @@ pub struct MachinePlugin<M: EntityMachine> {
     schedule: InternedScheduleLabel,
     sets: Vec<InternedSystemSet>,
     markers: Vec<Marker<M::State>>,
-    time_unit: Duration,
-    is_on_real_time: bool,
+    tracks_states: bool,
+    pace: Pace<M>,
     splits_at_timers: bool,
+    sweep: Sweep<M>,
+    starts_at_once: bool,
     make_watcher: Option<MakeWatcher<M::State>>,
+    extras: Vec<Extra>,
 }
+
+/// A part of the set-up that has bounds of its own.
+type Extra = Box<dyn Fn(&mut App) + Send + Sync>;
 
 /// The systems that tick machines, of whatever type.
 #[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -56,10 +70,13 @@ impl<M: EntityMachine> MachinePlugin<M> {
             schedule: Update.intern(),
             sets: Vec::new(),
             markers: Vec::new(),
-            time_unit: Duration::from_millis(1),
-            is_on_real_time: false,
+            tracks_states: false,
+            pace: Pace { unit: Duration::from_millis(1), one: None, is_on_real_time: false },
             splits_at_timers: false,
+            sweep: ticking::sweep_in_turn,
+            starts_at_once: true,
             make_watcher: None,
+            extras: Vec::new(),
         }
     }
 
@@ -88,6 +105,77 @@ impl<M: EntityMachine> MachinePlugin<M> {
         self
     }
 
+    /// Keeps [`ActiveStates<M>`] on each entity, so that `Changed<ActiveStates<M>>` limits a query to the
+    /// entities whose state has changed.
+    pub fn track_states(mut self) -> Self {
+        self.tracks_states = true;
+        self
+    }
+
+    /// Starts each machine with its first tick or event, and not as it is inserted. What is added to the
+    /// entity in between is there by then, so `spawn(machine).observe(…)` hears the first state being entered.
+    pub fn start_on_first_tick(mut self) -> Self {
+        self.starts_at_once = false;
+        self
+    }
+
+    /// Passes Bevy's event `E` on to the machine of its entity, as the event that `convert` makes of it. So
+    /// whatever triggers `E` need not know which machines the entity has, if any.
+    pub fn forward<E: EntityEvent, Own: EventFor<M>>(
+        mut self,
+        convert: impl Fn(&E) -> Own + Send + Sync + 'static,
+    ) -> Self {
+        let convert = Arc::new(convert);
+        self.extras.push(Box::new(move |app| {
+            let convert = Arc::clone(&convert);
+            app.add_observer(move |heard: On<E>, all: EntitiesWith<M>, mut commands: Commands| {
+                let entity = heard.event().event_target();
+                if all.query.get(entity) == Ok(true) {
+                    let event = convert(heard.event());
+                    commands.queue(move |world: &mut World| send_now(entity, event, world));
+                }
+            });
+        }));
+        self
+    }
+
+    /// Registers the machine for Bevy's scenes and inspectors, and has the entities in its data remapped when
+    /// it is loaded or cloned.
+    #[cfg(feature = "reflect")]
+    pub fn reflect(mut self) -> Self
+    where
+        M: super::ReflectableMachine,
+    {
+        self.extras.push(Box::new(|app| {
+            app.register_type::<StateMachine<M>>()
+                .register_type::<ActiveStates<M>>()
+                .register_type::<crate::TimeScale>();
+        }));
+        self
+    }
+
+    /// Spreads the ticks over Bevy's threads, which takes its feature `multi_threaded` and its
+    /// `TaskPoolPlugin`. With [`watch`](Self::watch), they stay on one thread.
+    ///
+    /// Signals and commands then come in the order of the entities' indices, however many threads there are.
+    pub fn in_parallel(mut self) -> Self
+    where
+        <M::Context as EntityContext>::Resources: SharedParam,
+    {
+        self.sweep = ticking::sweep_in_parallel;
+        self
+    }
+
+    /// Passes a `dt` of one each time that the schedule runs, for a machine that counts frames. There are no
+    /// ticks in a pause, unless the plugin is also [`on_real_time`](Self::on_real_time).
+    pub fn one_unit_per_tick(mut self) -> Self
+    where
+        M::Time: From<u8>,
+    {
+        self.pace.one = Some(1.into());
+        self
+    }
+
     /// Sets what a machine with `time u32` or `time u64` counts in; by default, milliseconds. What a
     /// frame leaves over is carried to the next.
     ///
@@ -97,19 +185,20 @@ impl<M: EntityMachine> MachinePlugin<M> {
     #[track_caller]
     pub fn time_unit(mut self, unit: Duration) -> Self {
         assert!(!unit.is_zero(), "the time unit of `{}` must not be zero", name_of::<M>());
-        self.time_unit = unit;
+        self.pace.unit = unit;
         self
     }
 
     /// Ticks by `Time<Real>`, which knows no pause or speed: for a menu. That is the time of a frame,
-    /// so it does not go with `FixedUpdate`.
+    /// so a fixed schedule refuses it.
     pub fn on_real_time(mut self) -> Self {
-        self.is_on_real_time = true;
+        self.pace.is_on_real_time = true;
         self
     }
 
     /// Passes each frame's time by [`Advance`](statemachine::ticking::Advance) and not by one `tick`, so
     /// that timers fire in the same order at any frame rate.
+    #[doc(alias = "advance")]
     pub fn split_at_timers(mut self) -> Self {
         self.splits_at_timers = true;
         self
@@ -128,25 +217,56 @@ impl<M: EntityMachine> MachinePlugin<M> {
 
 impl<M: EntityMachine> Plugin for MachinePlugin<M> {
     fn build(&self, app: &mut App) {
+        let Pace { is_on_real_time, one, .. } = self.pace;
         assert!(
-            !(self.is_on_real_time && self.schedule == FixedUpdate.intern()),
-            "`{}` cannot tick on real time in `FixedUpdate`, which follows the virtual time",
-            name_of::<M>()
+            !(is_on_real_time && one.is_none() && is_fixed(self.schedule)),
+            "{}",
+            Pace::<M>::refusal(&format!("`{:?}`", self.schedule))
         );
-        let tick = if self.is_on_real_time {
-            systems::tick::<M, Real>(self.time_unit, self.splits_at_timers)
-        } else {
-            systems::tick::<M, ()>(self.time_unit, self.splits_at_timers)
-        };
+        let tick = ticking::system(self.pace.clone(), self.splits_at_timers, self.sweep);
         let tick = self.sets.iter().fold(tick, |tick, &set| tick.in_set(set));
 
         Outbox::<MachineSignal<M>>::install(app);
-        app.insert_resource(Markers::<M>(self.markers.as_slice().into()))
+        Courier::<M>::install(app.world_mut());
+        let (all, tracks_states) = (self.markers.as_slice().into(), self.tracks_states);
+        app.insert_resource(Markers::<M> { all, tracks_states })
             .insert_resource(Watchers::<M>::new(self.make_watcher.clone()))
-            .add_observer(systems::start::<M>)
-            .add_observer(systems::call::<M>)
-            .add_observer(systems::stop::<M>)
+            .add_observer(lifecycle::stop::<M>)
             .add_systems(self.schedule, tick.in_set(MachineSystems));
+        if self.starts_at_once {
+            app.add_observer(lifecycle::start::<M, true>);
+        } else {
+            app.add_observer(lifecycle::start::<M, false>);
+        }
+        if !tracks_states {
+            app.add_systems(bevy_app::Last, warn_of_untracked_states::<M>.run_if(run_once));
+        }
+        self.extras.iter().for_each(|extra| extra(app));
+    }
+}
+
+type EntitiesWith<'w, 's, M> = crate::disabling::Seeing<'w, 's, Has<StateMachine<M>>, true>;
+
+/// The tick finds out about a fixed schedule of the game's own.
+fn is_fixed(schedule: InternedScheduleLabel) -> bool {
+    let fixed = [
+        FixedMain.intern(),
+        FixedFirst.intern(),
+        FixedPreUpdate.intern(),
+        FixedUpdate.intern(),
+        FixedPostUpdate.intern(),
+        FixedLast.intern(),
+    ];
+    fixed.contains(&schedule)
+}
+
+/// A query registers its components, and this one would never match.
+fn warn_of_untracked_states<M: EntityMachine>(components: &Components) {
+    if components.component_id::<ActiveStates<M>>().is_some() {
+        let name = name_of::<M>();
+        log::warn!(
+            "no entity will have `ActiveStates<{name}>`; add `.track_states()` to `MachinePlugin<{name}>`"
+        );
     }
 }
 

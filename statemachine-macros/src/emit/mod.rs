@@ -12,6 +12,7 @@ mod description;
 mod devices;
 mod driving;
 mod engine;
+mod reflecting;
 mod saving;
 mod surface;
 #[cfg(feature = "testing")]
@@ -55,8 +56,11 @@ pub fn emit(plan: &Plan, runtime: &TokenTree, options: &Options) -> TokenStream 
 fn write(w: &Writer, options: &Options) -> TokenStream {
     let quiet = options.has_errors.then(|| code!(#[allow(unused, nonstandard_style)]));
 
-    let mut items = surface::items(w, &|state| saving::data_attributes(w, state));
+    let on_states = reflecting::state_attributes(w);
+    let mut items =
+        surface::items(w, on_states.as_ref(), &|state| saving::data_attributes(w, state));
     items.extend(devices::items(w));
+    items.extend(reflecting::items(w));
     #[cfg(feature = "testing")]
     if options.is_for_tests {
         items.extend(testing::items(w));
@@ -69,7 +73,8 @@ fn write(w: &Writer, options: &Options) -> TokenStream {
     // These two quote guards, which change with each keystroke, so they follow the user's code: see `editor`.
     let (table, description) = description::table_and_impl(w);
     items.push(saving::with_serde_if_possible(w, &|attributes, serde| {
-        public_types::machine_struct(w, attributes, &table, serde)
+        let reflect = reflecting::machine_attributes(w);
+        public_types::machine_struct(w, attributes, &table, &code!(#serde #reflect))
     }));
     items.extend(description);
 

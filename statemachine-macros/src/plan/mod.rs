@@ -19,6 +19,7 @@ pub mod splicing;
 pub mod step;
 pub mod strides;
 pub mod typestate;
+pub mod writes;
 
 use choices::Bundle;
 use devices::Conversations;

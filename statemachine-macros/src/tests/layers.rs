@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-const EXTRAS: [&str; 6] = ["description", "devices", "driving", "saving", "testing", "typestates"];
+const EXTRAS: [&str; 7] =
+    ["description", "devices", "driving", "reflecting", "saving", "testing", "typestates"];
 
 fn sources(folder: &str) -> String {
     fn read(path: &Path) -> String {

@@ -82,6 +82,12 @@ impl<B: ?Sized> Abilities<B> {
                 state: None,
             });
         }
+        self.make_room(registry, tags);
+        Ok(())
+    }
+
+    /// Has `tags` keep room for all that the granted abilities can add.
+    pub(super) fn make_room(&self, registry: &Registry<B>, tags: &mut Tags) {
         let mut promise = Promise::default();
         for rules in self.granted.iter().map(|ability| registry.rules(ability.place)) {
             promise.holds += rules.add.len();
@@ -91,7 +97,6 @@ impl<B: ?Sized> Abilities<B> {
         tags.promise(promise);
         // A cooldown that is under way looks like any other timer, and must not use up the spare room.
         tags.reserve(promise.timers + SPARE, registry.names());
-        Ok(())
     }
 
     /// Asks whether `ability` could start now, and changes nothing: for a greyed-out button.
@@ -206,6 +211,11 @@ impl<B: ?Sized> Abilities<B> {
 }
 
 impl<B: ?Sized> Ability<B> {
+    /// The same grant without a run or a body.
+    pub(super) fn unstarted(&self) -> Self {
+        Self { maker: None, body: None, next_body: None, state: None, ..*self }
+    }
+
     /// Its own tag.
     #[must_use]
     pub fn tag(&self) -> Tag {

@@ -26,6 +26,7 @@
 
 mod actor;
 mod amounts;
+mod apart;
 mod bodies;
 mod body;
 mod cast;
@@ -86,5 +87,8 @@ pub use registry::Registry;
 pub use saving::Save;
 #[cfg(feature = "serde")]
 pub use snapshot::Snapshot;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub use snapshot::apart::{SavedGrants as __SavedGrants, SavedTags as __SavedTags};
 pub use stats::{Bound, StatBounds};
 pub use tags::Tags;

@@ -266,6 +266,15 @@ impl Tags {
         self.watches.iter().find_map(|watch| watch.arrived.filter(|_| watch.ability == ability))
     }
 
+    /// The abilities that hold a tag or watch for one.
+    pub(super) fn abilities_with_claims(&self) -> impl Iterator<Item = Tag> {
+        let holders = self.holds.iter().filter_map(|hold| match hold.holder {
+            Holder::Ability(ability) => Some(ability),
+            _ => None,
+        });
+        holders.chain(self.watches.iter().map(|watch| watch.ability))
+    }
+
     /// Drops the holds and the watches of `ability`.
     #[inline]
     pub(super) fn forget(&mut self, ability: Tag) {

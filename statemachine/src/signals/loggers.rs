@@ -55,7 +55,7 @@ impl<S: Display> Observer<S> for Tracing<'_> {
 /// Writes signals to `defmt` after this name: a fault or a dropped error as an error, entries and exits as trace, and
 /// the rest as debug.
 ///
-/// It shows only faults unless `DEFMT_LOG` includes this crate when you build: set
+/// It shows only errors unless `DEFMT_LOG` includes this crate when you build: set
 /// `DEFMT_LOG=statemachine=trace` for every signal, or `statemachine=debug` to leave out entries
 /// and exits.
 #[cfg(feature = "defmt")]

@@ -3,6 +3,7 @@
 
 use core::any::Any;
 
+use super::engines::Writes;
 use super::viewing::Viewed;
 use super::{Charted, Clock, Direction};
 use crate::signals::Observer;
@@ -39,6 +40,17 @@ pub trait Lifecycle<Cx: ?Sized>: Inspect + Sized {
     /// The first that is false now, in this machine or in one mounted in it.
     #[inline]
     fn __broken_invariant(&self, _: &mut Cx) -> Option<&'static Invariant> {
+        None
+    }
+
+    /// What the next tick can change although no rule fires. Only a machine of the macro's tells.
+    #[inline]
+    fn __tick_writes(&self) -> Writes {
+        Writes::NOTHING
+    }
+
+    /// A clone, for code that cannot ask for `Clone`. Only a machine that derives it has one.
+    fn __copy(&self) -> Option<Self> {
         None
     }
 
@@ -80,6 +92,11 @@ pub trait Launch<Args, Cx: ?Sized>: Inspect + Sized {
         cx: &mut Cx,
         observer: &mut impl Observer<Self::State>,
     ) -> (Self, Outcome);
+
+    /// A clone of the arguments, if the machine derives `Clone`.
+    fn __copy_arguments(_: &Args) -> Option<Args> {
+        None
+    }
 }
 
 /// A machine that the explorer takes: one of the macro's that is not async.

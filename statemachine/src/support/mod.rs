@@ -14,6 +14,7 @@ pub mod details;
 pub mod devices;
 #[cfg(feature = "driving")]
 pub mod driving;
+pub mod engines;
 mod failing;
 mod inner_traits;
 mod last_delay;

@@ -45,6 +45,10 @@ impl<T, const N: usize> Ring<T, N> {
         (0..self.len()).filter_map(|index| self.get(index))
     }
 
+    pub(super) fn unordered_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.slots.iter_mut().flatten()
+    }
+
     /// Adds the newest item, or hands it back when there is no room.
     #[inline]
     pub fn push(&mut self, item: T) -> Option<T> {

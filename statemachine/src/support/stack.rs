@@ -55,6 +55,10 @@ impl<T, const N: usize> Stack<T, N> {
         self.frames.iter().flatten()
     }
 
+    pub(super) fn frames_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.frames.iter_mut().flatten()
+    }
+
     /// Brings the newest frame back in place of `active`. The step has checked that there is one.
     #[inline]
     pub fn pop(&mut self, active: &mut T) {

@@ -3,6 +3,7 @@
 pub mod api;
 pub mod asking;
 pub mod editor;
+mod engines;
 pub mod entries;
 pub mod public_types;
 pub mod reporting;
@@ -15,9 +16,13 @@ use proc_macro2::TokenStream;
 use super::writing::Writer;
 use crate::resolve::graph::StateId;
 
-/// `on_data` gives what an extra adds to the attributes of a state's data.
-pub fn items(w: &Writer, on_data: &dyn Fn(StateId) -> TokenStream) -> Vec<TokenStream> {
-    let mut items = public_types::public_types(w, on_data);
+/// The extras add the attributes `on_states` to the enum of the states, and `on_data` to a state's data.
+pub fn items(
+    w: &Writer,
+    on_states: Option<&TokenStream>,
+    on_data: &dyn Fn(StateId) -> TokenStream,
+) -> Vec<TokenStream> {
+    let mut items = public_types::public_types(w, on_states, on_data);
     items.push(api::api(w));
     items.extend(traits::trait_impls(w));
     items.extend(asking::impls(w));

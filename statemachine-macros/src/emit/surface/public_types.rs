@@ -41,10 +41,14 @@ fn docs_level(w: &Writer, items: &[&Attributes], state: StateId) -> TokenStream 
     }
 }
 
-pub fn public_types(w: &Writer, on_data: &dyn Fn(StateId) -> TokenStream) -> Vec<TokenStream> {
+pub fn public_types(
+    w: &Writer,
+    on_states: Option<&TokenStream>,
+    on_data: &dyn Fn(StateId) -> TokenStream,
+) -> Vec<TokenStream> {
     let mut items = Vec::new();
     items.extend(event_enum(w));
-    items.extend(state_enum(w));
+    items.extend(state_enum(w, on_states));
     items.extend(
         w.graph
             .state_ids()
@@ -58,7 +62,7 @@ pub fn machine_struct(
     w: &Writer,
     attributes: &Attributes,
     table: &str,
-    serde: &TokenStream,
+    extra: &TokenStream,
 ) -> TokenStream {
     let visibility = &w.graph.visibility;
     let core = storage::holding(w, &w.names.core, &w.plan.generics.machine, ROOT);
@@ -67,7 +71,7 @@ pub fn machine_struct(
     let is_bare = attributes.docs.is_empty() && wants_docs(w, &[], ROOT);
     let attributes = item_attributes(attributes, (!is_bare).then(|| "A state machine.".to_owned()));
     let table = (!is_bare).then(|| code!(#[doc = #table]));
-    code!(#attributes #table #serde #visibility struct #name #parameters #bounds { core: #core })
+    code!(#attributes #table #extra #visibility struct #name #parameters #bounds { core: #core })
 }
 
 fn event_enum(w: &Writer) -> Option<TokenStream> {
@@ -101,7 +105,7 @@ fn event_enum(w: &Writer) -> Option<TokenStream> {
     Some(code!(#docs_level #attributes #item))
 }
 
-fn state_enum(w: &Writer) -> [TokenStream; 4] {
+fn state_enum(w: &Writer, extra: Option<&TokenStream>) -> [TokenStream; 4] {
     let Names { runtime, option, .. } = w.names;
     let name = &w.names.state;
     let visibility = &w.graph.visibility;
@@ -143,6 +147,7 @@ fn state_enum(w: &Writer) -> [TokenStream; 4] {
                 ::core::clone::Clone, ::core::marker::Copy, ::core::hash::Hash,
                 ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::cmp::PartialOrd, ::core::cmp::Ord,
             )]
+            #extra
             #visibility enum #declared { #(#variants,)* }
         },
         code!(impl #runtime::State for #name {

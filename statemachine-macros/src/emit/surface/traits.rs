@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::{entries, reporting};
+use super::{engines, entries, reporting};
 use crate::emit::engine::calls::lifecycle;
 use crate::emit::engine::triggers;
 use crate::emit::writing::Writer;
@@ -95,6 +95,8 @@ fn lifecycle_impl(w: &Writer) -> TokenStream {
     let resume = entry(w, entries::resume, &code!(TryLifecycle::__try_resume), &code!());
     let give_up = entries::give_up(w, &context);
     let broken_invariant = entries::broken_invariant(w, &context);
+    let tick_writes = engines::tick_writes(w);
+    let copy = engines::copy(w);
     let sync = w.graph[ROOT].attributes.derives("Clone").then(|| {
         let sync = entries::half_of_sync(w);
         let parameters = code!(other: #option<&mut Self>, direction: #support::Direction);
@@ -112,6 +114,8 @@ fn lifecycle_impl(w: &Writer) -> TokenStream {
         #sync
         #give_up
         #broken_invariant
+        #tick_writes
+        #copy
     })
 }
 
@@ -132,9 +136,11 @@ fn start_impls(w: &Writer) -> [TokenStream; 2] {
         lifecycle::start(w)
     };
     let tuple = code!((#(#types,)*));
+    let copy_arguments = engines::copy_arguments(w, &tuple);
     let launch = code!(impl #parameters #support::Launch<#tuple, #context> for #machine #bounds {
         #[inline]
         fn __start(#pattern: #tuple, #HEAD_START: #support::Clock<#time>, #CX: &mut #context, #observer) -> (Self, #outcome) { #start }
+        #copy_arguments
     });
     [code!(impl #parameters #runtime::Start<#tuple, #context> for #machine #bounds {}), launch]
 }

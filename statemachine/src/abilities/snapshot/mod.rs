@@ -1,5 +1,6 @@
 //! A whole character by name. The structs here are the format, so their fields never change.
 
+pub(super) mod apart;
 mod restoring;
 mod taking;
 

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::{SavedApplication, SavedRun, Snapshot};
+use super::{SavedApplication, SavedRun, SavedStack, Snapshot};
 use crate::__private::Clock;
 use crate::abilities::effects::StackState;
 use crate::abilities::saving::{Count, Timer, find_ability, find_tag};
@@ -54,21 +54,7 @@ impl<B: Clone> Snapshot<B> {
         let (active, names) = (&mut character.abilities.effects, registry.names());
         (active.clock, active.applied) = (self.effect_clock, self.effects_applied);
         for saved in &self.effects {
-            let effect = find_effect(registry, &saved.application.effect)?;
-            active.stacks.push(StackState {
-                holder: saved
-                    .held_by
-                    .as_ref()
-                    .map(|path| find_ability(registry, path))
-                    .transpose()?,
-                last_tick: saved.last_tick,
-                paused_at: saved.paused_at,
-                ..StackState::new(
-                    saved.stack,
-                    saved.application.restore(effect, registry)?,
-                    saved.began,
-                )
-            });
+            active.stacks.push(saved.restore(registry)?);
         }
         for saved in &self.outgoing {
             let effect = find_tag(names, &saved.application.effect)?;
@@ -149,8 +135,27 @@ impl<B: Clone> SavedRun<B> {
     }
 }
 
+impl SavedStack {
+    pub(super) fn restore<B: ?Sized>(
+        &self,
+        registry: &Registry<B>,
+    ) -> Result<StackState, UnknownName> {
+        let effect = find_effect(registry, &self.application.effect)?;
+        Ok(StackState {
+            holder: self.held_by.as_ref().map(|path| find_ability(registry, path)).transpose()?,
+            last_tick: self.last_tick,
+            paused_at: self.paused_at,
+            ..StackState::new(self.stack, self.application.restore(effect, registry)?, self.began)
+        })
+    }
+}
+
 impl SavedApplication {
-    fn restore<B>(&self, effect: Tag, registry: &Registry<B>) -> Result<Application, UnknownName> {
+    fn restore<B: ?Sized>(
+        &self,
+        effect: Tag,
+        registry: &Registry<B>,
+    ) -> Result<Application, UnknownName> {
         let mut application = Application { size: self.size, source: self.source, ..effect.into() };
         for (slot, saved) in application.source_stats.iter_mut().zip(&self.source_stats) {
             *slot = Some((find_tag(registry.names(), &saved.stat)?, saved.value));
@@ -159,7 +164,7 @@ impl SavedApplication {
     }
 }
 
-fn find_effect<B>(registry: &Registry<B>, path: &str) -> Result<Tag, UnknownName> {
+fn find_effect<B: ?Sized>(registry: &Registry<B>, path: &str) -> Result<Tag, UnknownName> {
     let effect = registry.names().find(path).filter(|&tag| registry.effect(tag).is_some());
     effect.ok_or_else(|| UnknownName::Effect(path.into()))
 }

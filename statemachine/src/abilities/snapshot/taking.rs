@@ -6,6 +6,7 @@ use super::{
     Canceler, Outgoing, SavedApplication, SavedBody, SavedRun, SavedStack, Snapshot, Value,
 };
 use crate::abilities::amounts::finite;
+use crate::abilities::effects::StackState;
 use crate::abilities::saving::{Count, Timer};
 use crate::abilities::stats::Side;
 use crate::abilities::tags::Holder;
@@ -39,14 +40,7 @@ impl<B: Clone> Snapshot<B> {
             let stats = stats.shaping.unheard().filter(|&(_, side)| side == wanted);
             stats.map(|(stat, _)| path(stat)).collect()
         };
-        let stacks = effects.stacks.iter().map(|state| SavedStack {
-            stack: state.stack,
-            application: SavedApplication::of(&state.application, names),
-            held_by: state.holder.map(path),
-            began: state.began,
-            last_tick: state.last_tick,
-            paused_at: state.paused_at,
-        });
+        let stacks = effects.stacks.iter().map(|state| SavedStack::of(state, names));
         let outgoing = effects.outgoing.iter().map(|&(target, ref application)| Outgoing {
             target,
             application: SavedApplication::of(application, names),
@@ -88,6 +82,19 @@ impl<B: Clone> SavedRun<B> {
             canceled_by: cancelers.collect(),
             body: ability.body.as_deref().map(|body| SavedBody { state: body.clone() }),
         })
+    }
+}
+
+impl SavedStack {
+    pub(super) fn of(state: &StackState, names: &Names) -> Self {
+        Self {
+            stack: state.stack,
+            application: SavedApplication::of(&state.application, names),
+            held_by: state.holder.map(|ability| names.path(ability).into()),
+            began: state.began,
+            last_tick: state.last_tick,
+            paused_at: state.paused_at,
+        }
     }
 }
 

@@ -1,14 +1,20 @@
 //! How a context is built from an entity and the world.
 
+pub mod fields;
+mod shared;
+
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryItem};
 use bevy_ecs::system::{SystemParam, SystemParamItem};
 
+pub use shared::SharedParam;
+
 /// Builds the context of a machine, or the world of an ability's body, for the length of one call.
 ///
-/// `()` is no context, and `&'static mut C` is the entity's component `C`, which counts as changed
-/// by every call. For anything else, implement this trait:
+/// `()` is no context, and `&'static mut C` or `Mut<'static, C>` is the entity's component `C`. For a
+/// struct of components and resources, use [`entity_context!`](crate::entity_context). For anything else,
+/// implement this trait:
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -37,7 +43,7 @@ use bevy_ecs::system::{SystemParam, SystemParamItem};
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be built from an entity",
-    note = "use `()` for no context or `&'static mut C` for the component `C`, or implement `EntityContext`"
+    note = "use `()` for no context or `&'static mut C` for the component `C`, or declare it in `entity_context!`"
 )]
 pub trait EntityContext: Sized + 'static {
     /// What it needs of the entity, as in a `Query`.
@@ -61,6 +67,13 @@ pub trait EntityContext: Sized + 'static {
     ///
     /// Mark it `#[inline]`, so that a tick pays nothing for the parts that it leaves unused.
     fn lend<R>(parts: Parts<Self>, call: impl FnOnce(&mut Self::Item<'_>) -> R) -> R;
+
+    /// The same, for a `call` that tells whether it may have written to the context.
+    #[doc(hidden)]
+    #[inline]
+    fn __lend_and_mark(parts: Parts<Self>, call: impl FnOnce(&mut Self::Item<'_>) -> bool) {
+        Self::lend(parts, call);
+    }
 }
 
 /// What an [`EntityContext`] is built from.
@@ -72,7 +85,8 @@ pub struct Parts<'a, 'q, 'w: 'a, 's: 'a, C: EntityContext> {
     pub components: QueryItem<'q, 'q, C::Components>,
     /// The [`Resources`](EntityContext::Resources).
     pub resources: &'a mut SystemParamItem<'w, 's, C::Resources>,
-    /// Commands, which are applied after the call's markers and signals.
+    /// Commands, which are applied after the call's markers and signals. One for an entity that is gone
+    /// by then is dropped, and is no error.
     pub commands: Commands<'a, 'a>,
 }
 
@@ -95,5 +109,23 @@ impl<C: Component<Mutability = Mutable>> EntityContext for &'static mut C {
     #[inline]
     fn lend<R>(parts: Parts<Self>, call: impl FnOnce(&mut C) -> R) -> R {
         call(parts.components.into_inner())
+    }
+
+    #[inline]
+    fn __lend_and_mark(mut parts: Parts<Self>, call: impl FnOnce(&mut C) -> bool) {
+        if call(parts.components.bypass_change_detection()) {
+            parts.components.set_changed();
+        }
+    }
+}
+
+impl<C: Component<Mutability = Mutable>> EntityContext for Mut<'static, C> {
+    type Components = &'static mut C;
+    type Resources = ();
+    type Item<'a> = Mut<'a, C>;
+
+    #[inline]
+    fn lend<R>(mut parts: Parts<Self>, call: impl FnOnce(&mut Mut<C>) -> R) -> R {
+        call(&mut parts.components)
     }
 }
