@@ -46,7 +46,11 @@ fn workloads() -> Vec<Workload> {
         #[cfg(feature = "bevy")]
         crowd::in_bevy::ticks(),
         #[cfg(feature = "bevy")]
-        crowd::in_bevy::events(),
+        crowd::bevy_events::workload(),
+        #[cfg(feature = "bevy")]
+        crowd::bevy_threads::light(),
+        #[cfg(feature = "bevy")]
+        crowd::bevy_threads::heavy(),
     ]
 }
 

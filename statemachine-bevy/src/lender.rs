@@ -83,20 +83,17 @@ where
             return self.do_without_resources();
         };
         let mut commands = self.commands.rebound_to(&mut self.of_hooks);
-        // `for_each` is much faster than `for`, but has three loops, and the optimiser inlines a machine
-        // into none of them unless it is told to.
-        self.complete.query.reborrow().into_iter().for_each(
+        // `fold` is much faster than `for`, but has three loops, and the optimiser inlines a machine into none
+        // of them unless it is told to. `for_each` would put a closure of its own in between.
+        self.complete.query.reborrow().into_iter().fold(
+            (),
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |(entity, held, also, has_time_scale, components)| {
+            |(), (entity, held, also, has_time_scale, components)| {
                 let borrower = Borrower { entity, held, also, has_time_scale };
                 if is_due(&borrower) {
                     let parts =
                         Parts { entity, components, resources, commands: commands.reborrow() };
-                    C::__lend_and_mark(
-                        parts,
-                        #[cfg_attr(not(debug_assertions), inline(always))]
-                        |cx| visit(borrower, cx),
-                    );
+                    lend_inlined::<_, C>(parts, borrower, &mut visit);
                 }
             },
         );
@@ -106,7 +103,7 @@ where
     /// Builds the context of every entity, on all of Bevy's threads. Each batch of entities has an `Output` of its own.
     pub fn lend_in_parallel<Output: Default + Send>(
         &mut self,
-        visit: impl Fn(&mut Output, Borrower<T, Also>, &mut C::Item<'_>) -> bool + Sync,
+        visit: impl Fn((&mut Output, Borrower<T, Also>), &mut C::Item<'_>) -> bool + Sync,
     ) -> Result<Vec<Output>>
     where
         C::Resources: SharedParam,
@@ -116,23 +113,18 @@ where
         };
         let (done, commands) = (Mutex::new(Vec::new()), &self.commands);
         self.complete.query.reborrow().par_iter_inner().for_each_init(
+            // Bevy moves this from each entity to the next, so it is boxed.
             || {
-                (
-                    Batch::new(&done),
-                    <C::Resources as SharedParam>::share(shared),
-                    CommandQueue::default(),
-                )
+                let resources = <C::Resources as SharedParam>::share(shared);
+                Box::new((Batch::new(&done), resources, CommandQueue::default()))
             },
             #[cfg_attr(not(debug_assertions), inline(always))]
-            |(batch, resources, queue), (entity, held, also, has_time_scale, components)| {
+            |state, (entity, held, also, has_time_scale, components)| {
+                let (batch, resources, queue) = &mut **state;
                 let borrower = Borrower { entity, held, also, has_time_scale };
                 let parts =
                     Parts { entity, components, resources, commands: commands.rebound_to(queue) };
-                C::__lend_and_mark(
-                    parts,
-                    #[cfg_attr(not(debug_assertions), inline(always))]
-                    |cx| visit(&mut batch.work.0, borrower, cx),
-                );
+                lend_inlined::<_, C>(parts, (&mut batch.work.0, borrower), &mut &visit);
                 if !queue.is_empty() {
                     batch.work.1.push((entity, std::mem::take(queue)));
                 }
@@ -178,6 +170,17 @@ where
             _ => Ok(()),
         }
     }
+}
+
+/// With the machine in it, the user's `lend` would be too large to be inlined into several loops. Behind
+/// `dyn`, the machine is inlined only after `lend` has been.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn lend_inlined<B, C: EntityContext>(
+    parts: Parts<C>,
+    borrower: B,
+    visit: &mut dyn FnMut(B, &mut C::Item<'_>) -> bool,
+) {
+    C::__lend_and_mark(parts, move |cx| visit(borrower, cx));
 }
 
 type Work<Output> = (Output, Vec<(Entity, CommandQueue)>);

@@ -7,20 +7,33 @@ use bevy_ecs::prelude::*;
 
 /// One queue for each type of event. With a command for each event, the events of a call that an
 /// observer sets off would overtake those that are still waiting.
-#[derive(Resource)]
 pub(crate) struct Outbox<E: Event> {
     events: VecDeque<E>,
     is_heard: bool,
 }
 
-impl<E: for<'a> Event<Trigger<'a>: Default>> Outbox<E> {
-    pub fn install(app: &mut App) {
-        let is_heard = has_observers::<E>(app.world());
-        app.insert_resource(Self { events: VecDeque::new(), is_heard });
+/// The resource that has the outbox of one type of event.
+pub(crate) trait Sender: Resource {
+    type Event: for<'a> Event<Trigger<'a>: Default>;
+
+    fn with_outbox<R>(world: &mut World, call: impl FnOnce(&mut Outbox<Self::Event>) -> R) -> R;
+
+    fn install(self, app: &mut App)
+    where
+        Self: Sized,
+    {
+        app.insert_resource(self);
+        look_for_observers::<Self>(app.world_mut());
         // Bevy registers a new observer in a command, which this one follows.
         app.add_observer(|_: On<Add<Observer>>, mut commands: Commands| {
-            commands.queue(Self::look_for_observers);
+            commands.queue(look_for_observers::<Self>);
         });
+    }
+}
+
+impl<E: Event> Outbox<E> {
+    pub fn new() -> Self {
+        Self { events: VecDeque::new(), is_heard: false }
     }
 
     /// Whether anything observes `E`.
@@ -52,22 +65,23 @@ impl<E: for<'a> Event<Trigger<'a>: Default>> Outbox<E> {
     }
 
     #[inline]
-    pub fn queue_delivery(&self, commands: &mut Commands) {
+    pub fn queue_delivery<S: Sender<Event = E>>(&self, commands: &mut Commands) {
         if !self.events.is_empty() {
-            commands.queue(Self::deliver);
+            commands.queue(deliver::<S>);
         }
     }
+}
 
-    fn deliver(world: &mut World) {
-        while let Some(event) = world.resource_mut::<Self>().events.pop_front() {
-            world.trigger(event);
-        }
-        Self::look_for_observers(world);
+fn deliver<S: Sender>(world: &mut World) {
+    while let Some(event) = S::with_outbox(world, |outbox| outbox.events.pop_front()) {
+        world.trigger(event);
     }
+    look_for_observers::<S>(world);
+}
 
-    fn look_for_observers(world: &mut World) {
-        world.resource_mut::<Self>().is_heard = has_observers::<E>(world);
-    }
+fn look_for_observers<S: Sender>(world: &mut World) {
+    let is_heard = has_observers::<S::Event>(world);
+    S::with_outbox(world, |outbox| outbox.is_heard = is_heard);
 }
 
 fn has_observers<E: Event>(world: &World) -> bool {
@@ -84,17 +98,28 @@ mod tests {
     #[derive(EntityEvent)]
     struct Ping(Entity);
 
+    #[derive(Resource)]
+    struct Pings(Outbox<Ping>);
+
+    impl Sender for Pings {
+        type Event = Ping;
+
+        fn with_outbox<R>(world: &mut World, call: impl FnOnce(&mut Outbox<Ping>) -> R) -> R {
+            call(&mut world.resource_mut::<Self>().0)
+        }
+    }
+
     #[test]
     fn it_keeps_events_only_while_they_are_observed() {
         let mut app = App::new();
-        Outbox::<Ping>::install(&mut app);
+        Pings(Outbox::new()).install(&mut app);
         let world = app.world_mut();
         let target = world.spawn_empty().id();
         let keeps = |world: &mut World| {
-            let mut outbox = world.resource_mut::<Outbox<Ping>>();
+            let outbox = &mut world.resource_mut::<Pings>().0;
             outbox.push(Ping(target));
             let is_kept = !outbox.events.is_empty();
-            Outbox::<Ping>::deliver(world);
+            deliver::<Pings>(world);
             is_kept
         };
         assert!(!keeps(world));
@@ -103,7 +128,7 @@ mod tests {
         assert!(keeps(world));
 
         world.despawn(observer);
-        Outbox::<Ping>::deliver(world);
+        deliver::<Pings>(world);
         assert!(!keeps(world));
     }
 }

@@ -1,14 +1,14 @@
-//! The crowd as entities of a Bevy app, and events that are sent to entities.
+//! The crowd as entities of a Bevy app.
 
+use std::thread::available_parallelism;
 use std::time::Duration;
 
-use bevy_app::{App, Update};
+use bevy_app::{App, TaskPoolOptions, TaskPoolPlugin, Update};
 use bevy_ecs::prelude::*;
-use bevy_time::{Time, TimePlugin, TimeUpdateStrategy};
-use statemachine::state_machine;
+use bevy_ecs::schedule::SingleThreadedExecutor;
+use bevy_time::{Time, TimePlugin, TimeUpdateStrategy, Virtual};
 use statemachine_bevy::{
-    EntityContext, EntityMachine, MachineCommands, MachinePlugin, MachineSignal, Parts,
-    StateMachine,
+    EntityContext, EntityMachine, MachinePlugin, MachineSignal, Parts, StateMachine, TimeScale,
 };
 
 use super::generated::{Npc, NpcState};
@@ -17,11 +17,14 @@ use crate::workload::{Checksum, Version, Workload};
 
 const ENTITIES: usize = 10_000;
 
-#[derive(Component)]
-pub struct Flesh(Body);
+#[derive(Resource)]
+struct Headcount(usize);
 
 #[derive(Component)]
-struct ByHand(by_hand::Npc);
+pub struct Flesh(pub Body);
+
+#[derive(Component)]
+pub struct ByHand(pub by_hand::Npc);
 
 #[derive(Component, Default)]
 struct Fleeing;
@@ -57,6 +60,15 @@ pub fn ticks() -> Workload {
             });
             spawn_machines(app, MachinePlugin::new())
         }),
+        version("with tracked states", |app| {
+            spawn_machines(app, MachinePlugin::new().track_states())
+        }),
+        version("with a time scale on each", |app| {
+            app.add_plugins(MachinePlugin::<Npc>::new());
+            // The work stays the same, since the scale makes up for the speed of the clock.
+            app.world_mut().resource_mut::<Time<Virtual>>().set_relative_speed(0.5);
+            spawn_crowd(app, |_| (StateMachine::<Npc>::default(), TimeScale(2.0)))
+        }),
     ];
     Workload { name: "bevy", unit: "entity and frame", versions }
 }
@@ -66,76 +78,42 @@ fn think_by_hand(mut crowd: Query<(&mut ByHand, &mut Flesh)>, time: Res<Time>) {
     crowd.iter_mut().for_each(|(mut npc, mut flesh)| npc.0.think(dt, &mut flesh.0));
 }
 
-fn spawn_machines(app: &mut App, plugin: MachinePlugin<Npc>) -> Vec<Entity> {
+pub fn spawn_machines(app: &mut App, plugin: MachinePlugin<Npc>) -> Vec<Entity> {
     app.add_plugins(plugin);
     spawn_crowd(app, |_| StateMachine::<Npc>::default())
 }
 
-state_machine! {
-    machine Target(body: Body) {
-        events { Hit(i32) }
-        initial Standing;
-        state Standing { on Hit(damage) => Reeling do body.health -= damage; }
-        state Reeling { on Hit => Standing; }
+pub fn spawn_crowd<B: Bundle>(app: &mut App, brain: fn(&mut Body) -> B) -> Vec<Entity> {
+    // The counts follow only one thread.
+    for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
     }
-}
-
-impl EntityMachine for Target {
-    type Context = Flesh;
-}
-
-#[derive(Component)]
-struct IsReeling(bool);
-
-#[derive(EntityEvent)]
-struct Hit {
-    entity: Entity,
-    damage: i32,
-}
-
-pub fn events() -> Workload {
-    let versions = vec![
-        version("hand-written observer", |app| {
-            app.add_observer(take_hit_by_hand);
-            hit_all(app, |mut target| _ = target.trigger(|entity| Hit { entity, damage: 2 }));
-            spawn_crowd(app, |_| IsReeling(false))
-        }),
-        version("statemachine-bevy", |app| {
-            app.add_plugins(MachinePlugin::<Target>::new());
-            hit_all(app, |mut target| _ = target.send::<Target>(TargetEvent::Hit(2)));
-            spawn_crowd(app, |_| StateMachine::<Target>::default())
-        }),
-    ];
-    Workload { name: "bevy-events", unit: "event", versions }
-}
-
-fn take_hit_by_hand(hit: On<Hit>, mut targets: Query<(&mut IsReeling, &mut Flesh)>) {
-    if let Ok((mut is_reeling, mut flesh)) = targets.get_mut(hit.entity) {
-        is_reeling.0 = !is_reeling.0;
-        if is_reeling.0 {
-            flesh.0.health -= hit.damage;
-        }
-    }
-}
-
-fn hit_all(app: &mut App, hit: impl Fn(EntityCommands) + Send + Sync + 'static) {
-    app.add_systems(Update, move |all: Query<Entity, With<Flesh>>, mut commands: Commands| {
-        all.iter().for_each(|target| hit(commands.entity(target)));
-    });
-}
-
-fn spawn_crowd<B: Bundle>(app: &mut App, brain: fn(&mut Body) -> B) -> Vec<Entity> {
+    let count = app.world().resource::<Headcount>().0;
     // The first frame has no length, and sets the systems up.
     app.update();
     let spawn = |mut body| app.world_mut().spawn((brain(&mut body), Flesh(body))).id();
-    bodies(ENTITIES).map(spawn).collect()
+    bodies(count).map(spawn).collect()
+}
+
+pub fn version(name: &'static str, set_up: fn(&mut App) -> Vec<Entity>) -> Version {
+    version_of(ENTITIES, name, set_up)
 }
 
 /// Measures whole frames of the app that `set_up` fills.
-fn version(name: &'static str, set_up: fn(&mut App) -> Vec<Entity>) -> Version {
-    Version::new(name, ENTITIES * TICKS, move || {
+pub fn version_of(
+    entities: usize,
+    name: &'static str,
+    set_up: fn(&mut App) -> Vec<Entity>,
+) -> Version {
+    Version::new(name, entities * TICKS, move || {
         let mut app = App::new();
-        app.add_plugins(TimePlugin);
+        app.add_plugins(TimePlugin).insert_resource(Headcount(entities));
+        if entities > ENTITIES {
+            // Bevy sets threads aside for other work, which on two cores would leave only one.
+            let mut task_pool_options = TaskPoolOptions::default();
+            task_pool_options.compute.min_threads = available_parallelism().map_or(1, usize::from);
+            app.add_plugins(TaskPoolPlugin { task_pool_options });
+        }
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(DT)));
         let crowd = set_up(&mut app);
         Box::new(move || {

@@ -1,5 +1,9 @@
 //! A crowd of NPCs, each with six states, polled guards, a timeout and an update.
 
+#[cfg(feature = "bevy")]
+pub mod bevy_events;
+#[cfg(feature = "bevy")]
+pub mod bevy_threads;
 mod by_hand;
 mod generated;
 #[cfg(feature = "bevy")]

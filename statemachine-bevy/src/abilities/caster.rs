@@ -9,11 +9,11 @@ use statemachine::abilities::{
 
 use super::amounts::{Purse, StatPurse};
 use super::effects::Landing;
+use super::events::Notices;
 use super::{AbilityNotice, AbilityRegistry, EntityBody, GrantedAbilities, HeldTags, target_of};
 use crate::EntityContext;
 use crate::lender::{Borrower, Lender};
 use crate::misuse::Lack;
-use crate::outbox::Outbox;
 
 /// The plugin's three parameters as one.
 pub(super) trait Setup: 'static {
@@ -46,7 +46,7 @@ pub(super) struct Casters<'w, 's, P: Setup, C: EntityContext, const SEES_DISABLE
 #[derive(SystemParam)]
 pub(super) struct Stage<'w, 's, P: Setup> {
     pub registry: Res<'w, AbilityRegistry<<P as Setup>::Context>>,
-    pub outbox: ResMut<'w, Outbox<AbilityNotice>>,
+    pub notices: ResMut<'w, Notices>,
     before: Local<'s, Before>,
     outgoing: Local<'s, Vec<Landing>>,
 }
@@ -73,7 +73,7 @@ impl<P: Setup, C: EntityContext, const SEES_DISABLED: bool> Casters<'_, '_, P, C
     }
 
     pub fn queue_what_follows(&mut self) {
-        self.stage.outbox.queue_delivery(&mut self.lender.commands);
+        self.stage.notices.0.queue_delivery::<Notices>(&mut self.lender.commands);
         self.stage.outgoing.drain(..).for_each(|landing| self.lender.commands.trigger(landing));
         self.lender.queue_commands_of_hooks();
     }
@@ -122,7 +122,7 @@ impl<P: Setup> Stage<'_, '_, P> {
         let mut stats = StatPurse::new(stats, &mut before.stats);
         let mut report = |notice| {
             has_run |= matches!(notice, Notice::Started(_));
-            self.outbox.push(AbilityNotice { entity, notice });
+            self.notices.0.push(AbilityNotice { entity, notice });
         };
         let (own, held) = (granted.bypass_change_detection(), tags.bypass_change_detection());
         call(&self.registry, own, held, &mut stats, &mut Purse(inventory), &mut report);

@@ -10,11 +10,11 @@ use bevy_ecs::world::DeferredWorld;
 use bevy_reflect::{Reflect, std_traits::ReflectDefault};
 use statemachine::abilities::{Abilities, Tag, Tags};
 
+use super::events::Notices;
 use super::plugin::Installed;
-use super::{AbilityNotice, EntityBody, entity_of, target_of};
+use super::{EntityBody, entity_of, target_of};
 use crate::EntityContext;
 use crate::misuse::{name_of, require_plugin};
-use crate::outbox::Outbox;
 
 /// An entity's [`Abilities`] and their runs. It brings [`HeldTags`] with it.
 ///
@@ -115,5 +115,5 @@ fn require_its_plugin<C: EntityContext>(world: DeferredWorld, _: HookContext) {
 }
 
 fn require_any_plugin(world: DeferredWorld, _: HookContext) {
-    require_plugin::<HeldTags, Outbox<AbilityNotice>>(world, || "AbilitiesPlugin".into());
+    require_plugin::<HeldTags, Notices>(world, || "AbilitiesPlugin".into());
 }

@@ -3,6 +3,8 @@
 use bevy_ecs::prelude::*;
 use statemachine::abilities::{Notice, Tag};
 
+use crate::outbox::{Outbox, Sender};
+
 /// A [`Notice`] of an entity's abilities: a start, a refusal, a commit or an end, or what happens to its
 /// effects and the bounds of its stats.
 ///
@@ -14,6 +16,17 @@ pub struct AbilityNotice {
     pub entity: Entity,
     /// What has happened.
     pub notice: Notice,
+}
+
+#[derive(Resource)]
+pub(super) struct Notices(pub Outbox<AbilityNotice>);
+
+impl Sender for Notices {
+    type Event = AbilityNotice;
+
+    fn with_outbox<R>(world: &mut World, call: impl FnOnce(&mut Outbox<AbilityNotice>) -> R) -> R {
+        call(&mut world.resource_mut::<Self>().0)
+    }
 }
 
 #[derive(Clone, Copy)]

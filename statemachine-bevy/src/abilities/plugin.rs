@@ -8,12 +8,13 @@ use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use statemachine::abilities::{Inventory, Stats};
 
 use super::caster::Setup;
+use super::events::Notices;
 use super::{
-    AbilityNotice, AbilityRegistry, CancelAbility, CommitAbility, EndAbility, GrantAbility,
-    ItemCounts, RevokeAbility, StatAmounts, TryAbility, TryAbilityAt, effects, systems,
+    AbilityRegistry, CancelAbility, CommitAbility, EndAbility, GrantAbility, ItemCounts,
+    RevokeAbility, StatAmounts, TryAbility, TryAbilityAt, effects, systems,
 };
 use crate::EntityContext;
-use crate::outbox::Outbox;
+use crate::outbox::{Outbox, Sender};
 
 /// Runs every entity's [`GrantedAbilities`](super::GrantedAbilities) and the timers of its
 /// [`HeldTags`](super::HeldTags), in `Update` by Bevy's `Time`. An app has one such plugin.
@@ -86,7 +87,7 @@ where
     I: Component<Mutability = Mutable> + Inventory,
 {
     fn build(&self, app: &mut App) {
-        Outbox::<AbilityNotice>::install(app);
+        Notices(Outbox::new()).install(app);
         app.init_resource::<AbilityRegistry<C>>()
             .insert_resource(Installed::<C>(PhantomData))
             .add_observer(systems::take_in_inserted::<Self>)

@@ -95,7 +95,7 @@ fn perform<P: Setup>(
         (Action::Cancel, Some(run)) => stage.act(components, world, |actor| _ = actor.cancel(run)),
         (Action::Commit, None) => {
             let notice = Notice::Refused(ability, Refusal::NotRunning);
-            stage.outbox.push(AbilityNotice { entity: components.entity, notice });
+            stage.notices.0.push(AbilityNotice { entity: components.entity, notice });
             false
         }
         (Action::End | Action::Cancel, None) => false,

@@ -1,8 +1,10 @@
 use std::{fmt, mem};
 
+use bevy_ecs::component::Components;
 use bevy_ecs::prelude::*;
 
 use super::{EntityMachine, StateMachine};
+use crate::misuse::name_of;
 
 /// The active leaves of the entity's machine `M`, which
 /// [`track_states`](super::MachinePlugin::track_states) keeps on the entity.
@@ -28,6 +30,18 @@ impl<M: EntityMachine> ActiveStates<M> {
     #[must_use]
     pub fn leaves(&self) -> &[M::State] {
         &self.leaves
+    }
+
+    /// A query registers its components, and one for this would never match. Tells whether it has warned.
+    pub(super) fn warn_if_queried(components: &Components) -> bool {
+        let is_queried = components.component_id::<Self>().is_some();
+        if is_queried {
+            let name = name_of::<M>();
+            log::warn!(
+                "no entity will have `ActiveStates<{name}>`; add `.track_states()` to `MachinePlugin<{name}>`"
+            );
+        }
+        is_queried
     }
 
     pub(super) fn refresh(entity: &mut EntityWorldMut) {

@@ -8,7 +8,8 @@ use statemachine::__private::Launch;
 use statemachine::Start;
 
 use super::cloning::clone_onto_entity;
-use super::markers::{self, Markers};
+use super::hub::Hub;
+use super::markers;
 #[cfg(feature = "reflect")]
 use super::reflection::{ReflectStateMachine, ReflectableMachine};
 use super::{Call, ContextOf, EntityMachine, SignalSink};
@@ -198,5 +199,5 @@ impl<M: EntityMachine> fmt::Debug for StateMachine<M> {
 
 fn require_its_plugin<M: EntityMachine>(world: DeferredWorld, _: HookContext) {
     let plugin = || format!("MachinePlugin<{}>", name_of::<M>());
-    require_plugin::<StateMachine<M>, Markers<M>>(world, plugin);
+    require_plugin::<StateMachine<M>, Hub<M>>(world, plugin);
 }

@@ -7,18 +7,17 @@ use bevy_ecs::change_detection::CheckChangeTicks;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{BoxedSystem, SystemInput};
 
-use super::runner::Runner;
+use super::hub::{Audience, Hub, MachineLender, Shared};
 use super::{ContextOf, EntityMachine, SignalSink, StateMachine};
 use crate::misuse::{Lack, name_of};
 
-/// The system is made for the first call, and is away during each.
-#[derive(Resource)]
-pub(super) struct Courier<M: EntityMachine>(Option<BoxedSystem<Errand<'static, M>, Delivered>>);
+pub(super) struct Courier<M: EntityMachine>(BoxedSystem<Errand<'static, M>, Delivered>);
 
 struct Delivered(Result<(), Lack>);
 
 struct Errand<'a, M: EntityMachine> {
     entity: Entity,
+    audience: &'a mut Audience<M>,
     call: &'a mut dyn FnMut(&mut M, &mut ContextOf<'_, M>, &mut SignalSink<M>) -> bool,
 }
 
@@ -32,33 +31,45 @@ impl<M: EntityMachine> SystemInput for Errand<'_, M> {
 }
 
 impl<M: EntityMachine> Courier<M> {
-    pub fn install(world: &mut World) {
-        world.insert_resource(Self(None));
-        // Schedules do this for their own systems.
-        world.add_observer(|check: On<CheckChangeTicks>, mut courier: ResMut<Self>| {
-            courier.0.iter_mut().for_each(|system| system.check_change_tick(*check));
-        });
-    }
-
-    fn run(errand: Errand<M>, world: &mut World) -> Result<(), Lack> {
-        let no_machine = || Lack::Receiver(name_of::<StateMachine<M>>());
-        let idle = world.get_resource_mut::<Self>().ok_or_else(no_machine)?.0.take();
-        let mut system = idle.unwrap_or_else(|| Self::new_system(world));
-        let delivered = system.run_without_applying_deferred(errand, world);
-        system.queue_deferred(world.into());
-        world.resource_mut::<Self>().0 = Some(system);
-        delivered.map_or_else(|_| Err(no_machine()), |delivered| delivered.0)
+    /// A schedule does this for its own systems.
+    pub fn check_change_tick(check: On<CheckChangeTicks>, hub: Res<Hub<M>>) {
+        hub.lock().courier.iter_mut().for_each(|courier| courier.0.check_change_tick(*check));
     }
 
     #[cold]
-    fn new_system(world: &mut World) -> BoxedSystem<Errand<'static, M>, Delivered> {
-        fn call<M: EntityMachine>(errand: Errand<M>, mut runner: Runner<M, true>) -> Delivered {
-            Delivered(runner.call(errand.entity, errand.call))
+    fn new(world: &mut World) -> Self {
+        fn call<M: EntityMachine>(
+            errand: Errand<M>,
+            mut lender: MachineLender<M, true>,
+        ) -> Delivered {
+            Delivered(errand.audience.call(&mut lender, errand.entity, errand.call))
         }
 
         let mut system = IntoSystem::into_system(call::<M>);
         system.initialize(world);
-        Box::new(system)
+        Self(Box::new(system))
+    }
+
+    fn run(
+        entity: Entity,
+        call: &mut dyn FnMut(&mut M, &mut ContextOf<'_, M>, &mut SignalSink<M>) -> bool,
+        world: &mut World,
+    ) -> Result<(), Lack> {
+        let no_machine = || Lack::Receiver(name_of::<StateMachine<M>>());
+        let hub = Hub::<M>::of(world).ok_or_else(no_machine)?;
+        let mut shared = hub.lock();
+        if shared.courier.is_none() {
+            // Setting a system up can run observers and commands, which take the lock too.
+            drop(shared);
+            let courier = Self::new(world);
+            shared = hub.lock();
+            shared.courier = Some(courier);
+        }
+        let Shared { audience, courier: Some(Self(system)) } = &mut *shared else { unreachable!() };
+        let delivered =
+            system.run_without_applying_deferred(Errand { entity, audience, call }, world);
+        system.queue_deferred(world.into());
+        delivered.map_or_else(|_| Err(no_machine()), |delivered| delivered.0)
     }
 }
 
@@ -69,13 +80,10 @@ pub(super) fn deliver<M: EntityMachine>(
     world: &mut World,
 ) {
     let mut call = Some(call);
-    let errand = Errand {
-        entity,
-        call: &mut |machine, cx, signals| {
-            call.take().is_some_and(|call| call(machine, cx, signals))
-        },
+    let once = &mut |machine: &mut M, cx: &mut ContextOf<'_, M>, signals: &mut SignalSink<M>| {
+        call.take().is_some_and(|call| call(machine, cx, signals))
     };
-    let Err(lack) = Courier::run(errand, world) else { return };
+    let Err(lack) = Courier::run(entity, once, world) else { return };
     let mut component = world.get_mut::<StateMachine<M>>(entity);
     match component.as_mut().and_then(|it| it.bypass_change_detection().waiting_calls()).zip(call) {
         Some((calls, call)) => {

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 
 use super::courier::log_dropped;
-use super::runner::Runner;
+use super::hub::{Hub, MachineLender};
 use super::{EntityMachine, StateMachine};
 use crate::disabling::Seeing;
 use crate::misuse::{Lack, name_of};
@@ -12,20 +12,22 @@ type Components<'w, 's, M> = Seeing<'w, 's, &'static mut StateMachine<M>, true>;
 
 pub(super) fn start<M: EntityMachine, const AT_ONCE: bool>(
     inserted: On<Insert<StateMachine<M>>>,
-    mut runner: Runner<M, true>,
+    mut lender: MachineLender<M, true>,
+    hub: Res<Hub<M>>,
 ) {
-    let entity = inserted.entity;
-    runner.markers.queue_refresh([entity], &mut runner.lender.commands);
+    let (entity, audience) = (inserted.entity, &mut hub.lock().audience);
+    audience.markers.queue_refresh([entity], &mut lender.commands);
     if AT_ONCE {
         // The rest of the context may come with the next command. If it does not, the tick says so.
-        _ = runner.call(entity, |_, _, _| false);
+        _ = audience.call(&mut lender, entity, |_, _, _| false);
     }
 }
 
 /// Bevy discards a component while the entity still has all of them, in a despawn too.
 pub(super) fn stop<M: EntityMachine>(
     discarded: On<Discard<StateMachine<M>>>,
-    mut machines: ParamSet<(Components<M>, Runner<M, true>)>,
+    mut machines: ParamSet<(Components<M>, MachineLender<M, true>)>,
+    hub: Res<Hub<M>>,
 ) {
     let entity = discarded.entity;
     let is_running = machines.p0().query.get_mut(entity).is_ok_and(|mut component| {
@@ -37,11 +39,11 @@ pub(super) fn stop<M: EntityMachine>(
         component.get().is_some()
     });
 
-    let mut runner = machines.p1();
-    runner.markers.queue_refresh([entity], &mut runner.lender.commands);
+    let (mut lender, audience) = (machines.p1(), &mut hub.lock().audience);
+    audience.markers.queue_refresh([entity], &mut lender.commands);
     let may_return = discarded.trigger().new_archetype.is_some();
     if is_running
-        && let Err(lack) = runner.visit(entity, |component, cx, signals| {
+        && let Err(lack) = audience.visit(&mut lender, entity, |component, cx, signals| {
             component.stop(may_return, cx, signals);
             true
         })
@@ -51,5 +53,5 @@ pub(super) fn stop<M: EntityMachine>(
             name_of::<M>()
         );
     }
-    runner.watchers.remove(entity);
+    audience.watchers.remove(entity);
 }

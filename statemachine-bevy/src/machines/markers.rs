@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
+use super::hub::Hub;
 use super::{ActiveStates, EntityMachine, StateMachine};
 
-#[derive(Resource)]
 pub(super) struct Markers<M: EntityMachine> {
     pub all: Arc<[Marker<M::State>]>,
     pub tracks_states: bool,
@@ -37,9 +37,15 @@ pub(super) fn refresh<M: EntityMachine>(
     entities: impl IntoIterator<Item = Entity>,
     world: &mut World,
 ) {
-    if let Some(Markers { all, tracks_states }) = world.get_resource::<Markers<M>>() {
-        let markers = Markers::<M> { all: Arc::clone(all), tracks_states: *tracks_states };
+    if let Some(hub) = world.get_resource::<Hub<M>>() {
+        let markers = hub.lock().audience.markers.clone();
         entities.into_iter().for_each(|entity| markers.refresh(entity, world));
+    }
+}
+
+impl<M: EntityMachine> Clone for Markers<M> {
+    fn clone(&self) -> Self {
+        Self { all: Arc::clone(&self.all), ..*self }
     }
 }
 

@@ -6,14 +6,16 @@ mod cloning;
 mod commands;
 mod component;
 mod courier;
+mod hub;
 mod lifecycle;
 mod markers;
 mod pace;
+mod parameter;
 mod plugin;
 #[cfg(feature = "reflect")]
 mod reflection;
-mod runner;
 mod signals;
+mod sweeps;
 mod ticking;
 mod watchers;
 
@@ -22,10 +24,10 @@ use statemachine::{Inspect, Machine};
 pub use active_states::ActiveStates;
 pub use commands::{EventFor, MachineCommands};
 pub use component::StateMachine;
+pub use parameter::Machines;
 pub use plugin::{MachinePlugin, MachineSystems};
 #[cfg(feature = "reflect")]
 pub use reflection::ReflectableMachine;
-pub use runner::Machines;
 pub use signals::{MachineSignal, SignalSink};
 
 use crate::EntityContext;

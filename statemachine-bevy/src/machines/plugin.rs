@@ -7,19 +7,19 @@ use bevy_app::{
     App, FixedFirst, FixedLast, FixedMain, FixedPostUpdate, FixedPreUpdate, FixedUpdate, Plugin,
     Update,
 };
-use bevy_ecs::component::Components;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, InternedSystemSet, ScheduleLabel};
 
 use super::commands::send_now;
 use super::courier::Courier;
+use super::hub::Hub;
 use super::markers::{Marker, Markers};
 use super::pace::Pace;
-use super::ticking::{self, Sweep};
+use super::sweeps::{self, Sweep};
 use super::watchers::{MakeWatcher, Watchers};
-use super::{ActiveStates, EntityMachine, EventFor, MachineSignal, StateMachine, lifecycle};
+use super::{EntityMachine, EventFor, StateMachine, lifecycle, ticking};
 use crate::misuse::name_of;
-use crate::outbox::Outbox;
+use crate::outbox::Sender;
 use crate::{EntityContext, SharedParam};
 
 /// Starts, ticks and stops every [`StateMachine<M>`].
@@ -73,7 +73,7 @@ impl<M: EntityMachine> MachinePlugin<M> {
             tracks_states: false,
             pace: Pace { unit: Duration::from_millis(1), one: None, is_on_real_time: false },
             splits_at_timers: false,
-            sweep: ticking::sweep_in_turn,
+            sweep: sweeps::in_turn,
             starts_at_once: true,
             make_watcher: None,
             extras: Vec::new(),
@@ -105,7 +105,7 @@ impl<M: EntityMachine> MachinePlugin<M> {
         self
     }
 
-    /// Keeps [`ActiveStates<M>`] on each entity, so that `Changed<ActiveStates<M>>` limits a query to the
+    /// Keeps [`ActiveStates<M>`](super::ActiveStates) on each entity, so that `Changed<ActiveStates<M>>` limits a query to the
     /// entities whose state has changed.
     pub fn track_states(mut self) -> Self {
         self.tracks_states = true;
@@ -148,7 +148,7 @@ impl<M: EntityMachine> MachinePlugin<M> {
     {
         self.extras.push(Box::new(|app| {
             app.register_type::<StateMachine<M>>()
-                .register_type::<ActiveStates<M>>()
+                .register_type::<super::ActiveStates<M>>()
                 .register_type::<crate::TimeScale>();
         }));
         self
@@ -162,7 +162,7 @@ impl<M: EntityMachine> MachinePlugin<M> {
     where
         <M::Context as EntityContext>::Resources: SharedParam,
     {
-        self.sweep = ticking::sweep_in_parallel;
+        self.sweep = sweeps::in_parallel;
         self
     }
 
@@ -226,20 +226,16 @@ impl<M: EntityMachine> Plugin for MachinePlugin<M> {
         let tick = ticking::system(self.pace.clone(), self.splits_at_timers, self.sweep);
         let tick = self.sets.iter().fold(tick, |tick, &set| tick.in_set(set));
 
-        Outbox::<MachineSignal<M>>::install(app);
-        Courier::<M>::install(app.world_mut());
-        let (all, tracks_states) = (self.markers.as_slice().into(), self.tracks_states);
-        app.insert_resource(Markers::<M> { all, tracks_states })
-            .insert_resource(Watchers::<M>::new(self.make_watcher.clone()))
+        let markers =
+            Markers { all: self.markers.as_slice().into(), tracks_states: self.tracks_states };
+        Hub::<M>::new(Watchers::new(self.make_watcher.clone()), markers).install(app);
+        app.add_observer(Courier::<M>::check_change_tick)
             .add_observer(lifecycle::stop::<M>)
             .add_systems(self.schedule, tick.in_set(MachineSystems));
         if self.starts_at_once {
             app.add_observer(lifecycle::start::<M, true>);
         } else {
             app.add_observer(lifecycle::start::<M, false>);
-        }
-        if !tracks_states {
-            app.add_systems(bevy_app::Last, warn_of_untracked_states::<M>.run_if(run_once));
         }
         self.extras.iter().for_each(|extra| extra(app));
     }
@@ -258,16 +254,6 @@ fn is_fixed(schedule: InternedScheduleLabel) -> bool {
         FixedLast.intern(),
     ];
     fixed.contains(&schedule)
-}
-
-/// A query registers its components, and this one would never match.
-fn warn_of_untracked_states<M: EntityMachine>(components: &Components) {
-    if components.component_id::<ActiveStates<M>>().is_some() {
-        let name = name_of::<M>();
-        log::warn!(
-            "no entity will have `ActiveStates<{name}>`; add `.track_states()` to `MachinePlugin<{name}>`"
-        );
-    }
 }
 
 impl<M: EntityMachine> Default for MachinePlugin<M> {

@@ -11,7 +11,6 @@ use super::EntityMachine;
 pub(super) type Watcher<S> = Box<dyn signals::Observer<S> + Send + Sync>;
 pub(super) type MakeWatcher<S> = Arc<dyn Fn(Entity) -> Watcher<S> + Send + Sync>;
 
-#[derive(Resource)]
 pub(super) struct Watchers<M: EntityMachine> {
     make: Option<MakeWatcher<M::State>>,
     by_entity: EntityHashMap<Watcher<M::State>>,

@@ -7,10 +7,15 @@ use crate::resolve::graph::{Graph, StateId};
 const MACHINE: u8 = 1;
 const CONTEXT: u8 = 2;
 
+const MOST_ARMS: usize = 32;
+
+/// The bits of a state include those of all that is around it.
 pub enum TickWrites {
     Always(u8),
-    /// For each state but the machine itself, with all that is around it.
-    ByState(Vec<u8>),
+    /// For each leaf that has any. The optimiser folds a `match` on these into the arms of the tick.
+    ByLeaf(Vec<(StateId, u8)>),
+    /// For each state but the machine itself, which is quicker to compile.
+    Table(Vec<u8>),
 }
 
 impl TickWrites {
@@ -21,13 +26,13 @@ impl TickWrites {
             all.push(around | own_writes(graph, layout, state));
         }
         let leaves = graph.state_ids().filter(|&state| graph[state].children.is_empty());
-        let mut of_leaves = leaves.map(|leaf| all[leaf.0]);
-        let first = of_leaves.next().unwrap_or(0);
-        if of_leaves.all(|bits| bits == first) {
-            Self::Always(first)
-        } else {
-            Self::ByState(all.split_off(1))
+        let mut leaves: Vec<_> = leaves.map(|leaf| (leaf, all[leaf.0])).collect();
+        let first = leaves.first().map_or(0, |&(_, bits)| bits);
+        if leaves.iter().all(|&(_, bits)| bits == first) {
+            return Self::Always(first);
         }
+        leaves.retain(|&(_, bits)| bits != 0);
+        if leaves.len() <= MOST_ARMS { Self::ByLeaf(leaves) } else { Self::Table(all.split_off(1)) }
     }
 }
 

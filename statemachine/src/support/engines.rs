@@ -1,7 +1,6 @@
 //! What an engine's plugin has to know of a machine that it keeps as a component.
 
 use super::{Buffer, Mounted, Ring, Stack};
-use crate::StateKey;
 
 /// What a tick can change although no rule fires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,11 +11,10 @@ impl Writes {
     const MACHINE: u8 = 1;
     const CONTEXT: u8 = 2;
 
-    /// `table` has the bits for each state and all that is around it, in written order.
+    /// `bits_of` gives those of a leaf and all that is around it.
     #[inline]
-    #[allow(clippy::cast_possible_truncation)]
-    pub fn of<S: StateKey>(leaves: impl Iterator<Item = S>, table: &[u8]) -> Self {
-        Self(leaves.fold(0, |bits, leaf| bits | table[leaf.__to_bits() as usize]))
+    pub fn of<S>(leaves: impl Iterator<Item = S>, bits_of: impl Fn(S) -> u8) -> Self {
+        Self(leaves.fold(0, |bits, leaf| bits | bits_of(leaf)))
     }
 
     /// A tick ages the kept events, and may offer them again.

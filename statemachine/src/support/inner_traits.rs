@@ -43,7 +43,7 @@ pub trait Lifecycle<Cx: ?Sized>: Inspect + Sized {
         None
     }
 
-    /// What the next tick can change although no rule fires. Only a machine of the macro's tells.
+    /// What a tick in the present states can change although no rule fires. Only a machine of the macro's tells.
     #[inline]
     fn __tick_writes(&self) -> Writes {
         Writes::NOTHING

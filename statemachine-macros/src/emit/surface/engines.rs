@@ -16,9 +16,17 @@ pub fn tick_writes(w: &Writer) -> Option<TokenStream> {
             let bits = number(bits);
             code!(#writes(#bits))
         }
-        TickWrites::ByState(table) => {
+        TickWrites::ByLeaf(leaves) => {
+            let state = &w.names.state;
+            let arms = leaves.iter().map(|&(leaf, bits)| {
+                let (leaf, bits) = (w.names.variant(leaf), number(bits));
+                code!(#state::#leaf => #bits,)
+            });
+            code!(#writes::of(Self::leaves(self), |leaf| match leaf { #(#arms)* _ => 0 }))
+        }
+        TickWrites::Table(table) => {
             let table = Literal::byte_string(&table);
-            code!(#writes::of(Self::leaves(self), #table))
+            code!(#writes::of(Self::leaves(self), |leaf| #table[leaf as usize]))
         }
     };
     let kept = w.needs.defers.then(|| code!(.with_kept(self.core.kept.is_empty())));

@@ -6,12 +6,9 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use statemachine::Outcome;
 
-use super::markers::Markers;
-use super::watchers::Watchers;
-use super::{ContextOf, EntityMachine, EventFor, MachineSignal, SignalSink, StateMachine};
-use crate::lender::Lender;
+use super::hub::{Hub, MachineLender};
+use super::{ContextOf, EntityMachine, EventFor, SignalSink};
 use crate::misuse::Lack;
-use crate::outbox::Outbox;
 use crate::{CallError, EntityContext};
 
 /// A system parameter that calls the machines `M` at once, for a system that needs the outcome.
@@ -36,7 +33,10 @@ use crate::{CallError, EntityContext};
 /// }
 /// ```
 #[derive(SystemParam)]
-pub struct Machines<'w, 's, M: EntityMachine>(Runner<'w, 's, M, true>);
+pub struct Machines<'w, 's, M: EntityMachine> {
+    lender: MachineLender<'w, 's, M, true>,
+    hub: Res<'w, Hub<M>>,
+}
 
 impl<M: EntityMachine> Machines<'_, '_, M> {
     /// Sends `event` to the machine of `entity`, and tells what became of it.
@@ -65,7 +65,7 @@ impl<M: EntityMachine> Machines<'_, '_, M> {
     /// The machine of `entity`, if it has started and the entity has the components of its context.
     #[must_use]
     pub fn get(&self, entity: Entity) -> Option<&M> {
-        self.0.lender.get(entity)?.get()
+        self.lender.get(entity)?.get()
     }
 
     fn answer<R>(
@@ -75,7 +75,9 @@ impl<M: EntityMachine> Machines<'_, '_, M> {
     ) -> Result<R, CallError> {
         let mut answer = None;
         let called =
-            self.0.call(entity, |machine, cx, signals| answer.insert(call(machine, cx, signals)).1);
+            self.hub.lock().audience.call(&mut self.lender, entity, |machine, cx, signals| {
+                answer.insert(call(machine, cx, signals)).1
+            });
         let answer = called.and_then(|()| answer.ok_or(Lack::Machine));
         answer.map(|(answer, _)| answer).map_err(|lack| CallError { entity, lack })
     }
@@ -84,65 +86,5 @@ impl<M: EntityMachine> Machines<'_, '_, M> {
 impl<M: EntityMachine> fmt::Debug for Machines<'_, '_, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Machines").finish_non_exhaustive()
-    }
-}
-
-/// A disabled entity is not ticked, but its machine starts, takes events and stops.
-#[derive(SystemParam)]
-pub(super) struct Runner<'w, 's, M: EntityMachine, const SEES_DISABLED: bool> {
-    pub lender: Lender<'w, 's, StateMachine<M>, (), <M as EntityMachine>::Context, SEES_DISABLED>,
-    pub outbox: ResMut<'w, Outbox<MachineSignal<M>>>,
-    pub watchers: ResMut<'w, Watchers<M>>,
-    pub markers: Res<'w, Markers<M>>,
-}
-
-impl<M: EntityMachine, const SEES_DISABLED: bool> Runner<'_, '_, M, SEES_DISABLED> {
-    /// Starts the machine first if it is waiting. `call` tells whether it may have changed anything.
-    #[inline]
-    pub fn call(
-        &mut self,
-        entity: Entity,
-        call: impl FnOnce(&mut M, &mut ContextOf<'_, M>, &mut SignalSink<M>) -> bool,
-    ) -> Result<(), Lack> {
-        self.visit(entity, |component, cx, signals| {
-            let starts = component.is_waiting();
-            if starts {
-                component.start(cx, signals);
-            }
-            starts | component.get_mut().is_some_and(|machine| call(machine, cx, signals))
-        })
-    }
-
-    /// `visit` tells whether it may have changed anything.
-    #[inline]
-    pub fn visit(
-        &mut self,
-        entity: Entity,
-        visit: impl FnOnce(&mut StateMachine<M>, &mut ContextOf<'_, M>, &mut SignalSink<M>) -> bool,
-    ) -> Result<(), Lack> {
-        let mut has_acted = false;
-        self.lender.lend_to(entity, |mut borrower, cx| {
-            let signals = &mut SignalSink {
-                entity,
-                outbox: self.outbox.bypass_change_detection(),
-                watcher: self.watchers.bypass_change_detection().of(entity),
-            };
-            has_acted = visit(borrower.held.bypass_change_detection(), cx, signals);
-            if has_acted {
-                borrower.held.set_changed();
-            }
-            has_acted
-        })?;
-        if has_acted {
-            self.markers.queue_refresh([entity], &mut self.lender.commands);
-        }
-        self.queue_signals_and_commands();
-        Ok(())
-    }
-
-    #[inline]
-    pub fn queue_signals_and_commands(&mut self) {
-        self.outbox.queue_delivery(&mut self.lender.commands);
-        self.lender.queue_commands_of_hooks();
     }
 }
