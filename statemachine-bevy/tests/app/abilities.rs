@@ -245,3 +245,17 @@ fn an_effect_without_tags_runs_out_and_ends_with_the_component() {
         assert_eq!(mana(&game), full);
     }
 }
+
+#[test]
+fn a_clone_makes_a_body_of_its_own() {
+    let mut game = Game::new();
+    let entity = game.app.world_mut().entity_mut(game.mage).clone_and_spawn();
+    game.trigger(TryAbility { entity, ability: game.fireball });
+    game.app.frames(4);
+    assert_eq!(game.app.take_diary().last().unwrap(), "Fireball: finished");
+    let mana = game.tag("Mana");
+    assert_eq!(
+        [game.mage, entity].map(|mage| game.app.get::<StatAmounts>(mage).get(mana)),
+        [30.0, 10.0]
+    );
+}

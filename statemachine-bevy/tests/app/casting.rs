@@ -11,7 +11,7 @@ use statemachine_bevy::{
 
 use crate::rig::{Diary, Rig, app_with};
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub struct Voice(pub &'static str);
 
 pub struct Scene<'a> {

@@ -7,10 +7,10 @@ use statemachine_bevy::{EntityContext, EntityMachine, MachinePlugin, Parts, Stat
 
 use crate::rig::{Diary, Rig, app_with};
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub struct Health(pub u32);
 
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub struct Post(pub &'static str);
 
 pub struct Duty<'a> {

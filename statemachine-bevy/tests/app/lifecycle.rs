@@ -1,9 +1,13 @@
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use statemachine_bevy::{MachineCommands, MachinePlugin, StateMachine};
+use statemachine::signals::Signal;
+use statemachine::state_machine;
+use statemachine_bevy::{
+    EntityMachine, MachineCommands, MachinePlugin, MachineSignal, StateMachine, entity_context,
+};
 
 use crate::guard::{Guard, GuardEvent, GuardState, Health, Post, app_and_guard, guard, state};
-use crate::rig::{Rig, app_with, take_log};
+use crate::rig::{Diary, Rig, app_with, take_log};
 
 fn alert_guard() -> (bevy_app::App, Entity) {
     let (mut app, gate) = app_and_guard(MachinePlugin::new());
@@ -108,4 +112,106 @@ fn a_disabled_entity_is_not_ticked_but_takes_events_and_stops() {
     app.world_mut().despawn(gate);
     assert_eq!(app.take_diary(), ["gate relaxes", "gate leaves with 9"]);
     assert!(take_log().is_empty());
+}
+
+#[test]
+fn a_disabling_component_of_the_games_own_acts_as_bevys_does() {
+    #[derive(Component)]
+    struct Dormant;
+
+    let mut app = app_with(|app: &mut bevy_app::App| {
+        app.world_mut().register_disabling_component::<Dormant>();
+        app.add_plugins(MachinePlugin::<Guard>::new());
+    });
+    let gate = app.spawn((guard("gate"), Dormant));
+    app.command(gate, |gate| _ = gate.send::<Guard>(GuardEvent::Noise));
+    app.frames(8);
+    assert_eq!(app.world_mut().query::<&Health>().iter(app.world()).count(), 0);
+    app.world_mut().despawn(gate);
+    assert_eq!(
+        app.take_diary(),
+        ["gate is calm", "gate is alert", "gate relaxes", "gate leaves with 10"]
+    );
+    assert!(take_log().is_empty());
+}
+
+#[test]
+fn with_a_late_start_an_observer_of_the_spawn_hears_the_first_states() {
+    let mut app = app_with(MachinePlugin::<Guard>::new().start_on_first_tick());
+    let listen = |heard: On<MachineSignal<Guard>>, mut diary: ResMut<Diary>| {
+        if let Signal::Entered(state) = heard.signal {
+            diary.note(state);
+        }
+    };
+    let mut commands = app.world_mut().commands();
+    commands.spawn(guard("gate")).observe(listen);
+    commands.spawn(guard("wall")).observe(listen).send::<Guard>(GuardEvent::Hit(1));
+    app.world_mut().flush();
+    assert_eq!(app.take_diary(), ["wall is calm", "Alive", "Calm"]);
+    app.frames(1);
+    assert_eq!(app.take_diary(), ["gate is calm", "Alive", "Calm"]);
+}
+
+#[derive(Component)]
+struct Soot;
+
+entity_context! {
+    struct Hearth<'a> {
+        entity: Entity,
+        post: Option<&'a Post>,
+        commands: Commands<'a, 'a>,
+    }
+}
+
+state_machine! {
+    machine Fire(cx: Hearth<'_>) {
+        initial Burning;
+        state Burning {
+            exit {
+                cx.commands.entity(cx.entity).insert(Soot);
+                if cx.post.is_some() {
+                    cx.commands.queue(|_: &mut World| -> Result { Err("the chimney is blocked".into()) });
+                }
+                cx.commands.spawn(Soot);
+            }
+            after 0.125s => Out;
+        }
+        final Out;
+    }
+}
+
+impl EntityMachine for Fire {
+    type Context = Hearth<'static>;
+}
+
+#[test]
+fn the_commands_of_an_exit_hook_for_its_despawned_entity_are_dropped() {
+    let mut app = app_with(MachinePlugin::<Fire>::new());
+    app.add_observer(|heard: On<MachineSignal<Fire>>, mut commands: Commands| {
+        if heard.signal == Signal::Finished {
+            commands.entity(heard.entity).despawn();
+        }
+    });
+    let [doused, _] = [(); 2].map(|()| app.spawn(StateMachine::<Fire>::default()));
+    app.world_mut().despawn(doused);
+    app.frames(1);
+    assert_eq!(app.world_mut().query::<&Soot>().iter(app.world()).count(), 2);
+    assert!(take_log().is_empty());
+}
+
+#[test]
+#[should_panic = "the chimney is blocked"]
+fn another_error_of_such_a_command_still_reaches_bevys_handler() {
+    let mut app = app_with(MachinePlugin::<Fire>::new());
+    let fire = app.spawn((StateMachine::<Fire>::default(), Post("hall")));
+    app.world_mut().despawn(fire);
+}
+
+#[test]
+#[should_panic = "despawned"]
+fn afterwards_the_games_own_command_for_a_gone_entity_is_an_error_again() {
+    let mut app = app_with(MachinePlugin::<Fire>::new());
+    let fire = app.spawn(StateMachine::<Fire>::default());
+    app.command(fire, |fire| fire.despawn());
+    app.command(fire, |fire| _ = fire.insert(Soot));
 }

@@ -5,12 +5,18 @@
 
 mod abilities;
 mod casting;
+mod changes;
+mod cloning;
 mod contexts;
+mod control;
+mod effects;
 mod events;
+mod fields;
 mod guard;
 mod lifecycle;
 mod markers;
 mod misuse;
+mod pace;
 mod rig;
 mod signals;
 mod time;

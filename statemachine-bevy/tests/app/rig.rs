@@ -30,6 +30,8 @@ pub trait Rig {
     fn command(&mut self, entity: Entity, queue: impl FnOnce(&mut EntityCommands));
     fn get<C: Component>(&self, entity: Entity) -> &C;
     fn clock(&mut self) -> Mut<'_, Time<Virtual>>;
+    /// Whether `C` of `entity` counts as changed by `action`.
+    fn changes<C: Component>(&mut self, entity: Entity, action: impl FnOnce(&mut Self)) -> bool;
     fn take_diary(&mut self) -> Vec<String>;
 }
 
@@ -53,6 +55,15 @@ impl Rig for App {
 
     fn clock(&mut self) -> Mut<'_, Time<Virtual>> {
         self.world_mut().resource_mut()
+    }
+
+    fn changes<C: Component>(&mut self, entity: Entity, action: impl FnOnce(&mut Self)) -> bool {
+        let changed_at =
+            |app: &Self| app.world().entity(entity).get_change_ticks::<C>().unwrap().changed;
+        let before = changed_at(self);
+        self.world_mut().increment_change_tick();
+        action(self);
+        changed_at(self) != before
     }
 
     fn take_diary(&mut self) -> Vec<String> {
