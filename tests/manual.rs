@@ -60,9 +60,14 @@ fn every_link_leads_somewhere() {
 fn every_page_is_listed_and_its_rust_is_compiled() {
     let (readme, doctests) = (
         read("README.md"),
-        ["src/lib.rs", "statemachine-bevy/Cargo.toml", "statemachine-inspector/src/lib.rs"]
-            .map(read)
-            .concat(),
+        [
+            "src/lib.rs",
+            "statemachine-bevy/Cargo.toml",
+            "statemachine-inspector/src/lib.rs",
+            "tests/bevy_engine/src/lib.rs",
+        ]
+        .map(read)
+        .concat(),
     );
     for page in pages() {
         let (name, text) = (page.file_name().unwrap().to_str().unwrap(), read(&page));
