@@ -21,8 +21,8 @@ pub fn workload() -> Workload {
             ("hand-written, with a stack", with_stack::run),
             ("statemachine", generated::run),
             ("statig, with a stack by hand", with_statig::run),
-            ("smlang, with a stack by hand", with_smlang::run),
-            ("stateforward-sml, with a stack by hand", with_sml::run),
+            ("smlang, a rule for each way back", with_smlang::run),
+            ("stateforward-sml, a rule for each way back", with_sml::run),
         ],
     )
 }
