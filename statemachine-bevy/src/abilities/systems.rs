@@ -47,7 +47,7 @@ fn take_in<P: Setup>(entity: Entity, targets: &mut AllTargets<P>) -> Result {
         // One mistake does not hold up the other grants.
         granting = grants.fold(Ok(()), Result::and);
         granted.abilities.__rejoin(&stage.registry, tags);
-        stage.affect(components, |effects| Effects::__catch_up(effects));
+        stage.affect(components, catch_up);
         false
     });
     Ok(granting?)
@@ -157,7 +157,9 @@ pub(super) fn update<P: Setup>(
 
     // An actor runs the timers of its own tags.
     for (entity, mut tags) in parameters.p1().iter_mut().filter(|(_, tags)| has_timers(tags)) {
-        dt_of(entity).into_iter().for_each(|dt| tags.update(dt));
+        if let Some(dt) = dt_of(entity) {
+            tags.update(dt);
+        }
     }
 
     let (mut casters, holders) = parameters.p2();
@@ -173,12 +175,16 @@ pub(super) fn update<P: Setup>(
             if let Some(dt) = dt_of(components.entity) {
                 return casters.stage.act(components, world, |actor| actor.update(dt));
             }
-            casters.stage.affect(components, |effects| Effects::__catch_up(effects));
+            casters.stage.affect(components, catch_up);
             false
         },
     )?;
     casters.queue_what_follows();
     scaling
+}
+
+fn catch_up(effects: &mut Effects) {
+    effects.__catch_up();
 }
 
 fn has_timers(tags: &HeldTags) -> bool {

@@ -15,10 +15,13 @@ pub(super) struct Courier<M: EntityMachine>(BoxedSystem<Errand<'static, M>, Deli
 
 struct Delivered(Result<(), Lack>);
 
+type BorrowedCall<'a, M> =
+    &'a mut dyn FnMut(&mut M, &mut ContextOf<'_, M>, &mut SignalSink<M>) -> bool;
+
 struct Errand<'a, M: EntityMachine> {
     entity: Entity,
     audience: &'a mut Audience<M>,
-    call: &'a mut dyn FnMut(&mut M, &mut ContextOf<'_, M>, &mut SignalSink<M>) -> bool,
+    call: BorrowedCall<'a, M>,
 }
 
 impl<M: EntityMachine> SystemInput for Errand<'_, M> {
@@ -50,11 +53,7 @@ impl<M: EntityMachine> Courier<M> {
         Self(Box::new(system))
     }
 
-    fn run(
-        entity: Entity,
-        call: &mut dyn FnMut(&mut M, &mut ContextOf<'_, M>, &mut SignalSink<M>) -> bool,
-        world: &mut World,
-    ) -> Result<(), Lack> {
+    fn run(entity: Entity, call: BorrowedCall<M>, world: &mut World) -> Result<(), Lack> {
         let no_machine = || Lack::Receiver(name_of::<StateMachine<M>>());
         let hub = Hub::<M>::of(world).ok_or_else(no_machine)?;
         let mut shared = hub.lock();
@@ -87,7 +86,7 @@ pub(super) fn deliver<M: EntityMachine>(
     let mut component = world.get_mut::<StateMachine<M>>(entity);
     match component.as_mut().and_then(|it| it.bypass_change_detection().waiting_calls()).zip(call) {
         Some((calls, call)) => {
-            calls.push(Box::new(|machine, cx, signals| _ = call(machine, cx, signals)))
+            calls.push(Box::new(|machine, cx, signals| _ = call(machine, cx, signals)));
         }
         None => log_dropped::<M>(&lack, entity),
     }

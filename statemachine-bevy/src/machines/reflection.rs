@@ -162,6 +162,7 @@ fn map_entities<M: ReflectableMachine>(component: &mut dyn Any, mapper: &mut dyn
 }
 
 /// Maps every `Entity` that reflection can reach.
+#[allow(clippy::match_wildcard_for_single_variants, reason = "Bevy's features add variants")]
 fn map_within(value: &mut dyn PartialReflect, mapper: &mut dyn EntityMapper) {
     if let Some(entity) = value.try_downcast_mut::<Entity>() {
         // It stands for no entity, which the mapper would turn into a new one.
@@ -197,7 +198,6 @@ fn map_within(value: &mut dyn PartialReflect, mapper: &mut dyn EntityMapper) {
                 set.insert_boxed(member);
             }
         }
-        // Bevy's features add variants.
         _ => {}
     }
 }

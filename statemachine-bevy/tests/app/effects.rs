@@ -79,7 +79,7 @@ impl Duel {
         let (mut tags, mut stats) = (false, false);
         let abilities = self.app.changes::<GrantedAbilities>(entity, |app| {
             tags = app.changes::<HeldTags>(entity, |app| {
-                stats = app.changes::<StatAmounts>(entity, App::update)
+                stats = app.changes::<StatAmounts>(entity, App::update);
             });
         });
         [abilities, tags, stats]
@@ -90,7 +90,7 @@ fn note_notice(heard: On<AbilityNotice>, registry: Res<AbilityRegistry>, mut dia
     let (entity, names) = (heard.entity, registry.names());
     match heard.notice {
         Notice::Committed(run) => {
-            diary.note(format!("{entity} pays for {}", names.path(run.ability())))
+            diary.note(format!("{entity} pays for {}", names.path(run.ability())));
         }
         Notice::EffectApplied { effect, source: Some(source), .. } => {
             diary.note(format!(
@@ -188,7 +188,7 @@ fn each_component_counts_as_changed_only_when_it_is() {
 
     let (entity, ability) = (orc, duel.tag("Block"));
     assert!(!duel.app.changes::<GrantedAbilities>(orc, |app| {
-        app.world_mut().trigger(TryAbility { entity, ability })
+        app.world_mut().trigger(TryAbility { entity, ability });
     }));
 }
 

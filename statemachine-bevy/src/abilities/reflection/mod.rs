@@ -29,6 +29,8 @@ use parts::{Part, Resolve};
 #[derive(Resource, Clone)]
 struct KnownNames(Arc<RwLock<Names>>);
 
+type AnyPart<P> = (Granted<P>, HeldTags, StatAmounts, ItemCounts);
+
 pub(super) fn install<P: Setup>(app: &mut App) {
     let names = app.world().resource::<AbilityRegistry<P::Context>>().names().clone();
     let known = KnownNames(Arc::new(RwLock::new(names)));
@@ -38,9 +40,7 @@ pub(super) fn install<P: Setup>(app: &mut App) {
     register::<P, StatAmounts>(app, &known);
     register::<P, ItemCounts>(app, &known);
 
-    let on_insert = |_: On<Insert<(Granted<P>, HeldTags, StatAmounts, ItemCounts)>>,
-                     registry: Res<_>,
-                     known: Res<_>| {
+    let on_insert = |_: On<Insert<AnyPart<P>>>, registry: Res<_>, known: Res<_>| {
         copy_names::<P::Context>(registry, known);
     };
     app.insert_resource(known)

@@ -8,7 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::serde::SerializeWithRegistry;
 use bevy_reflect::{FromReflect, GetTypeRegistration, Reflect, TypePath, TypeRegistry, Typed};
 use serde::{Deserialize, Deserializer, Serializer};
-use statemachine::abilities::{__SavedGrants, __SavedTags, Names, Tag};
+use statemachine::abilities::{__SavedGrants, __SavedTags, Ability, Names, Tag};
 
 use super::by_name::ByName;
 use crate::{AbilityRegistry, EntityContext, GrantedAbilities, HeldTags, ItemCounts, StatAmounts};
@@ -63,10 +63,7 @@ impl<C: EntityContext> TypePath for GrantedAbilities<C> {
 impl<C: EntityContext> Part for GrantedAbilities<C> {
     fn tags(&self) -> impl Iterator<Item = Tag> {
         let effects = self.active_effects().iter().map(|stack| stack.effect);
-        self.iter()
-            .map(|ability| ability.tag())
-            .chain(effects)
-            .chain(self.first_grants.iter().copied())
+        self.iter().map(Ability::tag).chain(effects).chain(self.first_grants.iter().copied())
     }
 
     fn by_name(&self, names: &Names) -> ByName {

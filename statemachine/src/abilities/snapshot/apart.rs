@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{SavedStack, time};
 use crate::abilities::saving::{Count, Timer, find_ability, possible_timers};
 use crate::abilities::tags::Holder;
-use crate::abilities::{Abilities, Names, Registry, Tag, Tags, UnknownName};
+use crate::abilities::{Abilities, Ability, Names, Registry, Tag, Tags, UnknownName};
 use crate::known_version::KnownVersion;
 
 /// The grants, and the effects that no run holds.
@@ -43,7 +43,7 @@ impl SavedGrants {
     /// The abilities in `promised` are saved as granted too.
     pub fn new<B: ?Sized>(abilities: &Abilities<B>, promised: &[Tag], names: &Names) -> Self {
         let effects = &abilities.effects;
-        let granted = abilities.granted.iter().map(|it| it.tag()).chain(promised.iter().copied());
+        let granted = abilities.granted.iter().map(Ability::tag).chain(promised.iter().copied());
         let stacks = effects.stacks.iter().filter(|state| state.holder.is_none());
         Self {
             version: KnownVersion,

@@ -1,6 +1,6 @@
 //! Lends entities their contexts.
 
-use std::sync::{Mutex, PoisonError};
+mod parallel;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
@@ -10,7 +10,7 @@ use bevy_ecs::world::CommandQueue;
 
 use crate::disabling::Seeing;
 use crate::misuse::{Diagnosis, Lack, name_of};
-use crate::{EntityContext, Parts, SharedParam, TimeScale, hook_commands};
+use crate::{EntityContext, Parts, TimeScale, hook_commands};
 
 type Borrowing<T, Also, C> =
     (Entity, &'static mut T, Also, Has<TimeScale>, <C as EntityContext>::Components);
@@ -100,46 +100,6 @@ where
         Ok(())
     }
 
-    /// Builds the context of every entity, on all of Bevy's threads. Each batch of entities has an `Output` of its own.
-    pub fn lend_in_parallel<Output: Default + Send>(
-        &mut self,
-        visit: impl Fn((&mut Output, Borrower<T, Also>), &mut C::Item<'_>) -> bool + Sync,
-    ) -> Result<Vec<Output>>
-    where
-        C::Resources: SharedParam,
-    {
-        let Ok(shared) = self.resources.as_deref() else {
-            return self.do_without_resources().map(|()| Vec::new());
-        };
-        let (done, commands) = (Mutex::new(Vec::new()), &self.commands);
-        self.complete.query.reborrow().par_iter_inner().for_each_init(
-            // Bevy moves this from each entity to the next, so it is boxed.
-            || {
-                let resources = <C::Resources as SharedParam>::share(shared);
-                Box::new((Batch::new(&done), resources, CommandQueue::default()))
-            },
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            |state, (entity, held, also, has_time_scale, components)| {
-                let (batch, resources, queue) = &mut **state;
-                let borrower = Borrower { entity, held, also, has_time_scale };
-                let parts =
-                    Parts { entity, components, resources, commands: commands.rebound_to(queue) };
-                lend_inlined::<_, C>(parts, (&mut batch.work.0, borrower), &mut &visit);
-                if !queue.is_empty() {
-                    batch.work.1.push((entity, std::mem::take(queue)));
-                }
-            },
-        );
-
-        let done = done.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let (outputs, queues): (Vec<_>, Vec<_>) = done.into_iter().unzip();
-        // The order must not depend on the threads.
-        let mut queues: Vec<_> = queues.into_iter().flatten().collect();
-        queues.sort_unstable_by_key(|(entity, _)| entity.index());
-        queues.iter_mut().for_each(|(_, queue)| self.of_hooks.append(queue));
-        Ok(outputs)
-    }
-
     /// Ends a round of visits, once what has to come before the commands of its hooks is queued.
     #[inline]
     pub fn queue_commands_of_hooks(&mut self) {
@@ -181,25 +141,4 @@ fn lend_inlined<B, C: EntityContext>(
     visit: &mut dyn FnMut(B, &mut C::Item<'_>) -> bool,
 ) {
     C::__lend_and_mark(parts, move |cx| visit(borrower, cx));
-}
-
-type Work<Output> = (Output, Vec<(Entity, CommandQueue)>);
-
-/// Bevy drops the state of a batch when that is over, so this is how its work comes back.
-struct Batch<'a, Output: Default> {
-    work: Work<Output>,
-    done: &'a Mutex<Vec<Work<Output>>>,
-}
-
-impl<'a, Output: Default> Batch<'a, Output> {
-    fn new(done: &'a Mutex<Vec<Work<Output>>>) -> Self {
-        Self { work: Work::default(), done }
-    }
-}
-
-impl<Output: Default> Drop for Batch<'_, Output> {
-    fn drop(&mut self) {
-        let work = std::mem::take(&mut self.work);
-        self.done.lock().unwrap_or_else(PoisonError::into_inner).push(work);
-    }
 }
