@@ -66,10 +66,6 @@ pub use abilities::{
     ItemCounts, RemoveEffect, RevokeAbility, StatAmounts, TryAbility, TryAbilityAt, entity_of,
     target_of,
 };
-#[doc(hidden)]
-pub use bevy_ecs::change_detection::Mut as __Mut;
-#[doc(hidden)]
-pub use context::fields::Field as __Field;
 pub use context::{EntityContext, Parts, SharedParam};
 #[cfg(feature = "reflect")]
 pub use machines::ReflectableMachine;
@@ -80,11 +76,21 @@ pub use machines::{
 pub use misuse::CallError;
 pub use timing::TimeScale;
 
+/// For `entity_context!`.
+#[doc(hidden)]
+pub mod __private {
+    pub use bevy_ecs::change_detection::Mut;
+
+    pub use crate::context::fields::Field;
+}
+
 mod sealed {
-    /// Keeps the traits that extend `EntityCommands` free to grow.
+    /// Keeps the traits that extend Bevy's types free to grow.
     pub trait Commands {}
 
     impl Commands for bevy_ecs::system::EntityCommands<'_> {}
+
+    impl Commands for bevy_ecs::world::EntityWorldMut<'_> {}
 }
 
 /// Compiles the Rust blocks of the manual's page as tests.

@@ -4,12 +4,14 @@ use std::any::{TypeId, type_name};
 use std::error::Error;
 use std::fmt;
 use std::marker::PhantomData;
+use std::panic::{self, AssertUnwindSafe};
 
 use bevy_ecs::archetype::Archetypes;
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::{Entities, EntityHashSet};
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
+use bevy_ecs::resource::IsResource;
 use bevy_ecs::system::{SystemParam, SystemParamValidationError};
 use bevy_ecs::utils::prelude::ShortName;
 use bevy_ecs::world::DeferredWorld;
@@ -103,7 +105,15 @@ pub(crate) struct Findings<T, D> {
 impl<T: Component, D: QueryData> FromWorld for Findings<T, D> {
     fn from_world(world: &mut World) -> Self {
         let (held, query) = (world.register_component::<T>(), world.query::<D>());
-        let named = |id| Some((id, world.components().get_name(id)?.shortname().to_string()));
+        let components = world.components();
+        let named = |id| {
+            let mut needs = components.get_info(id)?.required_components().iter_ids();
+            let is_resource =
+                needs.any(|needed| Some(needed) == components.component_id::<IsResource>());
+            let advice =
+                if is_resource { ", which is a resource and needs `Res` or `ResMut`" } else { "" };
+            Some((id, format!("{}{advice}", components.get_name(id)?.shortname())))
+        };
         let required = query.component_access().with_filters().filter_map(named).collect();
         Self { held, required, reported: EntityHashSet::new(), types: PhantomData }
     }
@@ -137,15 +147,32 @@ impl<T: Component, Also: QueryData, Components: QueryData> Diagnosis<'_, '_, T, 
     }
 }
 
+/// Bevy's own panic is about a system that the user has not written, and may have no names in it.
+pub(crate) fn explain_conflicts<C: EntityContext>(borrowed: &str, add_system: impl FnOnce()) {
+    let Err(panic) = panic::catch_unwind(AssertUnwindSafe(add_system)) else { return };
+    let text = panic.downcast_ref::<String>().map_or("", String::as_str);
+    assert!(
+        !["B0001", "B0002"].iter().any(|code| text.contains(code)),
+        "the context `{}` borrows something twice. Each call borrows {borrowed} of its entity, and `{}`, so \
+         `{}` cannot read what those write. Give a query the filter `Without`, or let it read a copy.",
+        name_of::<C>(),
+        list_of::<C::Components>(),
+        list_of::<C::Resources>(),
+    );
+    panic::resume_unwind(panic);
+}
+
 /// Raises an error unless `Installed`, a resource of the plugin that runs `T`, is there.
 pub(crate) fn require_plugin<T, Installed: Resource>(
     mut world: DeferredWorld,
     plugin: impl FnOnce() -> String,
+    advice: &str,
 ) {
     // A world without schedules runs nothing. It holds a scene that will be copied into the app's.
     if !world.contains_resource::<Installed>() && world.contains_resource::<Schedules>() {
         let (held, plugin) = (name_of::<T>(), plugin());
-        let message = format!("a `{held}` was inserted, but the app has no `{plugin}` to run it");
+        let message =
+            format!("a `{held}` was inserted, but the app has no `{plugin}` to run it{advice}");
         world.commands().queue(|_: &mut World| -> Result { Err(message.into()) });
     }
 }

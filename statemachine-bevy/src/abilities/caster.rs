@@ -72,6 +72,17 @@ impl<P: Setup, C: EntityContext, const SEES_DISABLED: bool> Casters<'_, '_, P, C
         Ok(())
     }
 
+    pub fn affect(
+        &mut self,
+        entity: Entity,
+        affect: impl FnOnce(&mut Effects),
+    ) -> Result<(), Lack> {
+        self.visit(entity, |stage, components, _| {
+            stage.affect(components, affect);
+            false
+        })
+    }
+
     pub fn queue_what_follows(&mut self) {
         self.stage.notices.0.queue_delivery::<Notices>(&mut self.lender.commands);
         self.stage.outgoing.drain(..).for_each(|landing| self.lender.commands.trigger(landing));
@@ -141,7 +152,7 @@ impl<P: Setup> Stage<'_, '_, P> {
     }
 }
 
-fn is_running<C: EntityContext>(granted: &GrantedAbilities<C>) -> bool {
+pub(super) fn is_running<C: EntityContext>(granted: &GrantedAbilities<C>) -> bool {
     granted.iter().any(|ability| ability.run().is_some())
 }
 

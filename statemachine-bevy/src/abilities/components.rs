@@ -111,9 +111,15 @@ fn map_sources<C: EntityContext, M: EntityMapper>(
 
 fn require_its_plugin<C: EntityContext>(world: DeferredWorld, _: HookContext) {
     let plugin = || format!("AbilitiesPlugin<{}>", name_of::<C>());
-    require_plugin::<GrantedAbilities<C>, Installed<C>>(world, plugin);
+    let has_other = world.contains_resource::<Notices>();
+    let advice = if has_other {
+        "; name the context of the app's plugin in `GrantedAbilities<C>`"
+    } else {
+        ""
+    };
+    require_plugin::<GrantedAbilities<C>, Installed<C>>(world, plugin, advice);
 }
 
 fn require_any_plugin(world: DeferredWorld, _: HookContext) {
-    require_plugin::<HeldTags, Notices>(world, || "AbilitiesPlugin".into());
+    require_plugin::<HeldTags, Notices>(world, || "AbilitiesPlugin".into(), "");
 }

@@ -1,7 +1,7 @@
 //! Effects that go from one entity to another.
 
 use bevy_ecs::prelude::*;
-use statemachine::abilities::{Application, Stats, Tag, Target};
+use statemachine::abilities::{Application, Effects, Stats, Tag, Target};
 
 use super::caster::{AllTargets, Setup};
 use crate::disabling::Seeing;
@@ -118,13 +118,9 @@ fn affect<P: Setup>(
     targets: &mut AllTargets<P>,
     entity: Entity,
     effect: Tag,
-    affect: impl FnOnce(&mut statemachine::abilities::Effects),
+    affect: impl FnOnce(&mut Effects),
 ) {
-    let visited = targets.visit(entity, |stage, components, ()| {
-        stage.affect(components, affect);
-        false
-    });
-    if let Err(lack) = visited {
+    if let Err(lack) = targets.affect(entity, affect) {
         let path = targets.stage.registry.names().path(effect);
         lack.log_dropped(format_args!("a change of the effect `{path}`"), entity);
     }

@@ -11,6 +11,7 @@ mod plugin;
 mod reflection;
 mod registry;
 mod systems;
+mod updating;
 
 pub use amounts::{ItemCounts, StatAmounts};
 pub use commands::AbilityCommands;

@@ -11,9 +11,10 @@ use super::caster::Setup;
 use super::events::Notices;
 use super::{
     AbilityRegistry, CancelAbility, CommitAbility, EndAbility, GrantAbility, ItemCounts,
-    RevokeAbility, StatAmounts, TryAbility, TryAbilityAt, effects, systems,
+    RevokeAbility, StatAmounts, TryAbility, TryAbilityAt, effects, systems, updating,
 };
 use crate::EntityContext;
+use crate::misuse::explain_conflicts;
 use crate::outbox::{Outbox, Sender};
 
 /// Runs every entity's [`GrantedAbilities`](super::GrantedAbilities) and the timers of its
@@ -88,6 +89,9 @@ where
 {
     fn build(&self, app: &mut App) {
         Notices(Outbox::new()).install(app);
+        explain_conflicts::<C>("`GrantedAbilities`, `HeldTags`, the stats and the items", || {
+            app.add_observer(systems::call::<Self>);
+        });
         app.init_resource::<AbilityRegistry<C>>()
             .insert_resource(Installed::<C>(PhantomData))
             .add_observer(systems::take_in_inserted::<Self>)
@@ -101,9 +105,8 @@ where
             .add_observer(effects::apply::<Self>)
             .add_observer(effects::land::<Self>)
             .add_observer(effects::remove::<Self>)
-            .add_observer(systems::call::<Self>)
             .add_observer(systems::cancel_all::<Self>)
-            .add_systems(self.schedule, systems::update::<Self>.in_set(AbilitySystems));
+            .add_systems(self.schedule, updating::update::<Self>.in_set(AbilitySystems));
         #[cfg(feature = "reflect")]
         super::reflection::install::<Self>(app);
     }

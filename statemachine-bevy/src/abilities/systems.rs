@@ -1,22 +1,18 @@
-//! Grants, starts, updates and ends the abilities of entities.
+//! Grants, starts and ends the abilities of entities.
 
 use std::mem;
-use std::time::Duration;
 
-use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use statemachine::abilities::{Effects, Notice, Refusal, Tag, UnknownName};
 
 use super::caster::{
-    AllCasters, AllTargets, Casters, Components, Granted, Setup, Stage, WorldOf, is_busy,
+    AllCasters, AllTargets, Components, Granted, Setup, Stage, WorldOf, is_busy, is_running,
 };
 use super::commands::Delivery;
 use super::events::{Action, Request};
 use super::{AbilityNotice, HeldTags, target_of};
-use crate::TimeScale;
 use crate::disabling::Seeing;
 use crate::misuse::name_of;
-use crate::timing::Clocks;
 
 /// Asks that an entity's components be brought in line with each other, after one of them was loaded.
 #[derive(Event)]
@@ -118,75 +114,24 @@ type AllGranted<'w, 's, P> = Seeing<'w, 's, &'static Granted<P>, true>;
 
 pub(super) fn cancel_all<P: Setup>(
     discarded: On<Discard<(Granted<P>, HeldTags)>>,
-    mut casters: ParamSet<(AllGranted<P>, AllCasters<P>)>,
+    mut casters: ParamSet<(AllGranted<P>, AllCasters<P>, AllTargets<P>)>,
 ) {
     let entity = discarded.entity;
-    if !casters.p0().query.get(entity).is_ok_and(is_busy) {
-        return;
-    }
-    let visited = casters.p1().visit(entity, |stage, components, world| {
-        stage.act(components, world, |actor| {
-            actor.cancel_all();
-            actor.effects().clear();
-        })
-    });
+    let visited = match casters.p0().query.get(entity).map(|it| (is_running(it), is_busy(it))) {
+        Ok((true, _)) => casters.p1().visit(entity, |stage, components, world| {
+            stage.act(components, world, |actor| {
+                actor.cancel_all();
+                actor.effects().clear();
+            })
+        }),
+        Ok((false, true)) => casters.p2().affect(entity, |effects| effects.clear()),
+        _ => Ok(()),
+    };
     if let Err(lack) = visited {
         log::error!("the abilities of {entity} could not be cancelled: {lack}");
     }
 }
 
-/// They are in a set because the world of the bodies may write to what the others read.
-type Updated<'w, 's, P> = (
-    (Clocks<'w>, Query<'w, 's, (Entity, &'static TimeScale), With<HeldTags>>),
-    Query<'w, 's, (Entity, &'static mut HeldTags), Without<Granted<P>>>,
-    (Casters<'w, 's, P, <P as Setup>::Context, false>, Query<'w, 's, Entity, With<Granted<P>>>),
-);
-
-pub(super) fn update<P: Setup>(
-    mut parameters: ParamSet<Updated<P>>,
-    mut of_scaled: Local<EntityHashMap<Option<Duration>>>,
-) -> Result {
-    let (clocks, scaled) = parameters.p0();
-    let (elapsed, mut scaling) = (clocks.delta()?, Ok(()));
-    of_scaled.clear();
-    for (entity, scale) in &scaled {
-        let own = elapsed.map_or(Ok(None), |elapsed| scale.apply(elapsed, entity));
-        of_scaled.insert(entity, own.map_err(|error| scaling = Err(error)).unwrap_or(None));
-    }
-    let dt_of = |entity| of_scaled.get(&entity).unwrap_or(&elapsed).map(|own| own.as_secs_f32());
-
-    // An actor runs the timers of its own tags.
-    for (entity, mut tags) in parameters.p1().iter_mut().filter(|(_, tags)| has_timers(tags)) {
-        if let Some(dt) = dt_of(entity) {
-            tags.update(dt);
-        }
-    }
-
-    let (mut casters, holders) = parameters.p2();
-    casters.lender.report_incomplete(&holders);
-    let is_reloaded = casters.stage.registry.is_changed();
-    casters.lender.lend_to_each(
-        |Components::<P> { held: granted, also: (tags, stats, _), .. }| {
-            let is_behind = granted.is_new || stats.as_ref().is_some_and(Mut::is_changed);
-            is_reloaded || is_behind || has_timers(tags) || is_busy(granted)
-        },
-        |mut components, world| {
-            components.held.bypass_change_detection().is_new = false;
-            if let Some(dt) = dt_of(components.entity) {
-                return casters.stage.act(components, world, |actor| actor.update(dt));
-            }
-            casters.stage.affect(components, catch_up);
-            false
-        },
-    )?;
-    casters.queue_what_follows();
-    scaling
-}
-
-fn catch_up(effects: &mut Effects) {
+pub(super) fn catch_up(effects: &mut Effects) {
     effects.__catch_up();
-}
-
-fn has_timers(tags: &HeldTags) -> bool {
-    tags.iter().any(|(tag, _)| tags.time_left(tag).is_some())
 }

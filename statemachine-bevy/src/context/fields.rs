@@ -40,6 +40,11 @@ macro_rules! entity_context {
     ($(#[$attribute:meta])* $visibility:vis struct $name:ident<$lifetime:lifetime> { $($fields:tt)* }) => {
         $crate::__entity_context! { [$(#[$attribute])* $visibility struct $name<$lifetime>] [] $($fields)* }
     };
+    ($($other:tt)*) => {
+        ::core::compile_error! {
+            "`entity_context!` takes one struct with named fields and exactly one lifetime, as in `struct Body<'a> { … }`; use that lifetime twice in `Query` and `Commands`"
+        }
+    };
 }
 
 /// Goes through the fields, and notes the type that each has in the struct beside the written one.
@@ -48,12 +53,12 @@ macro_rules! entity_context {
 macro_rules! __entity_context {
     ($head:tt [$($done:tt)*] $(#[$note:meta])* $visibility:vis $field:ident: ResMut<$own:lifetime, $resource:ty> $(, $($rest:tt)*)?) => {
         $crate::__entity_context! {
-            $head [$($done)* [$(#[$note])* $visibility] $field: $crate::__Mut<$own, $resource>, ResMut<$own, $resource>;] $($($rest)*)?
+            $head [$($done)* [$(#[$note])* $visibility] $field: $crate::__private::Mut<$own, $resource>, ResMut<$own, $resource>;] $($($rest)*)?
         }
     };
     ($head:tt [$($done:tt)*] $(#[$note:meta])* $visibility:vis $field:ident: Option<ResMut<$own:lifetime, $resource:ty>> $(, $($rest:tt)*)?) => {
         $crate::__entity_context! {
-            $head [$($done)* [$(#[$note])* $visibility] $field: Option<$crate::__Mut<$own, $resource>>, Option<ResMut<$own, $resource>>;] $($($rest)*)?
+            $head [$($done)* [$(#[$note])* $visibility] $field: Option<$crate::__private::Mut<$own, $resource>>, Option<ResMut<$own, $resource>>;] $($($rest)*)?
         }
     };
     ($head:tt [$($done:tt)*] $(#[$note:meta])* $visibility:vis $field:ident: $ty:ty $(, $($rest:tt)*)?) => {
@@ -71,8 +76,8 @@ macro_rules! __entity_context {
         // The bound lets the types of the fields stand here as they were written.
         #[allow(redundant_lifetimes)]
         impl<$lifetime: 'static> $crate::EntityContext for $name<$lifetime> {
-            type Components = <$crate::__pairs!($($ty)*) as $crate::__Field>::Components;
-            type Resources = <$crate::__pairs!($($ty)*) as $crate::__Field>::Resources;
+            type Components = <$crate::__pairs!($($ty)*) as $crate::__private::Field>::Components;
+            type Resources = <$crate::__pairs!($($ty)*) as $crate::__private::Field>::Resources;
             type Item<'__item> = $name<'__item>;
 
             #[inline]
@@ -80,7 +85,7 @@ macro_rules! __entity_context {
                 parts: $crate::Parts<Self>,
                 call: impl ::core::ops::FnOnce(&mut Self::Item<'_>) -> __R,
             ) -> __R {
-                let $crate::__pairs!($($field)*) = <$crate::__pairs!($($ty)*) as $crate::__Field>::build(
+                let $crate::__pairs!($($field)*) = <$crate::__pairs!($($ty)*) as $crate::__private::Field>::build(
                     parts.entity,
                     parts.components,
                     parts.resources,
@@ -103,7 +108,7 @@ macro_rules! __pairs {
 /// The `'static` form of a field of [`entity_context!`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a field of an `entity_context!`",
-    note = "a field is `&'a C`, `Mut<'a, C>`, `Res<'a, R>`, `ResMut<'a, R>`, an `Option` of one, `Query<'a, 'a, D, F>`, `Entity` or `Commands<'a, 'a>`",
+    note = "a field is `&'a C`, `&'a mut C`, `Ref<'a, C>`, `Mut<'a, C>`, `Res<'a, R>`, `ResMut<'a, R>`, an `Option` of one, `Query<'a, 'a, D, F>`, `Entity` or `Commands<'a, 'a>`",
     note = "for any other system parameter, implement `EntityContext`"
 )]
 #[allow(missing_docs)]

@@ -113,11 +113,13 @@ where
 
     /// Logs each of the `holders` that lacks a component, once for as long as it does.
     pub fn report_incomplete(&mut self, holders: &Query<Entity, With<T>>) {
-        let complete = &self.complete.query;
         // Counting goes by tables, so the usual case does not visit the entities.
-        let is_any = holders.count() != complete.count();
-        let incomplete = holders.iter().filter(|&entity| !complete.contains(entity));
-        self.diagnosis.report(is_any.then_some(incomplete).into_iter().flatten());
+        let is_any = holders.count() != self.complete.query.count();
+        self.report_incomplete_among(is_any.then_some(holders).into_iter().flatten());
+    }
+
+    pub fn report_incomplete_among(&mut self, holders: impl Iterator<Item = Entity>) {
+        self.diagnosis.report(holders.filter(|&entity| !self.complete.query.contains(entity)));
     }
 
     #[cold]

@@ -4,11 +4,11 @@ use bevy_ecs::prelude::*;
 use statemachine::Receive;
 
 use super::courier::{deliver, log_dropped};
-use super::{EntityMachine, SignalSink, StateMachine};
+use super::{ContextOf, EntityMachine, SignalSink, StateMachine};
 use crate::EntityContext;
 use crate::misuse::Lack;
 
-/// Adds the calls of a machine to `EntityCommands`.
+/// Adds the calls of a machine to `EntityCommands`, and to `EntityWorldMut`, where they are made at once.
 ///
 /// They are made when the commands are applied, in order, and also during a pause. One for an entity
 /// that is gone, or that has no such machine, is dropped with a warning in the log. For a call that is made
@@ -70,16 +70,7 @@ impl MachineCommands for EntityCommands<'_> {
         + 'static,
     ) -> &mut Self {
         let entity = self.id();
-        self.commands_mut().queue(move |world: &mut World| {
-            deliver::<M>(
-                entity,
-                |machine, cx, signals| {
-                    call(machine, cx, signals);
-                    true
-                },
-                world,
-            );
-        });
+        self.commands_mut().queue(move |world: &mut World| call_now::<M>(entity, call, world));
         self
     }
 
@@ -91,6 +82,54 @@ impl MachineCommands for EntityCommands<'_> {
         });
         self
     }
+}
+
+impl MachineCommands for EntityWorldMut<'_> {
+    fn send<M: EntityMachine>(&mut self, event: impl EventFor<M>) -> &mut Self {
+        apply(self, |entity, world| send_now(entity, event, world))
+    }
+
+    fn call<M: EntityMachine>(
+        &mut self,
+        call: impl FnOnce(&mut M, &mut <M::Context as EntityContext>::Item<'_>, &mut SignalSink<M>)
+        + Send
+        + Sync
+        + 'static,
+    ) -> &mut Self {
+        apply(self, |entity, world| call_now::<M>(entity, call, world))
+    }
+
+    fn restore_machine<M: EntityMachine>(&mut self, machine: M) -> &mut Self {
+        StateMachine::running(machine).take_the_place_on(self);
+        self
+    }
+}
+
+fn apply<'a, 'w>(
+    entity: &'a mut EntityWorldMut<'w>,
+    command: impl FnOnce(Entity, &mut World),
+) -> &'a mut EntityWorldMut<'w> {
+    let id = entity.id();
+    entity.world_scope(|world| {
+        command(id, world);
+        world.flush();
+    });
+    entity
+}
+
+fn call_now<M: EntityMachine>(
+    entity: Entity,
+    call: impl FnOnce(&mut M, &mut ContextOf<'_, M>, &mut SignalSink<M>) + Send + Sync + 'static,
+    world: &mut World,
+) {
+    deliver::<M>(
+        entity,
+        |machine, cx, signals| {
+            call(machine, cx, signals);
+            true
+        },
+        world,
+    );
 }
 
 pub(super) fn send_now<M: EntityMachine>(

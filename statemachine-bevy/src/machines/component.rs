@@ -199,5 +199,5 @@ impl<M: EntityMachine> fmt::Debug for StateMachine<M> {
 
 fn require_its_plugin<M: EntityMachine>(world: DeferredWorld, _: HookContext) {
     let plugin = || format!("MachinePlugin<{}>", name_of::<M>());
-    require_plugin::<StateMachine<M>, Hub<M>>(world, plugin);
+    require_plugin::<StateMachine<M>, Hub<M>>(world, plugin, "");
 }

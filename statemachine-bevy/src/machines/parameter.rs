@@ -48,8 +48,8 @@ impl<M: EntityMachine> Machines<'_, '_, M> {
         self.answer(entity, |machine, cx, signals| event.send_to(machine, cx, signals))
     }
 
-    /// Lends out the machine of `entity` and its context for any other call, such as a delegate or a
-    /// query. The machine counts as changed.
+    /// Lends out the machine of `entity` and its context for any other call, such as a delegate.
+    /// The machine counts as changed.
     ///
     /// # Errors
     ///
@@ -60,6 +60,19 @@ impl<M: EntityMachine> Machines<'_, '_, M> {
         call: impl FnOnce(&mut M, &mut <M::Context as EntityContext>::Item<'_>, &mut SignalSink<M>) -> R,
     ) -> Result<R, CallError> {
         self.answer(entity, |machine, cx, signals| (call(machine, cx, signals), true))
+    }
+
+    /// Lends them out for a query, such as the name of an animation. Nothing counts as changed.
+    ///
+    /// # Errors
+    ///
+    /// As for [`send`](Self::send).
+    pub fn ask<R>(
+        &mut self,
+        entity: Entity,
+        ask: impl FnOnce(&M, &<M::Context as EntityContext>::Item<'_>) -> R,
+    ) -> Result<R, CallError> {
+        self.answer(entity, |machine, cx, _| (ask(machine, cx), false))
     }
 
     /// The machine of `entity`, if it has started and the entity has the components of its context.

@@ -18,7 +18,7 @@ use super::pace::Pace;
 use super::sweeps::{self, Sweep};
 use super::watchers::{MakeWatcher, Watchers};
 use super::{EntityMachine, EventFor, StateMachine, lifecycle, ticking};
-use crate::misuse::name_of;
+use crate::misuse::{explain_conflicts, name_of};
 use crate::outbox::Sender;
 use crate::{EntityContext, SharedParam};
 
@@ -229,14 +229,18 @@ impl<M: EntityMachine> Plugin for MachinePlugin<M> {
         let markers =
             Markers { all: self.markers.as_slice().into(), tracks_states: self.tracks_states };
         Hub::<M>::new(Watchers::new(self.make_watcher.clone()), markers).install(app);
+        explain_conflicts::<M::Context>(&format!("the `{}`", name_of::<StateMachine<M>>()), || {
+            app.add_observer(lifecycle::stop::<M>);
+        });
         app.add_observer(Courier::<M>::check_change_tick)
-            .add_observer(lifecycle::stop::<M>)
             .add_systems(self.schedule, tick.in_set(MachineSystems));
         if self.starts_at_once {
             app.add_observer(lifecycle::start::<M, true>);
         } else {
             app.add_observer(lifecycle::start::<M, false>);
         }
+        #[cfg(feature = "reflect")]
+        super::reflection::expect_registration::<M>(app);
         self.extras.iter().for_each(|extra| extra(app));
     }
 }

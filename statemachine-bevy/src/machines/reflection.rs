@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 
+use bevy_app::{App, Startup};
 use bevy_ecs::entity::ComponentCloneCtx;
 use bevy_ecs::prelude::*;
 use bevy_reflect::{
@@ -10,11 +11,12 @@ use bevy_reflect::{
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use statemachine::__private::Lifecycle;
 use statemachine::__private::engines::{Blueprint, Contents};
 use statemachine::{Inspect, Start};
 
 use super::component::{Origin, Stage};
-use super::{EntityMachine, StateMachine};
+use super::{ContextOf, EntityMachine, StateMachine};
 use crate::EntityContext;
 use crate::misuse::name_of;
 
@@ -36,6 +38,7 @@ pub trait ReflectableMachine:
 {
 }
 
+#[diagnostic::do_not_recommend]
 impl<M> ReflectableMachine for M where
     M: EntityMachine
         + Inspect<State: FromReflect + Typed + GetTypeRegistration>
@@ -128,6 +131,18 @@ impl<M: ReflectableMachine> CreateTypeData<StateMachine<M>> for ReflectStateMach
         registration.insert(ReflectComponent::new(functions));
         registration.register_type_data::<ReflectSerialize, StateMachine<M>>();
         registration.register_type_data::<ReflectDeserialize, StateMachine<M>>();
+    }
+}
+
+/// Bevy leaves a component that is not registered out of a scene, and says nothing.
+pub(super) fn expect_registration<M: EntityMachine>(app: &mut App) {
+    if <M as Lifecycle<ContextOf<'static, M>>>::__DERIVES_REFLECT {
+        app.add_systems(Startup, |world: &mut World| {
+            if !world.resource::<AppTypeRegistry>().read().contains(TypeId::of::<StateMachine<M>>()) {
+                let name = name_of::<M>();
+                log::warn!("scenes will leave `StateMachine<{name}>` out; add `.reflect()` to `MachinePlugin<{name}>`");
+            }
+        });
     }
 }
 

@@ -2,7 +2,7 @@ use bevy_app::{FixedUpdate, Update};
 use bevy_ecs::prelude::*;
 use statemachine::abilities::{Effect, Names, Save, Stats, Tag};
 use statemachine_bevy::{
-    AbilitiesPlugin, AbilityCommands, AbilityRegistry, AbilitySystems, CancelAbility,
+    AbilitiesPlugin, AbilityCommands, AbilityRegistry, AbilitySystems, ApplyEffect, CancelAbility,
     CommitAbility, EndAbility, GrantAbility, GrantedAbilities, HeldTags, ItemCounts, RevokeAbility,
     StatAmounts, TryAbility,
 };
@@ -258,4 +258,21 @@ fn a_clone_makes_a_body_of_its_own() {
         [game.mage, entity].map(|mage| game.app.get::<StatAmounts>(mage).get(mana)),
         [30.0, 10.0]
     );
+}
+
+#[test]
+fn a_mere_target_needs_no_component_of_the_bodies_world() {
+    let mut game = Game::new();
+    let mut registry = game.app.world_mut().resource_mut::<AbilityRegistry<Stage>>();
+    let burn = registry
+        .define_effect(Effect::new("Burn").duration(9.0).period(0.25).add("Wood", -1.0))
+        .unwrap();
+    let barrel = game
+        .app
+        .spawn((GrantedAbilities::<Stage>::default(), StatAmounts::new([(game.tag("Wood"), 9.0)])));
+    game.app.world_mut().trigger(ApplyEffect::new(barrel, burn));
+    game.app.frames(4);
+    assert_eq!(game.app.get::<StatAmounts>(barrel).get(game.tag("Wood")), 7.0);
+    game.app.world_mut().despawn(barrel);
+    assert!(take_log().is_empty());
 }

@@ -107,7 +107,9 @@ fn note_notice(
         Notice::Ended(run, Ending::Canceled { by }) => {
             (run.ability(), format!("canceled by {}", by.map_or("the game", |by| names.path(by))))
         }
-        Notice::EffectApplied { .. } | Notice::EffectEnded { .. } => return,
+        Notice::EffectApplied { .. } | Notice::EffectTicked { .. } | Notice::EffectEnded { .. } => {
+            return;
+        }
         other => panic!("unexpected {other:?}"),
     };
     diary.note(format!("{}: {what}", names.path(ability)));

@@ -4,7 +4,9 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::RunSystemOnce;
 use statemachine::{Outcome, state_machine};
-use statemachine_bevy::{EntityMachine, MachinePlugin, MachineSignal, Machines, StateMachine};
+use statemachine_bevy::{
+    EntityMachine, MachineCommands, MachinePlugin, MachineSignal, Machines, StateMachine,
+};
 
 use crate::guard::{Guard, GuardEvent, GuardState, Health, Post, app_and_guard, guard};
 use crate::rig::{Diary, Rig, app_with, take_log};
@@ -32,6 +34,25 @@ fn a_system_gets_the_outcome_at_once_and_the_rest_follows() {
     );
     assert_eq!(app.take_diary(), ["gate is alert", "heard Alert"]);
     assert!(app.world().entity(gate).contains::<Alert>() && app.get::<Health>(gate).0 == 15);
+}
+
+#[test]
+fn asking_changes_nothing() {
+    let (mut app, gate) = app_and_guard(MachinePlugin::new());
+    let ask =
+        move |mut guards: Machines<Guard>| guards.ask(gate, |guard, _| guard.state()).unwrap();
+    assert!(!app.changes::<StateMachine<Guard>>(gate, |app| {
+        assert_eq!(app.world_mut().run_system_once(ask).unwrap(), GuardState::Calm);
+    }));
+}
+
+#[test]
+fn with_the_world_at_hand_a_call_is_complete_when_it_returns() {
+    let (mut app, gate) = app_and_guard(MachinePlugin::new().mark::<Alert>(GuardState::Alert));
+    let mut gate = app.world_mut().entity_mut(gate);
+    assert!(gate.send::<Guard>(GuardEvent::Noise).contains::<Alert>());
+    assert!(!gate.call::<Guard>(|guard, cx, _| _ = guard.stand_down(cx)).contains::<Alert>());
+    assert!(gate.send::<Guard>(GuardEvent::Hit(10)).is_despawned());
 }
 
 #[test]

@@ -2,10 +2,12 @@
 
 use bevy_ecs::prelude::*;
 use statemachine::state_machine;
-use statemachine_bevy::{EntityMachine, MachinePlugin, StateMachine, entity_context};
+use statemachine_bevy::{
+    AbilitiesPlugin, EntityMachine, MachinePlugin, StatAmounts, StateMachine, entity_context,
+};
 
 use crate::guard::{Health, Post};
-use crate::rig::{Diary, Rig, app_with, assert_logged_once};
+use crate::rig::{Diary, Rig, app_with, assert_logged_once, take_log};
 
 #[derive(Component)]
 struct Rations(u32);
@@ -101,4 +103,45 @@ fn a_missing_component_is_logged_with_those_that_the_context_has() {
         "ERROR `StateMachine<Sentry>` of {gate} cannot run: the entity lacks a component of \
          `(&Post, &mut Health, &mut Rations, Option<Ref<Rank>>, Option<&mut Horse>)`"
     ));
+}
+
+#[test]
+fn a_resource_that_is_written_as_a_component_is_logged_as_one() {
+    entity_context! { struct Slip<'a> { #[allow(dead_code)] password: &'a Password } }
+    state_machine! { machine Door(cx: Slip<'_>) { initial Shut; state Shut; } }
+    impl EntityMachine for Door {
+        type Context = Slip<'static>;
+    }
+
+    let mut app = app_with(MachinePlugin::<Door>::new());
+    app.spawn(StateMachine::<Door>::default());
+    app.frames(1);
+    assert!(take_log()[0].ends_with("which is a resource and needs `Res` or `ResMut`)"));
+}
+
+entity_context! {
+    #[allow(dead_code)]
+    struct Greedy<'a> {
+        health: Mut<'a, Health>,
+        others: Query<'a, 'a, &'static Health>,
+    }
+}
+
+#[test]
+#[should_panic = "the context `Greedy` borrows something twice. Each call borrows the `StateMachine<Leech>` of its entity, \
+    and `(&mut Health)`, so `(Query<&Health>)` cannot read what those write"]
+fn a_query_that_reads_what_the_context_writes() {
+    state_machine! { machine Leech(cx: Greedy<'_>) { initial Feeding; state Feeding; } }
+    impl EntityMachine for Leech {
+        type Context = Greedy<'static>;
+    }
+
+    _ = app_with(MachinePlugin::<Leech>::new());
+}
+
+#[test]
+#[should_panic = "the context `Spy` borrows something twice. Each call borrows `GrantedAbilities`, `HeldTags`, the stats"]
+fn a_world_of_bodies_that_reads_stats() {
+    entity_context! { #[allow(dead_code)] struct Spy<'a> { stats: Query<'a, 'a, &'static StatAmounts> } }
+    _ = app_with(AbilitiesPlugin::<Spy>::new());
 }

@@ -40,6 +40,16 @@ impl<B: ?Sized> Abilities<B> {
 
 #[doc(hidden)]
 impl Effects<'_> {
+    /// What an update does for a character that has no run, and so needs no world.
+    pub fn __advance(&mut self, dt: f32) {
+        if self.book.has_effects() {
+            self.advance(dt);
+            self.catch_up();
+        } else {
+            self.tags.advance(dt);
+        }
+    }
+
     /// Takes in a reload, and what the game has done to the stats and tags, without passing time.
     pub fn __catch_up(&mut self) {
         if self.book.has_effects() {

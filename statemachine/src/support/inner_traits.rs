@@ -34,6 +34,8 @@ pub trait Lifecycle<Cx: ?Sized>: Inspect + Sized {
     /// The machine's `settle` setting.
     const __SETTLE: u32 = 1000;
 
+    const __DERIVES_REFLECT: bool = false;
+
     /// Faults, since the timers have not come to rest. Only a machine with timers has it.
     fn __give_up(&mut self, _: &mut Cx, _: &mut impl Observer<Self::State>) {}
 

@@ -33,6 +33,14 @@ pub fn tick_writes(w: &Writer) -> Option<TokenStream> {
     Some(code!(#[inline] fn __tick_writes(&self) -> #writes { #of_states #kept }))
 }
 
+pub fn derives_reflect(w: &Writer) -> Option<TokenStream> {
+    w.graph[ROOT].attributes.derives("Reflect").then(|| {
+        code!(
+            const __DERIVES_REFLECT: bool = true;
+        )
+    })
+}
+
 pub fn copy(w: &Writer) -> Option<TokenStream> {
     copying(w, &code!(__copy(&self)), &code!(self), &code!(Self))
 }

@@ -97,6 +97,7 @@ fn lifecycle_impl(w: &Writer) -> TokenStream {
     let broken_invariant = entries::broken_invariant(w, &context);
     let tick_writes = engines::tick_writes(w);
     let copy = engines::copy(w);
+    let derives_reflect = engines::derives_reflect(w);
     let sync = w.graph[ROOT].attributes.derives("Clone").then(|| {
         let sync = entries::half_of_sync(w);
         let parameters = code!(other: #option<&mut Self>, direction: #support::Direction);
@@ -116,6 +117,7 @@ fn lifecycle_impl(w: &Writer) -> TokenStream {
         #broken_invariant
         #tick_writes
         #copy
+        #derives_reflect
     })
 }
 

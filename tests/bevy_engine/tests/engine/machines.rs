@@ -144,6 +144,15 @@ fn a_scene_that_does_not_fit_names_the_cause() {
 }
 
 #[test]
+fn a_plugin_that_does_not_register_its_machine_is_logged() {
+    _ = app_with(MachinePlugin::<Wolf>::new());
+    assert_eq!(
+        take_log(),
+        ["scenes will leave `StateMachine<Wolf>` out; add `.reflect()` to `MachinePlugin<Wolf>`"]
+    );
+}
+
+#[test]
 fn an_inspector_finds_the_states_by_reflection() {
     let (app, [.., wolf]) = hunt();
     let types = app.world().resource::<AppTypeRegistry>().read();

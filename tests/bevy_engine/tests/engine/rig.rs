@@ -27,7 +27,6 @@ pub fn app_with<Marker>(plugins: impl Plugins<Marker>) -> App {
         plugins,
     ));
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(125))).update();
-    take_log();
     app
 }
 
