@@ -27,9 +27,10 @@ pub(crate) struct Restore<const IS_ON: bool>;
 
 impl<const IS_ON: bool> FromWorld for Lift<IS_ON> {
     fn from_world(world: &mut World) -> Self {
-        if IS_ON && let Some(mut filters) = world.get_resource_mut::<DefaultQueryFilters>() {
-            let filters = mem::replace(&mut *filters, DefaultQueryFilters::empty());
-            world.insert_resource(SetAside(filters));
+        if IS_ON {
+            // To insert a resource applies pending commands, so it must come before the swap.
+            world.get_resource_or_insert_with(|| SetAside(DefaultQueryFilters::empty()));
+            swap_filters(world);
         }
         Self
     }
@@ -37,9 +38,16 @@ impl<const IS_ON: bool> FromWorld for Lift<IS_ON> {
 
 impl<const IS_ON: bool> FromWorld for Restore<IS_ON> {
     fn from_world(world: &mut World) -> Self {
-        if IS_ON && let Some(SetAside(filters)) = world.remove_resource() {
-            *world.resource_mut::<DefaultQueryFilters>() = filters;
+        if IS_ON {
+            swap_filters(world);
         }
         Self
     }
+}
+
+fn swap_filters(world: &mut World) {
+    let Some(mut filters) = world.get_resource_mut::<DefaultQueryFilters>() else { return };
+    let current = mem::replace(&mut *filters, DefaultQueryFilters::empty());
+    let other = mem::replace(&mut world.resource_mut::<SetAside>().0, current);
+    *world.resource_mut::<DefaultQueryFilters>() = other;
 }

@@ -8,6 +8,7 @@ use std::mem;
 
 use bevy_ecs::error::{ErrorContext, ErrorHandler, FallbackErrorHandler, match_severity};
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::entity_command::EntityCommandError;
 use bevy_ecs::world::CommandQueue;
 use bevy_ecs::world::error::EntityMutableFetchError;
 
@@ -20,15 +21,10 @@ thread_local! {
 #[derive(Resource, Default)]
 struct IsLenient(bool);
 
-#[inline]
-pub(crate) fn queue(of_hooks: &mut CommandQueue, commands: &mut Commands) {
-    if !of_hooks.is_empty() {
-        let mut of_hooks = mem::take(of_hooks);
-        commands.queue(move |world: &mut World| apply(&mut of_hooks, world));
+pub(crate) fn apply(mut of_hooks: CommandQueue, world: &mut World) {
+    if of_hooks.is_empty() {
+        return;
     }
-}
-
-fn apply(of_hooks: &mut CommandQueue, world: &mut World) {
     if mem::replace(&mut world.get_resource_or_init::<IsLenient>().0, true) {
         return of_hooks.apply(world);
     }
@@ -55,7 +51,11 @@ impl Drop for Lenience<'_> {
 }
 
 fn overlook_gone_entities(error: BevyError, context: ErrorContext) {
-    match (error.downcast_ref(), &context) {
+    let unfetched = match error.downcast_ref::<EntityCommandError<BevyError>>() {
+        Some(EntityCommandError::EntityFetchError(cause)) => Some(cause),
+        _ => error.downcast_ref(),
+    };
+    match (unfetched, &context) {
         (Some(EntityMutableFetchError::NotSpawned(gone)), ErrorContext::Command { .. }) => {
             log::debug!("dropped the command of a hook: {gone}");
         }

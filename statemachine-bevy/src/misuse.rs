@@ -38,7 +38,7 @@ impl Error for CallError {}
 pub(crate) enum Lack {
     Gone,
     Start,
-    /// The component is there, but is about to be dropped, or a hook has panicked as it started.
+    /// The component is there, but its machine has yet to start or is about to be dropped.
     Machine,
     /// It does not have the component that the call is for.
     Receiver(String),
@@ -69,7 +69,7 @@ impl fmt::Display for Lack {
         match self {
             Self::Gone => f.write_str("the entity is gone"),
             Self::Start => f.write_str("the machine went before it had the context to start"),
-            Self::Machine => f.write_str("the machine has stopped"),
+            Self::Machine => f.write_str("the machine is not running"),
             Self::Receiver(name) => write!(f, "the entity has no `{name}`"),
             Self::Components { needed, missing } => {
                 write!(f, "the entity lacks a component of `{needed}` ({})", missing.join(", "))
@@ -91,10 +91,10 @@ where
 {
     entities: &'w Entities,
     archetypes: &'w Archetypes,
-    findings: Local<'s, Findings<T, (Also, Components)>>,
+    needs: Local<'s, Requirements<T, (Also, Components)>>,
 }
 
-pub(crate) struct Findings<T, D> {
+pub(crate) struct Requirements<T, D> {
     held: ComponentId,
     /// The components without which an entity does not match `D`, with Bevy's names for them.
     required: Vec<(ComponentId, String)>,
@@ -102,7 +102,7 @@ pub(crate) struct Findings<T, D> {
     types: PhantomData<fn(T, D)>,
 }
 
-impl<T: Component, D: QueryData> FromWorld for Findings<T, D> {
+impl<T: Component, D: QueryData> FromWorld for Requirements<T, D> {
     fn from_world(world: &mut World) -> Self {
         let (held, query) = (world.register_component::<T>(), world.query::<D>());
         let components = world.components();
@@ -124,10 +124,10 @@ impl<T: Component, Also: QueryData, Components: QueryData> Diagnosis<'_, '_, T, 
     pub fn lack_of(&self, entity: Entity) -> Lack {
         let Ok(location) = self.entities.get_spawned(entity) else { return Lack::Gone };
         let archetype = &self.archetypes[location.archetype_id];
-        if !archetype.contains(self.findings.held) {
+        if !archetype.contains(self.needs.held) {
             return Lack::Receiver(name_of::<T>());
         }
-        let missing = self.findings.required.iter().filter(|(id, _)| !archetype.contains(*id));
+        let missing = self.needs.required.iter().filter(|(id, _)| !archetype.contains(*id));
         let needed = if TypeId::of::<Also>() == TypeId::of::<()>() {
             list_of::<Components>()
         } else {
@@ -139,11 +139,10 @@ impl<T: Component, Also: QueryData, Components: QueryData> Diagnosis<'_, '_, T, 
     /// Logs those that were not `incomplete` the last time.
     pub fn report(&mut self, incomplete: impl Iterator<Item = Entity>) {
         let incomplete: EntityHashSet = incomplete.collect();
-        for &entity in incomplete.iter().filter(|&entity| !self.findings.reported.contains(entity))
-        {
+        for &entity in incomplete.iter().filter(|&entity| !self.needs.reported.contains(entity)) {
             log::error!("`{}` of {entity} cannot run: {}", name_of::<T>(), self.lack_of(entity));
         }
-        self.findings.reported = incomplete;
+        self.needs.reported = incomplete;
     }
 }
 

@@ -1,14 +1,20 @@
-//! Events that arise in the middle of a call, and are triggered after it.
+//! The events and commands that arise in the middle of a call, and follow it.
 
 use std::collections::VecDeque;
+use std::mem;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use bevy_ecs::world::CommandQueue;
 
-/// One queue for each type of event. With a command for each event, the events of a call that an
+use crate::hook_commands;
+
+/// One queue for each type of event. With a command for each event, the events and commands of a call that an
 /// observer sets off would overtake those that are still waiting.
 pub(crate) struct Outbox<E: Event> {
     events: VecDeque<E>,
+    /// They come last, so that a hook that despawns its entity cuts off no event.
+    pub commands: CommandQueue,
     is_heard: bool,
 }
 
@@ -17,6 +23,9 @@ pub(crate) trait Sender: Resource {
     type Event: for<'a> Event<Trigger<'a>: Default>;
 
     fn with_outbox<R>(world: &mut World, call: impl FnOnce(&mut Outbox<Self::Event>) -> R) -> R;
+
+    /// Runs before the events are triggered.
+    fn prepare(_: &mut World) {}
 
     fn install(self, app: &mut App)
     where
@@ -33,7 +42,7 @@ pub(crate) trait Sender: Resource {
 
 impl<E: Event> Outbox<E> {
     pub fn new() -> Self {
-        Self { events: VecDeque::new(), is_heard: false }
+        Self { events: VecDeque::new(), commands: CommandQueue::default(), is_heard: false }
     }
 
     /// Whether anything observes `E`.
@@ -51,7 +60,7 @@ impl<E: Event> Outbox<E> {
 
     /// An empty outbox for a part of the work, which [`merge`](Self::merge) takes back.
     pub fn branch(&self) -> Self {
-        Self { events: VecDeque::new(), is_heard: self.is_heard }
+        Self { is_heard: self.is_heard, ..Self::new() }
     }
 
     /// Orders the events of `branches` by their entities, whichever thread made them.
@@ -65,18 +74,20 @@ impl<E: Event> Outbox<E> {
     }
 
     #[inline]
-    pub fn queue_delivery<S: Sender<Event = E>>(&self, commands: &mut Commands) {
-        if !self.events.is_empty() {
-            commands.queue(deliver::<S>);
-        }
+    pub fn is_empty(&self) -> bool {
+        self.events.is_empty() && self.commands.is_empty()
     }
 }
 
-fn deliver<S: Sender>(world: &mut World) {
+pub(crate) fn deliver<S: Sender>(world: &mut World) {
+    S::prepare(world);
     while let Some(event) = S::with_outbox(world, |outbox| outbox.events.pop_front()) {
         world.trigger(event);
     }
     look_for_observers::<S>(world);
+    // What the observers have queued may add to the commands.
+    world.flush();
+    hook_commands::apply(S::with_outbox(world, |outbox| mem::take(&mut outbox.commands)), world);
 }
 
 fn look_for_observers<S: Sender>(world: &mut World) {

@@ -31,17 +31,23 @@ impl TimeScale {
     /// A machine that counts ticks gets this many in one step.
     const MOST: f32 = 1000.0;
 
-    /// The entity's part of `elapsed`. `None` if it stands still.
-    pub(crate) fn apply(self, elapsed: Duration, entity: Entity) -> Result<Option<Duration>> {
+    /// The entity's part of `elapsed`. `None` if it stands still. A mistake goes to `result`, so that it
+    /// holds up no other entity.
+    pub(crate) fn apply(
+        self,
+        elapsed: Duration,
+        entity: Entity,
+        result: &mut Result,
+    ) -> Option<Duration> {
         let Self(scale) = self;
         if !(0.0..=Self::MOST).contains(&scale) {
             let most = Self::MOST;
-            return Err(format!(
-                "the `TimeScale` of {entity} is {scale}; it must be from 0 to {most}"
-            )
-            .into());
+            let why =
+                format!("the `TimeScale` of {entity} is {scale}; it must be from 0 to {most}");
+            *result = Err(why.into());
+            return None;
         }
-        Ok((scale > 0.0).then(|| elapsed.mul_f64(scale.into())))
+        (scale > 0.0).then(|| elapsed.mul_f64(scale.into()))
     }
 }
 

@@ -22,6 +22,11 @@ macro_rules! amounts_component {
                 amounts.into_iter().for_each(|(kind, amount)| all.set(kind, amount));
                 Self(all)
             }
+
+            /// [`Amounts::set`], which Bevy's `Reflect::set` would otherwise hide.
+            pub fn set(&mut self, kind: Tag, amount: $number) {
+                self.0.set(kind, amount);
+            }
         }
 
         impl Deref for $name {

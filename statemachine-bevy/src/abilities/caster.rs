@@ -1,13 +1,16 @@
 //! Puts an actor together from the components of an entity, and marks those that it has changed.
 
+use std::mem;
+
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use statemachine::abilities::{
-    ActiveEffects, Actor, Amounts, Effects, Inventory, Notice, Stats, Tags,
+    ActiveEffects, Actor, Amounts, Effects, Inventory, Notice, Stats, Tags, UnknownName,
 };
 
 use super::amounts::{Purse, StatPurse};
+use super::components::Fit;
 use super::effects::Landing;
 use super::events::Notices;
 use super::{AbilityNotice, AbilityRegistry, EntityBody, GrantedAbilities, HeldTags, target_of};
@@ -24,7 +27,7 @@ pub(super) trait Setup: 'static {
 
 pub(super) type Granted<P> = GrantedAbilities<<P as Setup>::Context>;
 pub(super) type WorldOf<'a, P> = <<P as Setup>::Context as EntityContext>::Item<'a>;
-pub(super) type Components<'a, P> = Borrower<'a, Granted<P>, Belongings<P>>;
+pub(super) type Caster<'a, P> = Borrower<'a, Granted<P>, Belongings<P>>;
 pub(super) type Belongings<P> = (
     &'static mut HeldTags,
     Option<&'static mut <P as Setup>::Stats>,
@@ -39,16 +42,15 @@ pub(super) type AllTargets<'w, 's, P> = Casters<'w, 's, P, (), true>;
 #[derive(SystemParam)]
 pub(super) struct Casters<'w, 's, P: Setup, C: EntityContext, const SEES_DISABLED: bool> {
     pub lender: Lender<'w, 's, Granted<P>, Belongings<P>, C, SEES_DISABLED>,
-    pub stage: Stage<'w, 's, P>,
+    pub common: Common<'w, 's, P>,
 }
 
 /// What all the entities share.
 #[derive(SystemParam)]
-pub(super) struct Stage<'w, 's, P: Setup> {
+pub(super) struct Common<'w, 's, P: Setup> {
     pub registry: Res<'w, AbilityRegistry<<P as Setup>::Context>>,
     pub notices: ResMut<'w, Notices>,
     before: Local<'s, Before>,
-    outgoing: Local<'s, Vec<Landing>>,
 }
 
 /// Copies of an entity's parts, which tell afterwards whether a call has changed them.
@@ -64,10 +66,9 @@ impl<P: Setup, C: EntityContext, const SEES_DISABLED: bool> Casters<'_, '_, P, C
     pub fn visit(
         &mut self,
         entity: Entity,
-        visit: impl FnOnce(&mut Stage<P>, Components<P>, &mut C::Item<'_>) -> bool,
+        visit: impl FnOnce(&mut Common<P>, Caster<P>, &mut C::Item<'_>) -> bool,
     ) -> Result<(), Lack> {
-        self.lender
-            .lend_to(entity, |components, world| visit(&mut self.stage, components, world))?;
+        self.lender.lend_to(entity, |caster, world| visit(&mut self.common, caster, world))?;
         self.queue_what_follows();
         Ok(())
     }
@@ -77,44 +78,53 @@ impl<P: Setup, C: EntityContext, const SEES_DISABLED: bool> Casters<'_, '_, P, C
         entity: Entity,
         affect: impl FnOnce(&mut Effects),
     ) -> Result<(), Lack> {
-        self.visit(entity, |stage, components, _| {
-            stage.affect(components, affect);
+        self.visit(entity, |common, caster, _| {
+            common.affect(caster, affect);
             false
         })
     }
 
     pub fn queue_what_follows(&mut self) {
-        self.stage.notices.0.queue_delivery::<Notices>(&mut self.lender.commands);
-        self.stage.outgoing.drain(..).for_each(|landing| self.lender.commands.trigger(landing));
-        self.lender.queue_commands_of_hooks();
+        self.lender.queue_delivery::<Notices>(&mut self.common.notices.0, false);
     }
 }
 
-impl<P: Setup> Stage<'_, '_, P> {
+impl<P: Setup> Common<'_, '_, P> {
+    /// Makes the first grants, and brings the tags in line with the abilities. One unknown ability does not
+    /// hold up the others.
+    pub fn take_in(&self, caster: &mut Caster<P>) -> Result<(), UnknownName> {
+        let (granted, tags) = (&mut *caster.held, &mut caster.also.0);
+        granted.fit = Fit::Known;
+        let first_grants = mem::take(&mut granted.first_grants).into_iter();
+        let grants =
+            first_grants.map(|ability| granted.abilities.grant(ability, &self.registry, tags));
+        let granting = grants.fold(Ok(()), Result::and);
+        granted.abilities.__rejoin(&self.registry, tags);
+        granting
+    }
+
     /// Tells whether a body may have run.
     pub fn act<'w>(
         &mut self,
-        components: Components<P>,
+        caster: Caster<P>,
         world: &mut WorldOf<'w, P>,
         act: impl FnOnce(&mut Actor<EntityBody<P::Context>, WorldOf<'w, P>>),
     ) -> bool {
-        self.track(components, |registry, granted, tags, stats, inventory, report| {
+        self.track(caster, |registry, granted, tags, stats, inventory, report| {
             let actor = Actor::new(registry, &mut granted.abilities, tags, stats, inventory, world);
             act(&mut actor.observed_by(report));
         })
     }
 
-    pub fn affect(&mut self, components: Components<P>, affect: impl FnOnce(&mut Effects)) {
-        self.track(components, |registry, granted, tags, stats, _, report| {
+    pub fn affect(&mut self, caster: Caster<P>, affect: impl FnOnce(&mut Effects)) {
+        self.track(caster, |registry, granted, tags, stats, _, report| {
             affect(&mut granted.abilities.effects(registry, tags, stats).observed_by(report));
         });
     }
 
     fn track(
         &mut self,
-        Borrower { entity, held: mut granted, also: (mut tags, stats, inventory), .. }: Components<
-            P,
-        >,
+        mut caster: Caster<P>,
         call: impl FnOnce(
             &AbilityRegistry<P::Context>,
             &mut Granted<P>,
@@ -124,6 +134,12 @@ impl<P: Setup> Stage<'_, '_, P> {
             &mut dyn FnMut(Notice),
         ),
     ) -> bool {
+        if caster.held.fit != Fit::Known
+            && let Err(unknown) = self.take_in(&mut caster)
+        {
+            log::error!("{} could not be granted an ability: {unknown}", caster.entity);
+        }
+        let Borrower { entity, held: mut granted, also: (mut tags, stats, inventory), .. } = caster;
         let before = &mut *self.before;
         before.tags.clone_from(&tags);
         let effects = before.effects.get_or_insert_with(|| granted.active_effects().clone());
@@ -138,7 +154,9 @@ impl<P: Setup> Stage<'_, '_, P> {
         let (own, held) = (granted.bypass_change_detection(), tags.bypass_change_detection());
         call(&self.registry, own, held, &mut stats, &mut Purse(inventory), &mut report);
         while let Some((target, application)) = own.abilities.next_outgoing(target_of(entity)) {
-            self.outgoing.extend(Landing::on(target, application));
+            if let Some(landing) = Landing::on(target, application) {
+                self.notices.0.commands.push(move |world: &mut World| world.trigger(landing));
+            }
         }
 
         stats.mark_if_changed();

@@ -34,8 +34,19 @@ use crate::misuse::{name_of, require_plugin};
 pub struct GrantedAbilities<C: EntityContext = ()> {
     pub(super) abilities: Abilities<EntityBody<C>>,
     pub(super) first_grants: Vec<Tag>,
-    /// It has been inserted or loaded since the last update.
-    pub(super) is_new: bool,
+    pub(super) fit: Fit,
+}
+
+/// Whether the tags and stats of the entity are known to go with its abilities. A copy of them may have what the
+/// original's runs and effects held.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fit {
+    Known,
+    /// It is taken in as it is inserted, or else by the next call.
+    New,
+    /// A scene writes one component after another, and a half-loaded character could reach bounds that the
+    /// saved one had not. So only the next call takes it in.
+    Loaded,
 }
 
 impl<C: EntityContext> GrantedAbilities<C> {
@@ -45,7 +56,7 @@ impl<C: EntityContext> GrantedAbilities<C> {
     }
 
     pub(super) fn of(abilities: Abilities<EntityBody<C>>, first_grants: Vec<Tag>) -> Self {
-        Self { abilities, first_grants, is_new: true }
+        Self { abilities, first_grants, fit: Fit::New }
     }
 }
 

@@ -95,7 +95,10 @@ pub(super) fn apply<P: Setup>(
     registry: Res<super::AbilityRegistry<P::Context>>,
 ) {
     let ApplyEffect { entity, effect, source, size } = *request;
-    let mut application = size.into_iter().fold(Application::new(effect), Application::size);
+    let mut application = Application::new(effect);
+    if let Some(size) = size {
+        application = application.size(size);
+    }
     if let Some(source) = source {
         let all_stats = all.p0();
         let stats = all_stats.query.get(source).map_or(&() as &dyn Stats, |stats| stats);
@@ -121,7 +124,7 @@ fn affect<P: Setup>(
     affect: impl FnOnce(&mut Effects),
 ) {
     if let Err(lack) = targets.affect(entity, affect) {
-        let path = targets.stage.registry.names().path(effect);
+        let path = targets.common.registry.names().path(effect);
         lack.log_dropped(format_args!("a change of the effect `{path}`"), entity);
     }
 }

@@ -1,49 +1,29 @@
 //! Grants, starts and ends the abilities of entities.
 
-use std::mem;
-
 use bevy_ecs::prelude::*;
 use statemachine::abilities::{Effects, Notice, Refusal, Tag, UnknownName};
 
 use super::caster::{
-    AllCasters, AllTargets, Components, Granted, Setup, Stage, WorldOf, is_busy, is_running,
+    AllCasters, AllTargets, Caster, Common, Granted, Setup, WorldOf, is_busy, is_running,
 };
 use super::commands::Delivery;
+use super::components::Fit;
 use super::events::{Action, Request};
 use super::{AbilityNotice, HeldTags, target_of};
 use crate::disabling::Seeing;
 use crate::misuse::name_of;
 
-/// Asks that an entity's components be brought in line with each other, after one of them was loaded.
-#[derive(Event)]
-#[cfg(feature = "reflect")]
-pub(super) struct Loaded(pub Entity);
-
 pub(super) fn take_in_inserted<P: Setup>(
     inserted: On<Insert<(Granted<P>, HeldTags)>>,
     mut targets: AllTargets<P>,
 ) -> Result {
-    take_in(inserted.entity, &mut targets)
-}
-
-#[cfg(feature = "reflect")]
-pub(super) fn take_in_loaded<P: Setup>(loaded: On<Loaded>, mut targets: AllTargets<P>) -> Result {
-    take_in(loaded.0, &mut targets)
-}
-
-/// The components may be copies, with what the original's runs and effects held.
-fn take_in<P: Setup>(entity: Entity, targets: &mut AllTargets<P>) -> Result {
     let mut granting = Ok(());
     // An entity may have tags alone.
-    _ = targets.visit(entity, |stage, mut components, ()| {
-        let (granted, tags) = (&mut *components.held, &mut components.also.0);
-        let first_grants = mem::take(&mut granted.first_grants).into_iter();
-        let grants =
-            first_grants.map(|ability| granted.abilities.grant(ability, &stage.registry, tags));
-        // One mistake does not hold up the other grants.
-        granting = grants.fold(Ok(()), Result::and);
-        granted.abilities.__rejoin(&stage.registry, tags);
-        stage.affect(components, catch_up);
+    _ = targets.visit(inserted.entity, |common, mut caster, ()| {
+        if caster.held.fit != Fit::Loaded {
+            granting = common.take_in(&mut caster);
+            common.affect(caster, catch_up);
+        }
         false
     });
     Ok(granting?)
@@ -53,12 +33,14 @@ pub(super) fn answer<P: Setup, R: Request>(request: On<R>, mut casters: AllCaste
     let request = request.event();
     let (entity, ability) = (request.event_target(), request.ability());
     let mut answer = Ok(());
-    let visited = casters.visit(entity, |stage, components, world| {
-        let has_run = perform(request.action(), ability, stage, components, world);
-        has_run.map_err(|unknown| answer = Err(unknown)).unwrap_or(false)
+    let visited = casters.visit(entity, |common, caster, world| {
+        perform(request.action(), ability, common, caster, world).unwrap_or_else(|unknown| {
+            answer = Err(unknown);
+            false
+        })
     });
     if let Err(lack) = visited {
-        let path = casters.stage.registry.names().path(ability);
+        let path = casters.common.registry.names().path(ability);
         lack.log_dropped(format_args!("a `{}` of `{path}`", name_of::<R>()), entity);
     }
     Ok(answer?)
@@ -68,30 +50,30 @@ pub(super) fn answer<P: Setup, R: Request>(request: On<R>, mut casters: AllCaste
 fn perform<P: Setup>(
     action: Action,
     ability: Tag,
-    stage: &mut Stage<P>,
-    mut components: Components<P>,
+    common: &mut Common<P>,
+    mut caster: Caster<P>,
     world: &mut WorldOf<'_, P>,
 ) -> Result<bool, UnknownName> {
-    Ok(match (action, components.held.run_of(ability)) {
+    Ok(match (action, caster.held.run_of(ability)) {
         (Action::Grant, _) => {
-            let tags = components.also.0.bypass_change_detection();
-            components.held.abilities.grant(ability, &stage.registry, tags)?;
+            let tags = caster.also.0.bypass_change_detection();
+            caster.held.abilities.grant(ability, &common.registry, tags)?;
             false
         }
-        (Action::Try, _) => stage.act(components, world, |actor| _ = actor.try_start(ability)),
+        (Action::Try, _) => common.act(caster, world, |actor| _ = actor.try_start(ability)),
         (Action::TryAt(target), _) => {
-            stage.act(components, world, |actor| _ = actor.try_start_at(ability, target_of(target)))
+            common.act(caster, world, |actor| _ = actor.try_start_at(ability, target_of(target)))
         }
         (Action::Revoke, _) => {
-            components.held.set_changed();
-            stage.act(components, world, |actor| _ = actor.revoke(ability))
+            caster.held.set_changed();
+            common.act(caster, world, |actor| _ = actor.revoke(ability))
         }
-        (Action::Commit, Some(run)) => stage.act(components, world, |actor| _ = actor.commit(run)),
-        (Action::End, Some(run)) => stage.act(components, world, |actor| _ = actor.finish(run)),
-        (Action::Cancel, Some(run)) => stage.act(components, world, |actor| _ = actor.cancel(run)),
+        (Action::Commit, Some(run)) => common.act(caster, world, |actor| _ = actor.commit(run)),
+        (Action::End, Some(run)) => common.act(caster, world, |actor| _ = actor.finish(run)),
+        (Action::Cancel, Some(run)) => common.act(caster, world, |actor| _ = actor.cancel(run)),
         (Action::Commit, None) => {
             let notice = Notice::Refused(ability, Refusal::NotRunning);
-            stage.notices.0.push(AbilityNotice { entity: components.entity, notice });
+            common.notices.0.push(AbilityNotice { entity: caster.entity, notice });
             false
         }
         (Action::End | Action::Cancel, None) => false,
@@ -101,9 +83,9 @@ fn perform<P: Setup>(
 pub(super) fn call<P: Setup>(mut delivery: On<Delivery<P::Context>>, mut casters: AllCasters<P>) {
     let entity = delivery.entity;
     let Some(call) = delivery.call.take() else { return };
-    let visited = casters.visit(entity, |stage, mut components, world| {
-        components.held.set_changed();
-        stage.act(components, world, call)
+    let visited = casters.visit(entity, |common, mut caster, world| {
+        caster.held.set_changed();
+        common.act(caster, world, call)
     });
     if let Err(lack) = visited {
         lack.log_dropped("a call for its abilities", entity);
@@ -118,13 +100,13 @@ pub(super) fn cancel_all<P: Setup>(
 ) {
     let entity = discarded.entity;
     let visited = match casters.p0().query.get(entity).map(|it| (is_running(it), is_busy(it))) {
-        Ok((true, _)) => casters.p1().visit(entity, |stage, components, world| {
-            stage.act(components, world, |actor| {
+        Ok((true, _)) => casters.p1().visit(entity, |common, caster, world| {
+            common.act(caster, world, |actor| {
                 actor.cancel_all();
                 actor.effects().clear();
             })
         }),
-        Ok((false, true)) => casters.p2().affect(entity, |effects| effects.clear()),
+        Ok((false, true)) => casters.p2().affect(entity, clear),
         _ => Ok(()),
     };
     if let Err(lack) = visited {
@@ -134,4 +116,8 @@ pub(super) fn cancel_all<P: Setup>(
 
 pub(super) fn catch_up(effects: &mut Effects) {
     effects.__catch_up();
+}
+
+fn clear(effects: &mut Effects) {
+    effects.clear();
 }

@@ -6,7 +6,8 @@ use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 
 use super::HeldTags;
-use super::caster::{Casters, Components, Granted, Setup, is_busy};
+use super::caster::{Caster, Casters, Granted, Setup, is_busy};
+use super::components::Fit;
 use super::systems::catch_up;
 use crate::timing::Clocks;
 use crate::{EntityContext, GrantedAbilities, TimeScale};
@@ -28,12 +29,13 @@ pub(super) fn update<P: Setup>(
     mut of_scaled: Local<EntityHashMap<Option<Duration>>>,
     mut able: Local<Vec<Entity>>,
 ) -> Result {
+    take_in_copies(parameters.p2())?;
     let (clocks, scaled, all) = parameters.p0();
     let (elapsed, mut scaling) = (clocks.delta()?, Ok(()));
     of_scaled.clear();
     for (entity, scale) in &scaled {
-        let own = elapsed.map_or(Ok(None), |elapsed| scale.apply(elapsed, entity));
-        of_scaled.insert(entity, own.map_err(|error| scaling = Err(error)).unwrap_or(None));
+        of_scaled
+            .insert(entity, elapsed.and_then(|elapsed| scale.apply(elapsed, entity, &mut scaling)));
     }
     let dt_of = |entity| of_scaled.get(&entity).unwrap_or(&elapsed).map(|own| own.as_secs_f32());
     able.extend(all.iter().filter(|(_, granted)| has_grants(granted)).map(|(entity, _)| entity));
@@ -47,14 +49,13 @@ pub(super) fn update<P: Setup>(
 
     // A mere target, such as a barrel, need not have the components of the bodies' world.
     let mut targets = parameters.p2();
-    let is_reloaded = targets.stage.registry.is_changed();
+    let is_reloaded = targets.common.registry.is_changed();
     targets.lender.lend_to_each(
-        |components| !has_grants(&components.held) && (is_reloaded || is_due::<P>(components)),
-        |mut components, ()| {
-            components.held.bypass_change_detection().is_new = false;
-            match dt_of(components.entity) {
-                Some(dt) => targets.stage.affect(components, |effects| effects.__advance(dt)),
-                None => targets.stage.affect(components, catch_up),
+        |caster| !has_grants(&caster.held) && (is_reloaded || is_due::<P>(caster)),
+        |caster, ()| {
+            match dt_of(caster.entity) {
+                Some(dt) => targets.common.affect(caster, |effects| effects.__advance(dt)),
+                None => targets.common.affect(caster, catch_up),
             }
             false
         },
@@ -64,13 +65,12 @@ pub(super) fn update<P: Setup>(
     let mut casters = parameters.p3();
     casters.lender.report_incomplete_among(able.drain(..));
     casters.lender.lend_to_each(
-        |components| has_grants(&components.held) && (is_reloaded || is_due::<P>(components)),
-        |mut components, world| {
-            components.held.bypass_change_detection().is_new = false;
-            if let Some(dt) = dt_of(components.entity) {
-                return casters.stage.act(components, world, |actor| actor.update(dt));
+        |caster| has_grants(&caster.held) && (is_reloaded || is_due::<P>(caster)),
+        |caster, world| {
+            if let Some(dt) = dt_of(caster.entity) {
+                return casters.common.act(caster, world, |actor| actor.update(dt));
             }
-            casters.stage.affect(components, catch_up);
+            casters.common.affect(caster, catch_up);
             false
         },
     )?;
@@ -78,17 +78,27 @@ pub(super) fn update<P: Setup>(
     scaling
 }
 
+/// Takes in the abilities that were loaded or assigned.
+pub(super) fn take_in_copies<P: Setup>(mut targets: Casters<P, (), false>) -> Result {
+    targets.lender.lend_to_each(
+        |caster| caster.held.fit != Fit::Known,
+        |caster, ()| {
+            targets.common.affect(caster, catch_up);
+            false
+        },
+    )?;
+    targets.queue_what_follows();
+    Ok(())
+}
+
 fn has_grants<C: EntityContext>(granted: &GrantedAbilities<C>) -> bool {
     granted.iter().len() > 0
 }
 
 /// A stat that the game has written may have reached a bound.
-fn is_due<P: Setup>(components: &Components<P>) -> bool {
-    let (granted, (tags, stats, _)) = (&components.held, &components.also);
-    granted.is_new
-        || stats.as_ref().is_some_and(Mut::is_changed)
-        || has_timers(tags)
-        || is_busy(granted)
+fn is_due<P: Setup>(caster: &Caster<P>) -> bool {
+    let (granted, (tags, stats, _)) = (&caster.held, &caster.also);
+    stats.as_ref().is_some_and(Mut::is_changed) || has_timers(tags) || is_busy(granted)
 }
 
 fn has_timers(tags: &HeldTags) -> bool {

@@ -10,7 +10,8 @@ use bevy_ecs::world::CommandQueue;
 
 use crate::disabling::Seeing;
 use crate::misuse::{Diagnosis, Lack, name_of};
-use crate::{EntityContext, Parts, TimeScale, hook_commands};
+use crate::outbox::{self, Outbox, Sender};
+use crate::{EntityContext, Parts, TimeScale};
 
 type Borrowing<T, Also, C> =
     (Entity, &'static mut T, Also, Has<TimeScale>, <C as EntityContext>::Components);
@@ -26,14 +27,14 @@ where
     C: EntityContext,
 {
     /// Comes before the context's parameters, which may have commands of their own.
-    pub commands: Commands<'w, 's>,
+    commands: Commands<'w, 's>,
     complete: Seeing<'w, 's, Borrowing<T, Also, C>, SEES_DISABLED>,
     /// A missing resource is no mistake until an entity needs it.
     resources: Result<
         StaticSystemParam<'w, 's, <C as EntityContext>::Resources>,
         SystemParamValidationError,
     >,
-    /// Kept apart so that they come last, and a hook that despawns its entity cuts off no signal.
+    /// They go to an outbox.
     of_hooks: Local<'s, CommandQueue>,
     diagnosis: Diagnosis<'w, 's, T, Also, <C as EntityContext>::Components>,
 }
@@ -100,10 +101,15 @@ where
         Ok(())
     }
 
-    /// Ends a round of visits, once what has to come before the commands of its hooks is queued.
+    /// Ends a round of visits. `is_due` asks for a delivery even if the outbox is empty.
     #[inline]
-    pub fn queue_commands_of_hooks(&mut self) {
-        hook_commands::queue(&mut self.of_hooks, &mut self.commands);
+    pub fn queue_delivery<S: Sender>(&mut self, outbox: &mut Outbox<S::Event>, is_due: bool) {
+        if !self.of_hooks.is_empty() {
+            outbox.commands.append(&mut self.of_hooks);
+        }
+        if is_due || !outbox.is_empty() {
+            self.commands.queue(outbox::deliver::<S>);
+        }
     }
 
     /// What the entity holds, if its context has all its components.
@@ -114,8 +120,11 @@ where
     /// Logs each of the `holders` that lacks a component, once for as long as it does.
     pub fn report_incomplete(&mut self, holders: &Query<Entity, With<T>>) {
         // Counting goes by tables, so the usual case does not visit the entities.
-        let is_any = holders.count() != self.complete.query.count();
-        self.report_incomplete_among(is_any.then_some(holders).into_iter().flatten());
+        if holders.count() == self.complete.query.count() {
+            self.diagnosis.report([].into_iter());
+        } else {
+            self.report_incomplete_among(holders.iter());
+        }
     }
 
     pub fn report_incomplete_among(&mut self, holders: impl Iterator<Item = Entity>) {

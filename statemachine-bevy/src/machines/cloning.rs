@@ -52,7 +52,7 @@ pub(super) fn clone_onto_entity<M: EntityMachine>(
         log::warn!("{to}, a clone of {from}, has no machine: {}", why_uncopied::<M>());
         // The markers are written after this.
         ctx.queue_deferred(move |world, _| {
-            world.commands().queue(move |world: &mut World| markers::refresh::<M>([to], world));
+            world.commands().queue(move |world: &mut World| markers::refresh::<M>(to, world));
         });
     }
 }

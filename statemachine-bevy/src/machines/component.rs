@@ -8,13 +8,14 @@ use statemachine::__private::Launch;
 use statemachine::Start;
 
 use super::cloning::clone_onto_entity;
+use super::courier::log_dropped;
 use super::hub::Hub;
 use super::markers;
 #[cfg(feature = "reflect")]
 use super::reflection::{ReflectStateMachine, ReflectableMachine};
 use super::{Call, ContextOf, EntityMachine, SignalSink};
 use crate::EntityContext;
-use crate::misuse::{name_of, require_plugin};
+use crate::misuse::{Lack, name_of, require_plugin};
 
 /// The component that holds a machine `M`. An entity can have one for each type of machine.
 ///
@@ -46,6 +47,8 @@ pub(super) enum Stage<M: EntityMachine> {
 pub(super) struct Waiting<M: EntityMachine> {
     pub origin: Origin<M>,
     calls: Vec<Call<M>>,
+    /// It comes from a scene, which inserts one component after another, so it starts with a tick or an event.
+    pub is_loaded: bool,
 }
 
 /// What a machine starts from.
@@ -108,7 +111,7 @@ impl<M: EntityMachine> StateMachine<M> {
     }
 
     pub(super) fn waiting(origin: Origin<M>) -> Self {
-        Self(Stage::Waiting(Box::new(Waiting { origin, calls: Vec::new() })))
+        Self(Stage::Waiting(Box::new(Waiting { origin, calls: Vec::new(), is_loaded: false })))
     }
 
     #[inline]
@@ -128,6 +131,16 @@ impl<M: EntityMachine> StateMachine<M> {
     pub(super) fn waiting_calls(&mut self) -> Option<&mut Vec<Call<M>>> {
         let Stage::Waiting(waiting) = &mut self.0 else { return None };
         Some(&mut waiting.calls)
+    }
+
+    pub(super) fn drop_waiting_calls(&mut self, entity: Entity) {
+        if let Some(calls) = self.waiting_calls() {
+            calls.drain(..).for_each(|_| log_dropped::<M>(&Lack::Start, entity));
+        }
+    }
+
+    pub(super) fn waits_for_its_scene(&self) -> bool {
+        matches!(&self.0, Stage::Waiting(waiting) if waiting.is_loaded)
     }
 
     /// Starts a machine that is waiting, and makes the calls that have waited with it.
@@ -167,13 +180,14 @@ impl<M: EntityMachine> StateMachine<M> {
 
     /// Inserts this without stopping the machine that `entity` has.
     pub(super) fn take_the_place_on(self, entity: &mut EntityWorldMut) {
+        let id = entity.id();
         let Some(mut old) = entity.get_mut::<Self>() else {
             entity.insert(self);
             return;
         };
+        old.drop_waiting_calls(id);
         *old = self;
-        let id = entity.id();
-        entity.world_scope(|world| markers::refresh::<M>([id], world));
+        entity.world_scope(|world| markers::refresh::<M>(id, world));
     }
 }
 

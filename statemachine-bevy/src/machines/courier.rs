@@ -84,11 +84,13 @@ pub(super) fn deliver<M: EntityMachine>(
     };
     let Err(lack) = Courier::run(entity, once, world) else { return };
     let mut component = world.get_mut::<StateMachine<M>>(entity);
-    match component.as_mut().and_then(|it| it.bypass_change_detection().waiting_calls()).zip(call) {
-        Some((calls, call)) => {
-            calls.push(Box::new(|machine, cx, signals| _ = call(machine, cx, signals)));
-        }
-        None => log_dropped::<M>(&lack, entity),
+    if let Some(component) = &mut component
+        && let Some(calls) = component.bypass_change_detection().waiting_calls()
+        && let Some(call) = call
+    {
+        calls.push(Box::new(|machine, cx, signals| _ = call(machine, cx, signals)));
+    } else {
+        log_dropped::<M>(&lack, entity);
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the plugin keeps for all the machines of one type.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bevy_ecs::prelude::*;
@@ -33,11 +34,14 @@ pub(super) struct Audience<M: EntityMachine> {
     pub outbox: Outbox<MachineSignal<M>>,
     pub watchers: Watchers<M>,
     pub markers: Markers<M>,
+    /// The entities whose markers may be out of date.
+    pub moved: VecDeque<Entity>,
 }
 
 impl<M: EntityMachine> Hub<M> {
     pub fn new(watchers: Watchers<M>, markers: Markers<M>) -> Self {
-        let audience = Audience { outbox: Outbox::new(), watchers, markers };
+        let audience =
+            Audience { outbox: Outbox::new(), watchers, markers, moved: VecDeque::new() };
         Self(Arc::new(Mutex::new(Shared { audience, courier: None })))
     }
 
@@ -58,6 +62,16 @@ impl<M: EntityMachine> Sender for Hub<M> {
     fn with_outbox<R>(world: &mut World, call: impl FnOnce(&mut Outbox<Self::Event>) -> R) -> R {
         call(&mut world.resource::<Self>().lock().audience.outbox)
     }
+
+    /// An observer of a marker may start another delivery, which has to find the entities that are left.
+    fn prepare(world: &mut World) {
+        let Some(hub) = Self::of(world) else { return };
+        let markers = hub.lock().audience.markers.clone();
+        let next = || hub.lock().audience.moved.pop_front();
+        while let Some(entity) = next() {
+            markers.refresh(entity, world);
+        }
+    }
 }
 
 impl<M: EntityMachine> Audience<M> {
@@ -74,7 +88,8 @@ impl<M: EntityMachine> Audience<M> {
             if starts {
                 component.start(cx, signals);
             }
-            starts | component.get_mut().is_some_and(|machine| call(machine, cx, signals))
+            let has_acted = component.get_mut().is_some_and(|machine| call(machine, cx, signals));
+            starts || has_acted
         })
     }
 
@@ -95,9 +110,9 @@ impl<M: EntityMachine> Audience<M> {
             has_acted
         })?;
         if has_acted {
-            self.markers.queue_refresh([entity], &mut lender.commands);
+            self.note_move(entity);
         }
-        self.queue_signals_and_commands(lender);
+        self.queue_delivery(lender);
         Ok(())
     }
 
@@ -107,11 +122,17 @@ impl<M: EntityMachine> Audience<M> {
     }
 
     #[inline]
-    pub fn queue_signals_and_commands<const SEES_DISABLED: bool>(
-        &self,
+    pub fn note_move(&mut self, entity: Entity) {
+        if !self.markers.is_empty() {
+            self.moved.push_back(entity);
+        }
+    }
+
+    #[inline]
+    pub fn queue_delivery<const SEES_DISABLED: bool>(
+        &mut self,
         lender: &mut MachineLender<M, SEES_DISABLED>,
     ) {
-        self.outbox.queue_delivery::<Hub<M>>(&mut lender.commands);
-        lender.queue_commands_of_hooks();
+        lender.queue_delivery::<Hub<M>>(&mut self.outbox, !self.moved.is_empty());
     }
 }

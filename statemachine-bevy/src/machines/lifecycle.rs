@@ -2,13 +2,12 @@
 
 use bevy_ecs::prelude::*;
 
-use super::courier::log_dropped;
 use super::hub::{Hub, MachineLender};
 use super::{EntityMachine, StateMachine};
 use crate::disabling::Seeing;
-use crate::misuse::{Lack, name_of};
+use crate::misuse::name_of;
 
-type Components<'w, 's, M> = Seeing<'w, 's, &'static mut StateMachine<M>, true>;
+type AllMachines<'w, 's, M> = Seeing<'w, 's, &'static mut StateMachine<M>, true>;
 
 pub(super) fn start<M: EntityMachine, const AT_ONCE: bool>(
     inserted: On<Insert<StateMachine<M>>>,
@@ -16,31 +15,28 @@ pub(super) fn start<M: EntityMachine, const AT_ONCE: bool>(
     hub: Res<Hub<M>>,
 ) {
     let (entity, audience) = (inserted.entity, &mut hub.lock().audience);
-    audience.markers.queue_refresh([entity], &mut lender.commands);
-    if AT_ONCE {
+    audience.note_move(entity);
+    if AT_ONCE && !lender.get(entity).is_some_and(StateMachine::waits_for_its_scene) {
         // The rest of the context may come with the next command. If it does not, the tick says so.
         _ = audience.call(&mut lender, entity, |_, _, _| false);
     }
+    audience.queue_delivery(&mut lender);
 }
 
 /// Bevy discards a component while the entity still has all of them, in a despawn too.
 pub(super) fn stop<M: EntityMachine>(
     discarded: On<Discard<StateMachine<M>>>,
-    mut machines: ParamSet<(Components<M>, MachineLender<M, true>)>,
+    mut machines: ParamSet<(AllMachines<M>, MachineLender<M, true>)>,
     hub: Res<Hub<M>>,
 ) {
     let entity = discarded.entity;
-    let is_running = machines.p0().query.get_mut(entity).is_ok_and(|mut component| {
-        let calls = component.bypass_change_detection().waiting_calls();
-        calls
-            .into_iter()
-            .flat_map(|calls| calls.drain(..))
-            .for_each(|_| log_dropped::<M>(&Lack::Start, entity));
-        component.get().is_some()
-    });
+    let mut all = machines.p0();
+    let Ok(mut component) = all.query.get_mut(entity) else { return };
+    component.drop_waiting_calls(entity);
+    let is_running = component.get().is_some();
 
     let (mut lender, audience) = (machines.p1(), &mut hub.lock().audience);
-    audience.markers.queue_refresh([entity], &mut lender.commands);
+    audience.note_move(entity);
     let may_return = discarded.trigger().new_archetype.is_some();
     if is_running
         && let Err(lack) = audience.visit(&mut lender, entity, |component, cx, signals| {
@@ -53,5 +49,6 @@ pub(super) fn stop<M: EntityMachine>(
             name_of::<M>()
         );
     }
+    audience.queue_delivery(&mut lender);
     audience.watchers.remove(entity);
 }

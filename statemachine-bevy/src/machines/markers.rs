@@ -32,14 +32,10 @@ impl<S> Marker<S> {
     }
 }
 
-/// It looks at the machines as they are now, so it is right in any order.
-pub(super) fn refresh<M: EntityMachine>(
-    entities: impl IntoIterator<Item = Entity>,
-    world: &mut World,
-) {
+pub(super) fn refresh<M: EntityMachine>(entity: Entity, world: &mut World) {
     if let Some(hub) = world.get_resource::<Hub<M>>() {
         let markers = hub.lock().audience.markers.clone();
-        entities.into_iter().for_each(|entity| markers.refresh(entity, world));
+        markers.refresh(entity, world);
     }
 }
 
@@ -55,19 +51,9 @@ impl<M: EntityMachine> Markers<M> {
         self.all.is_empty() && !self.tracks_states
     }
 
-    #[inline]
-    pub fn queue_refresh(
-        &self,
-        entities: impl IntoIterator<Item = Entity> + Send + 'static,
-        commands: &mut Commands,
-    ) {
-        if !self.is_empty() {
-            commands.queue(move |world: &mut World| refresh::<M>(entities, world));
-        }
-    }
-
-    /// Removes before it inserts, as a machine exits before it enters.
-    fn refresh(&self, entity: Entity, world: &mut World) {
+    /// It looks at the machine as that is now, so it is right in any order. It removes before it inserts, as a
+    /// machine exits before it enters.
+    pub fn refresh(&self, entity: Entity, world: &mut World) {
         let Ok(mut entity) = world.get_entity_mut(entity) else { return };
         if self.tracks_states {
             ActiveStates::<M>::refresh(&mut entity);

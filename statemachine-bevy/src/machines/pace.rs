@@ -73,8 +73,7 @@ impl<M: EntityMachine> Pace<M> {
         carries.of_scaled.retain(|&entity, _| scaled.contains(entity));
         let matters = |scale: &TimeScale| !self.is_on_real_time && *scale != TimeScale::default();
         for (entity, scale) in scaled.iter().filter(|(_, scale)| matters(scale)) {
-            let own = scale.apply(elapsed, entity).map_err(|error| result = Err(error));
-            let ticks = own.unwrap_or(None).map(|elapsed| {
+            let ticks = scale.apply(elapsed, entity, &mut result).map(|elapsed| {
                 let head_start = self.one.map_or(Duration::ZERO, |_| HEAD_START);
                 self.ticks(elapsed, carries.of_scaled.entry(entity).or_insert(head_start))
             });

@@ -66,13 +66,18 @@ impl<M: EntityMachine> Machines<'_, '_, M> {
     ///
     /// # Errors
     ///
-    /// As for [`send`](Self::send).
+    /// As for [`send`](Self::send), and if the machine has yet to start.
     pub fn ask<R>(
         &mut self,
         entity: Entity,
         ask: impl FnOnce(&M, &<M::Context as EntityContext>::Item<'_>) -> R,
     ) -> Result<R, CallError> {
-        self.answer(entity, |machine, cx, _| (ask(machine, cx), false))
+        let mut answer = None;
+        let visited = self.lender.lend_to(entity, |borrower, cx| {
+            answer = borrower.held.get().map(|machine| ask(machine, cx));
+            false
+        });
+        visited.and(answer.ok_or(Lack::Machine)).map_err(|lack| CallError { entity, lack })
     }
 
     /// The machine of `entity`, if it has started and the entity has the components of its context.
@@ -89,10 +94,11 @@ impl<M: EntityMachine> Machines<'_, '_, M> {
         let mut answer = None;
         let called =
             self.hub.lock().audience.call(&mut self.lender, entity, |machine, cx, signals| {
-                answer.insert(call(machine, cx, signals)).1
+                let (given, has_acted) = call(machine, cx, signals);
+                answer = Some(given);
+                has_acted
             });
-        let answer = called.and_then(|()| answer.ok_or(Lack::Machine));
-        answer.map(|(answer, _)| answer).map_err(|lack| CallError { entity, lack })
+        called.and(answer.ok_or(Lack::Machine)).map_err(|lack| CallError { entity, lack })
     }
 }
 

@@ -157,7 +157,7 @@ impl<M: EntityMachine> MachinePlugin<M> {
     /// Spreads the ticks over Bevy's threads, which takes its feature `multi_threaded` and its
     /// `TaskPoolPlugin`. With [`watch`](Self::watch), they stay on one thread.
     ///
-    /// Signals and commands then come in the order of the entities' indices, however many threads there are.
+    /// The order of signals and commands does not depend on the threads.
     pub fn in_parallel(mut self) -> Self
     where
         <M::Context as EntityContext>::Resources: SharedParam,

@@ -126,6 +126,9 @@ impl<M: ReflectableMachine> CreateTypeData<StateMachine<M>> for ReflectStateMach
                 );
             };
             map_entities::<M>(&mut loaded, mapper);
+            if let Stage::Waiting(waiting) = &mut loaded.0 {
+                waiting.is_loaded = true;
+            }
             loaded.take_the_place_on(entity);
         };
         registration.insert(ReflectComponent::new(functions));

@@ -12,6 +12,7 @@ use super::pace::{Carries, Pace, Ticks};
 use super::sweeps::{Sweep, Swept, Touched, pass_time};
 use super::{ActiveStates, ContextOf, EntityMachine, SignalSink, StateMachine};
 use crate::TimeScale;
+use crate::disabling::Seeing;
 use crate::lender::Borrower;
 use crate::timing::Clocks;
 
@@ -37,7 +38,7 @@ pub(super) struct Findings {
 type Parameters<'w, 's, M> = (
     Clocks<'w>,
     Query<'w, 's, (Entity, &'static TimeScale), With<StateMachine<M>>>,
-    Query<'w, 's, Entity, Changed<StateMachine<M>>>,
+    Seeing<'w, 's, (Entity, Ref<'static, StateMachine<M>>), true>,
     (MachineLender<'w, 's, M, false>, Query<'w, 's, Entity, With<StateMachine<M>>>),
 );
 
@@ -66,7 +67,11 @@ pub(super) fn system<M: EntityMachine>(
         let mut findings = Findings::default();
         if has_markers {
             // The game may have assigned to the component, as a rollback does.
-            findings.moved.extend(&parameters.p2());
+            parameters.p2().query.iter().for_each(|(entity, machine)| {
+                if machine.is_changed() {
+                    findings.moved.push(entity);
+                }
+            });
         }
 
         let (mut lender, holders) = parameters.p3();
@@ -101,10 +106,8 @@ impl<M: EntityMachine> Round<'_, M> {
                 },
             )?;
         }
-        if !findings.moved.is_empty() {
-            audience.markers.queue_refresh(findings.moved, &mut lender.commands);
-        }
-        audience.queue_signals_and_commands(lender);
+        audience.moved.extend(findings.moved);
+        audience.queue_delivery(lender);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! What Bevy's change detection sees.
 
 use bevy_app::{App, Update};
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use statemachine::state_machine;
 use statemachine_bevy::{
@@ -167,10 +168,11 @@ fn a_query_for_states_that_are_not_tracked_is_logged() {
 }
 
 #[test]
-fn the_states_follow_a_machine_that_the_game_assigns() {
+fn the_states_follow_a_machine_that_the_game_assigns_even_while_it_is_disabled() {
     let (mut app, gate) = app_and_guard(MachinePlugin::new().track_states());
     let calm = app.get::<StateMachine<Guard>>(gate).clone();
     app.command(gate, |gate| _ = gate.send::<Guard>(GuardEvent::Noise));
+    app.command(gate, |gate| _ = gate.insert(Disabled));
     app.frames(1);
     *app.world_mut().get_mut::<StateMachine<Guard>>(gate).unwrap() = calm;
     app.frames(1);

@@ -136,6 +136,15 @@ fn a_quickload_runs_no_hook_and_sets_the_markers() {
 }
 
 #[test]
+fn a_quickload_logs_the_events_that_were_waiting() {
+    let (mut app, gate) = alert_guard();
+    let saved = app.get::<StateMachine<Guard>>(gate).get().unwrap().clone();
+    let wall = app.spawn(StateMachine::<Guard>::default());
+    app.command(wall, |wall| _ = wall.send::<Guard>(GuardEvent::Noise).restore_machine(saved));
+    assert_logged_once(&format!("WARN dropped an event or call for `Guard` to {wall}"));
+}
+
+#[test]
 fn a_world_that_only_holds_a_scene_needs_no_plugin() {
     let mut scene = World::new();
     let fuse = scene.spawn(StateMachine::<Fuse>::new((1.0,))).id();

@@ -37,6 +37,39 @@ fn a_system_gets_the_outcome_at_once_and_the_rest_follows() {
 }
 
 #[test]
+fn the_markers_of_all_the_calls_of_a_system_come_before_their_signals() {
+    let (mut app, gate) = app_and_guard(MachinePlugin::new().mark::<Alert>(GuardState::Alert));
+    let wall = app.spawn(guard("wall"));
+    app.add_observer(|heard: On<MachineSignal<Guard>>, alert: Query<&Alert>| {
+        assert!(alert.contains(heard.entity));
+    });
+    let alarm = move |mut guards: Machines<Guard>| {
+        [gate, wall].map(|it| guards.send(it, GuardEvent::Noise).unwrap())
+    };
+    assert_eq!(app.world_mut().run_system_once(alarm).unwrap(), [Outcome::Transitioned; 2]);
+}
+
+#[test]
+fn asking_does_not_start_a_machine() {
+    let mut app = app_with(MachinePlugin::<Guard>::new().start_on_first_tick());
+    let gate = app.spawn(guard("gate"));
+    let ask =
+        move |mut guards: Machines<Guard>| guards.ask(gate, |_, _| ()).unwrap_err().to_string();
+    assert!(app.world_mut().run_system_once(ask).unwrap().ends_with("the machine is not running"));
+    assert!(app.take_diary().is_empty());
+}
+
+#[test]
+fn setting_up_a_system_amid_pending_events_leaves_the_default_filters_alone() {
+    let (mut app, gate) = app_and_guard(MachinePlugin::new());
+    app.spawn((guard("wall"), Disabled));
+    let world = app.world_mut();
+    world.commands().entity(gate).send::<Guard>(GuardEvent::Noise);
+    world.run_system_once(|_: Machines<Guard>| {}).unwrap();
+    assert_eq!(world.query::<&Health>().iter(world).count(), 1);
+}
+
+#[test]
 fn asking_changes_nothing() {
     let (mut app, gate) = app_and_guard(MachinePlugin::new());
     let ask =

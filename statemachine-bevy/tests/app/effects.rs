@@ -215,3 +215,14 @@ fn a_clone_has_the_grants_cooldowns_and_effects_but_nothing_of_a_run() {
     duel.trigger(TryAbility { entity: twin, ability: block });
     assert_eq!(duel.stat(twin, "Speed"), 2.0);
 }
+
+#[test]
+fn copies_that_are_assigned_lose_what_a_run_held() {
+    let mut duel = Duel::new();
+    let hero = duel.hero;
+    duel.trigger(TryAbility { entity: hero, ability: duel.tag("Block") });
+    let copy = duel.app.get::<GrantedAbilities>(hero).clone();
+    *duel.app.world_mut().get_mut::<GrantedAbilities>(hero).unwrap() = copy;
+    duel.app.frames(1);
+    assert_eq!((duel.holds(hero, "Blocking"), duel.stat(hero, "Speed")), (false, 8.0));
+}

@@ -168,7 +168,7 @@ state_machine! {
         initial Burning;
         state Burning {
             exit {
-                cx.commands.entity(cx.entity).insert(Soot);
+                cx.commands.entity(cx.entity).insert(Soot).queue(|_: EntityWorldMut| -> Result { Ok(()) });
                 if cx.post.is_some() {
                     cx.commands.queue(|_: &mut World| -> Result { Err("the chimney is blocked".into()) });
                 }
@@ -214,4 +214,32 @@ fn afterwards_the_games_own_command_for_a_gone_entity_is_an_error_again() {
     let fire = app.spawn(StateMachine::<Fire>::default());
     app.command(fire, |fire| fire.despawn());
     app.command(fire, |fire| _ = fire.insert(Soot));
+}
+
+#[test]
+fn the_commands_of_a_reaction_come_after_those_of_its_cause() {
+    state_machine! {
+        machine Lamp(cx: Hearth<'_>) {
+            events { Switch }
+            initial Off;
+            state Off { on Switch => Lit; }
+            state Lit {
+                enter { cx.commands.entity(cx.entity).insert(Soot); }
+                exit { cx.commands.entity(cx.entity).remove::<Soot>(); }
+                on Switch => Off;
+            }
+        }
+    }
+    impl EntityMachine for Lamp {
+        type Context = Hearth<'static>;
+    }
+
+    let mut app = app_with(MachinePlugin::<Lamp>::new());
+    app.add_observer(|heard: On<MachineSignal<Lamp>>, mut commands: Commands| {
+        if heard.signal == Signal::Entered(LampState::Lit) {
+            commands.entity(heard.entity).send::<Lamp>(LampEvent::Switch);
+        }
+    });
+    let mut lamp = app.world_mut().spawn(StateMachine::<Lamp>::default());
+    assert!(!lamp.send::<Lamp>(LampEvent::Switch).contains::<Soot>());
 }

@@ -7,9 +7,10 @@
 mod by_name;
 mod parts;
 
+use std::any::{Any, TypeId};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use bevy_app::{App, Last};
+use bevy_app::{App, First, Last};
 use bevy_ecs::prelude::*;
 use bevy_reflect::serde::{ReflectDeserializeWithRegistry, ReflectSerializeWithRegistry};
 use bevy_reflect::{CreateTypeData, PartialReflect, TypeRegistry};
@@ -18,7 +19,8 @@ use serde::{Serialize, Serializer};
 use statemachine::abilities::Names;
 
 use super::caster::{Granted, Setup};
-use super::systems::{self, Loaded};
+use super::components::Fit;
+use super::updating::take_in_copies;
 use super::{AbilityRegistry, AbilitySystems, HeldTags, ItemCounts, StatAmounts};
 use crate::misuse::name_of;
 use crate::{EntityContext, TimeScale};
@@ -45,7 +47,7 @@ pub(super) fn install<P: Setup>(app: &mut App) {
     };
     app.insert_resource(known)
         .add_observer(on_insert)
-        .add_observer(systems::take_in_loaded::<P>)
+        .add_systems(First, take_in_copies::<P>)
         .add_systems(Last, copy_names::<P::Context>.after(AbilitySystems));
 }
 
@@ -64,7 +66,7 @@ fn register<P: Setup, T: Resolve<P::Context>>(app: &mut App, known: &KnownNames)
 
     let types = app.register_type::<T>().world().resource::<AppTypeRegistry>();
     let mut types = types.write();
-    let own = types.get_mut(std::any::TypeId::of::<T>()).expect("it has just been registered");
+    let own = types.get_mut(TypeId::of::<T>()).expect("it has just been registered");
     own.insert(ReflectComponent::new(functions));
     own.insert(known.clone());
     own.register_type_data::<ReflectSerializeWithRegistry, T>();
@@ -77,7 +79,7 @@ fn serialize<T: Part, S: Serializer>(
     types: &TypeRegistry,
 ) -> Result<S::Ok, S::Error> {
     let refuse = |why| Error::custom(format_args!("`{}` cannot be saved: {why}", name_of::<T>()));
-    let known = types.get_type_data::<KnownNames>(std::any::TypeId::of::<T>());
+    let known = types.get_type_data::<KnownNames>(TypeId::of::<T>());
     let known = known.ok_or_else(|| refuse("the app has no `AbilitiesPlugin`"))?;
     let names = known.0.read().unwrap_or_else(PoisonError::into_inner);
     if part.tags().max() > names.iter().last() {
@@ -111,15 +113,13 @@ fn load<P: Setup, T: Resolve<P::Context>>(
         );
     };
     T::map_entities(&mut loaded, &mut mapper);
+    if let Some(granted) = <dyn Any>::downcast_mut::<Granted<P>>(&mut loaded) {
+        granted.fit = Fit::Loaded;
+    } else if let Some(mut granted) = entity.get_mut::<Granted<P>>() {
+        granted.fit = Fit::Loaded;
+    }
     match entity.get_mut::<T>() {
         Some(mut old) => *old = loaded,
         None => _ = entity.insert(loaded),
-    }
-    // With the old effects, the loaded stats could be cut down to the wrong bounds.
-    if entity.get::<Granted<P>>().is_some_and(|granted| granted.is_new) {
-        entity.world_scope(|world| {
-            world.trigger(Loaded(id));
-            world.flush();
-        });
     }
 }

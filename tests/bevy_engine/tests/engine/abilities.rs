@@ -1,11 +1,16 @@
 //! The components of abilities in scenes.
 
-use bevy_app::App;
+use bevy_app::{App, First};
 use bevy_ecs::prelude::*;
+#[allow(
+    unused_imports,
+    reason = "it has a method `set`, which must not hide that of the stats"
+)]
+use bevy_reflect::Reflect as _;
 use statemachine::abilities::{Definition, Effect, Size, StatBounds, Tag};
 use statemachine_bevy::{
-    AbilitiesPlugin, AbilityRegistry, ApplyEffect, CommitAbility, GrantedAbilities, HeldTags,
-    ItemCounts, RemoveEffect, StatAmounts, TryAbility, entity_of,
+    AbilitiesPlugin, AbilityNotice, AbilityRegistry, ApplyEffect, CommitAbility, GrantedAbilities,
+    HeldTags, ItemCounts, RemoveEffect, StatAmounts, TryAbility, entity_of,
 };
 
 use crate::rig::{
@@ -61,6 +66,7 @@ fn chapel() -> (App, [Entity; 2]) {
 
 #[track_caller]
 fn assert_goes_on(app: &mut App, [priest, knight]: [Entity; 2]) {
+    app.world_mut().run_schedule(First);
     let health =
         |app: &App| app.world().get::<StatAmounts>(knight).unwrap().get(tag(app, "Health"));
     let parts =
@@ -125,6 +131,33 @@ fn the_order_of_the_components_in_a_scene_does_not_matter() {
         app.world_mut().trigger(RemoveEffect { entity, effect });
         scene.write_to_world(app.world_mut(), &mut all.map(|own| (own, own)).into()).unwrap();
         assert_goes_on(&mut app, all);
+    }
+}
+
+#[test]
+fn a_half_loaded_character_reaches_no_bound() {
+    let (mut app, [_, entity]) = chapel();
+    let curse = Effect::new("Curse").duration(9.0).paused_by(["Oath"]).add("MaxHealth", -150.0);
+    let curse = registry(&mut app).define_effect(curse).unwrap();
+    app.world_mut().trigger(ApplyEffect::new(entity, curse));
+    frames(&mut app, 1);
+    let text = save(&app, &[entity]);
+    app.add_observer(|heard: On<AbilityNotice>| -> () { panic!("{:?}", heard.notice) });
+
+    for turn in 0..8 {
+        let mut scene = read(&app, &text).unwrap();
+        scene.entities[0].components.rotate_left(turn % 4);
+        if turn >= 4 {
+            scene.entities[0].components.reverse();
+        }
+        let fresh =
+            app.world_mut().spawn((GrantedAbilities::<()>::default(), StatAmounts::default())).id();
+        scene.write_to_world(app.world_mut(), &mut [(entity, fresh)].into()).unwrap();
+        let [new] = spawn(&mut app, &scene);
+        app.world_mut().run_schedule(First);
+        let health =
+            |entity| app.world().get::<StatAmounts>(entity).unwrap().get(tag(&app, "Health"));
+        assert_eq!([fresh, new].map(health), [140.0; 2]);
     }
 }
 

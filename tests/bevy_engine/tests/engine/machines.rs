@@ -129,8 +129,13 @@ fn a_level_has_machines_that_start_when_it_is_spawned() {
     let text = to_text(&app, &scene).unwrap();
     assert!(text.contains(&format!("Unstarted(({}))", leader.to_bits())), "{text}");
 
-    for [leader, wolf] in [spawn(&mut app, &scene), load(&mut app, &text)] {
-        frames(&mut app, 1);
+    let spawned = [spawn(&mut app, &scene), load(&mut app, &text)];
+    for [_, wolf] in spawned {
+        // It must not start before the scene has written the other components.
+        assert!(app.world().get::<StateMachine<Wolf>>(wolf).unwrap().get().is_none());
+    }
+    frames(&mut app, 1);
+    for [leader, wolf] in spawned {
         assert_eq!(machine(&app, wolf).data::<WolfData>().unwrap().leader, leader);
     }
 }
