@@ -13,7 +13,8 @@ use crate::misuse::{Lack, name_of};
 
 pub(super) struct Courier<M: EntityMachine>(BoxedSystem<Errand<'static, M>, Delivered>);
 
-struct Delivered(Result<(), Lack>);
+/// The box keeps the usual answer in a register.
+struct Delivered(Result<(), Box<Lack>>);
 
 type BorrowedCall<'a, M> =
     &'a mut dyn FnMut(&mut M, &mut ContextOf<'_, M>, &mut SignalSink<M>) -> bool;
@@ -45,7 +46,9 @@ impl<M: EntityMachine> Courier<M> {
             errand: Errand<M>,
             mut lender: MachineLender<M, true>,
         ) -> Delivered {
-            Delivered(errand.audience.call(&mut lender, errand.entity, errand.call))
+            Delivered(
+                errand.audience.call(&mut lender, errand.entity, errand.call).map_err(Box::new),
+            )
         }
 
         let mut system = IntoSystem::into_system(call::<M>);
@@ -53,8 +56,8 @@ impl<M: EntityMachine> Courier<M> {
         Self(Box::new(system))
     }
 
-    fn run(entity: Entity, call: BorrowedCall<M>, world: &mut World) -> Result<(), Lack> {
-        let no_machine = || Lack::Receiver(name_of::<StateMachine<M>>());
+    fn run(entity: Entity, call: BorrowedCall<M>, world: &mut World) -> Result<(), Box<Lack>> {
+        let no_machine = || Box::new(Lack::Receiver(name_of::<StateMachine<M>>()));
         let hub = Hub::<M>::of(world).ok_or_else(no_machine)?;
         let mut shared = hub.lock();
         if shared.courier.is_none() {
