@@ -5,6 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::enums::Enum;
 use bevy_reflect::{GetPath, Reflect};
 use serde::{Deserialize, Serialize};
+use statemachine::saving::Saved;
 use statemachine::state_machine;
 use statemachine_bevy::{
     ActiveStates, EntityMachine, MachineCommands, MachinePlugin, StateMachine, TimeScale,
@@ -138,6 +139,34 @@ fn a_level_has_machines_that_start_when_it_is_spawned() {
     for [leader, wolf] in spawned {
         assert_eq!(machine(&app, wolf).data::<WolfData>().unwrap().leader, leader);
     }
+}
+
+state_machine! {
+    #[derive(Clone, Reflect, Serialize, Deserialize)]
+    machine Hare(pace: Pace) {
+        initial Grazing;
+        state Grazing { after 9s => Fleeing; }
+        state Fleeing { initial Dodging; state Dodging { enter { pace.0 += 5; } } }
+    }
+}
+
+impl EntityMachine for Hare {
+    type Context = &'static mut Pace;
+}
+
+#[test]
+fn a_level_can_be_typed_by_hand_and_an_old_save_repaired_in_a_call() {
+    let mut app = app_with((wolf::plugin, MachinePlugin::<Hare>::new().reflect()));
+    let level = r#"(resources: {}, entities: { 1: (components: {
+        "statemachine_bevy::StateMachine<engine::machines::Hare>": Unstarted(()),
+        "engine::wolf::Pace": (1),
+    }) })"#;
+    let [hare] = load(&mut app, level);
+    let saved: Saved<Hare> = ron::from_str(r#"{"version": 2, "states": {"Fleeing": {}}}"#).unwrap();
+    let mut hare = app.world_mut().entity_mut(hare);
+    hare.call::<Hare>(|hare, pace, _| *hare = saved.restore(pace, |_| {}).unwrap());
+    assert!(hare.get::<StateMachine<Hare>>().unwrap().is_in(HareState::Dodging));
+    assert_eq!(hare.get::<Pace>().unwrap().0, 6);
 }
 
 #[test]
