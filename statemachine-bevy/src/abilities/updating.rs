@@ -27,9 +27,10 @@ type Parameters<'w, 's, P> = (
 pub(super) fn update<P: Setup>(
     mut parameters: ParamSet<Parameters<P>>,
     mut of_scaled: Local<EntityHashMap<Option<Duration>>>,
-    mut able: Local<Vec<Entity>>,
+    mut suspects: Local<Vec<Entity>>,
 ) -> Result {
     take_in_copies(parameters.p2())?;
+    let complete = parameters.p3().lender.count();
     let (clocks, scaled, all) = parameters.p0();
     let (elapsed, mut scaling) = (clocks.delta()?, Ok(()));
     of_scaled.clear();
@@ -38,7 +39,9 @@ pub(super) fn update<P: Setup>(
             .insert(entity, elapsed.and_then(|elapsed| scale.apply(elapsed, entity, &mut scaling)));
     }
     let dt_of = |entity| of_scaled.get(&entity).unwrap_or(&elapsed).map(|own| own.as_secs_f32());
-    able.extend(all.iter().filter(|(_, granted)| has_grants(granted)).map(|(entity, _)| entity));
+    if all.count() != complete {
+        suspects.extend(all.iter().filter(|(_, own)| has_grants(own)).map(|(entity, _)| entity));
+    }
 
     // An actor runs the timers of its own tags.
     for (entity, mut tags) in parameters.p1().iter_mut().filter(|(_, tags)| has_timers(tags)) {
@@ -63,7 +66,7 @@ pub(super) fn update<P: Setup>(
     targets.queue_what_follows();
 
     let mut casters = parameters.p3();
-    casters.lender.report_incomplete_among(able.drain(..));
+    casters.lender.report_incomplete(suspects.drain(..));
     casters.lender.lend_to_each(
         |caster| has_grants(&caster.held) && (is_reloaded || is_due::<P>(caster)),
         |caster, world| {

@@ -117,18 +117,15 @@ where
         self.complete.query.get(entity).ok().map(|(_, held, ..)| held)
     }
 
-    /// Logs each of the `holders` that lacks a component, once for as long as it does.
-    pub fn report_incomplete(&mut self, holders: &Query<Entity, With<T>>) {
-        // Counting goes by tables, so the usual case does not visit the entities.
-        if holders.count() == self.complete.query.count() {
-            self.diagnosis.report([].into_iter());
-        } else {
-            self.report_incomplete_among(holders.iter());
-        }
+    /// How many entities have all their components. It goes by tables, and does not visit the entities.
+    pub fn count(&self) -> usize {
+        self.complete.query.count()
     }
 
-    pub fn report_incomplete_among(&mut self, holders: impl Iterator<Item = Entity>) {
-        self.diagnosis.report(holders.filter(|&entity| !self.complete.query.contains(entity)));
+    /// Logs each of the `suspects` that lacks a component, once for as long as it does.
+    pub fn report_incomplete(&mut self, suspects: impl IntoIterator<Item = Entity>) {
+        let query = &self.complete.query;
+        self.diagnosis.report(suspects.into_iter().filter(|&entity| !query.contains(entity)));
     }
 
     #[cold]

@@ -10,7 +10,7 @@ use crate::misuse::Lack;
 
 /// Adds the calls of a machine to `EntityCommands`, and to `EntityWorldMut`, where they are made at once.
 ///
-/// They are made when the commands are applied, in order, and also during a pause. One for an entity
+/// Those of `EntityCommands` are made when the commands are applied, in order, and also during a pause. One for an entity
 /// that is gone, or that has no such machine, is dropped with a warning in the log. For a call that is made
 /// at once and gives its outcome, see [`Machines`](super::Machines).
 ///

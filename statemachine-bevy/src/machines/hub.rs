@@ -121,8 +121,14 @@ impl<M: EntityMachine> Audience<M> {
         SignalSink { entity, outbox: &mut self.outbox, watcher: self.watchers.of(entity) }
     }
 
+    /// For a component that has come or gone without a call on its machine.
+    pub fn queue_markers(&mut self, entity: Entity, lender: &mut MachineLender<M, true>) {
+        self.note_move(entity);
+        self.queue_delivery(lender);
+    }
+
     #[inline]
-    pub fn note_move(&mut self, entity: Entity) {
+    fn note_move(&mut self, entity: Entity) {
         if !self.markers.is_empty() {
             self.moved.push_back(entity);
         }

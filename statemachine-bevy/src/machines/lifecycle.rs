@@ -15,12 +15,15 @@ pub(super) fn start<M: EntityMachine, const AT_ONCE: bool>(
     hub: Res<Hub<M>>,
 ) {
     let (entity, audience) = (inserted.entity, &mut hub.lock().audience);
-    audience.note_move(entity);
-    if AT_ONCE && !lender.get(entity).is_some_and(StateMachine::waits_for_its_scene) {
-        // The rest of the context may come with the next command. If it does not, the tick says so.
-        _ = audience.call(&mut lender, entity, |_, _, _| false);
+    let component = lender.get(entity);
+    let was_waiting = component.is_some_and(StateMachine::is_waiting);
+    // The rest of the context may come with the next command. If it does not, the tick says so.
+    let is_called = AT_ONCE
+        && !component.is_some_and(StateMachine::waits_for_its_scene)
+        && audience.call(&mut lender, entity, |_, _, _| false).is_ok();
+    if !(is_called && was_waiting) {
+        audience.queue_markers(entity, &mut lender);
     }
-    audience.queue_delivery(&mut lender);
 }
 
 /// Bevy discards a component while the entity still has all of them, in a despawn too.
@@ -36,19 +39,18 @@ pub(super) fn stop<M: EntityMachine>(
     let is_running = component.get().is_some();
 
     let (mut lender, audience) = (machines.p1(), &mut hub.lock().audience);
-    audience.note_move(entity);
     let may_return = discarded.trigger().new_archetype.is_some();
-    if is_running
-        && let Err(lack) = audience.visit(&mut lender, entity, |component, cx, signals| {
-            component.stop(may_return, cx, signals);
-            true
-        })
-    {
+    if !is_running {
+        audience.queue_markers(entity, &mut lender);
+    } else if let Err(lack) = audience.visit(&mut lender, entity, |component, cx, signals| {
+        component.stop(may_return, cx, signals);
+        true
+    }) {
         log::error!(
             "`{}` of {entity} was dropped without its `exit` hooks: {lack}",
             name_of::<M>()
         );
+        audience.queue_markers(entity, &mut lender);
     }
-    audience.queue_delivery(&mut lender);
     audience.watchers.remove(entity);
 }

@@ -75,7 +75,11 @@ pub(super) fn system<M: EntityMachine>(
         }
 
         let (mut lender, holders) = parameters.p3();
-        lender.report_incomplete(&holders);
+        if holders.count() == lender.count() {
+            lender.report_incomplete([]);
+        } else {
+            lender.report_incomplete(holders);
+        }
         let round = Round { common, of_scaled: &of_scaled, splits_at_timers, has_markers };
         round.play(&mut lender, audience, sweep, findings)?;
         scaling

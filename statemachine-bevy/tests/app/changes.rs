@@ -80,6 +80,32 @@ fn a_tick_changes_only_what_its_states_can_write() {
 }
 
 #[test]
+fn that_holds_too_in_a_machine_with_many_timed_states() {
+    macro_rules! corridor {
+        ($($room:ident)*) => {
+            state_machine! {
+                #[allow(unreachable_state)]
+                machine Corridor {
+                    initial Hall;
+                    state Hall { after 0.25s => Exit; }
+                    state Exit;
+                    $(state $room { after 1s => Exit; })*
+                }
+            }
+        };
+    }
+    corridor!(A B C D E F G H I J K L M N O P Q R S T U V W X Y Z Aa Bb Cc Dd Ee Ff Gg);
+    impl EntityMachine for Corridor {
+        type Context = ();
+    }
+
+    let mut app = app_with(MachinePlugin::<Corridor>::new());
+    let walker = app.spawn(StateMachine::<Corridor>::default());
+    let frames = [(); 3].map(|()| app.changes::<StateMachine<Corridor>>(walker, App::update));
+    assert_eq!(frames, [true, true, false]);
+}
+
+#[test]
 fn a_rule_changes_the_context_only_in_the_tick_in_which_it_fires() {
     for (mut app, probe) in probes_in(ProbeState::Pulsing) {
         assert_eq!(

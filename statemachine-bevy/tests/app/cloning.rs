@@ -7,6 +7,7 @@ use statemachine_bevy::{
     ActiveStates, EntityMachine, MachineCommands, MachinePlugin, StateMachine,
 };
 
+use crate::contexts::{Fuse, FuseState};
 use crate::guard::{Guard, GuardEvent, GuardState, Health, Post, app_and_guard, state};
 use crate::rig::{Rig, app_with, assert_logged_once, take_log};
 
@@ -24,19 +25,6 @@ fn alert_guard() -> (App, Entity) {
 
 fn is_marked(app: &App, entity: Entity) -> bool {
     app.world().entity(entity).contains::<Alert>()
-}
-
-state_machine! {
-    machine Fuse {
-        data seconds: f32;
-        initial Lit;
-        state Lit { after *seconds => Out; }
-        final Out;
-    }
-}
-
-impl EntityMachine for Fuse {
-    type Context = ();
 }
 
 fn lit_fuse() -> (App, Entity) {

@@ -14,7 +14,7 @@ use crate::guard::{Guard, GuardEvent, Health, app_and_guard};
 use crate::rig::{Diary, Rig, app_with, take_log};
 
 state_machine! {
-    machine Fuse {
+    pub machine Fuse {
         data seconds: f32;
         initial Lit;
         state Lit { after *seconds => Out; }

@@ -44,7 +44,6 @@ impl Effects<'_> {
     pub fn __advance(&mut self, dt: f32) {
         if self.book.has_effects() {
             self.advance(dt);
-            self.catch_up();
         } else {
             self.tags.advance(dt);
         }

@@ -86,16 +86,6 @@ impl<C: EntityContext> Resolve<C> for GrantedAbilities<C> {
     }
 }
 
-impl<C: EntityContext> SerializeWithRegistry for GrantedAbilities<C> {
-    fn serialize<S: Serializer>(
-        &self,
-        serializer: S,
-        types: &TypeRegistry,
-    ) -> Result<S::Ok, S::Error> {
-        super::serialize(self, serializer, types)
-    }
-}
-
 impl Part for HeldTags {
     fn tags(&self) -> impl Iterator<Item = Tag> {
         self.iter().map(|(tag, _)| tag)
@@ -150,8 +140,8 @@ macro_rules! amounts {
 amounts!(StatAmounts: bases as Stats, ItemCounts: iter as Items);
 
 macro_rules! serialize_by_name {
-    ($($component:ident),*) => {$(
-        impl SerializeWithRegistry for $component {
+    ($($component:ident $(<$context:ident>)?),*) => {$(
+        impl$(<$context: EntityContext>)? SerializeWithRegistry for $component$(<$context>)? {
             fn serialize<S: Serializer>(&self, serializer: S, types: &TypeRegistry) -> Result<S::Ok, S::Error> {
                 super::serialize(self, serializer, types)
             }
@@ -159,4 +149,4 @@ macro_rules! serialize_by_name {
     )*};
 }
 
-serialize_by_name!(HeldTags, StatAmounts, ItemCounts);
+serialize_by_name!(GrantedAbilities<C>, HeldTags, StatAmounts, ItemCounts);
